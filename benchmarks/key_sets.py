@@ -19,9 +19,10 @@ def _counted(keys):
     return {key: number for number, key in enumerate(dict.fromkeys(keys))}
 
 
-def _reference(name, enum=0, field="label"):
+def _reference(name, by_identifier=False):
     schema = pipeline.read_schema(str(ROOT / "schema" / f"{name}.yaml"), Report())
-    return _counted(getattr(member, field) for member in schema.enums[enum].listed)
+    enum = schema.enums[0]
+    return _counted(m.identifier if by_identifier else enum.labels[m] for m in enum.listed)
 
 
 def _header(pattern, package):
@@ -58,7 +59,7 @@ def key_sets():
         "FlexFlow operators": _reference("flexflow"),
         "XNNPACK operators": _reference("xnnpack"),
         "Linux errno": _linux("asm-generic/errno*.h", r"(E\w+)"),
-        "DirectML operators": _reference("directml", field="identifier"),
+        "DirectML operators": _reference("directml", by_identifier=True),
         "VkFormat": _vulkan("VkFormat"),
         "Linux system calls": _linux("asm-generic/unistd.h", r"__NR_(\w+)"),
         "Linux key codes": _linux("linux/input-event-codes.h", r"KEY_(\w+)"),

@@ -11,7 +11,7 @@ import subprocess
 import pytest
 from support.tools import PATH, ROOT, need_header
 
-from enumsmith import arguments
+from enumsmith.cli import arguments
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}

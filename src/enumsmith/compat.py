@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from enumsmith.csyntax import fold_case
+from enumsmith import targets
 from enumsmith.diagnostics import Diagnostic, Position, quote, quote_label
-from enumsmith.model import Enum, Member, Schema
-from enumsmith.plan import symbols
+from enumsmith.model.enums import Enum, Matching, Member
+from enumsmith.model.naming import fold_case
+from enumsmith.model.outputs import Schema, Symbol
 
 NUMBERS, STRINGS, CALLERS = "stored numbers", "stored strings", "callers"
-_Options = tuple[tuple[str, ...], bool]  # A parser's `match` and `ignore_case`.
 
 
 def breaks(old: Schema, new: Schema) -> list[Diagnostic]:
@@ -52,20 +52,20 @@ def _type_breaks(old: Enum, new: Enum) -> Iterator[Diagnostic]:
         yield _break(new.underlying_at or new.at, message, NUMBERS)
 
 
-def _parsers(schema: Schema, enum: Enum) -> set[_Options]:
+def _parsers(schema: Schema, enum: Enum) -> set[Matching]:
     items = (item for output in schema.outputs for item in output.items)
-    return {(i.match, i.ignore_case) for i in items if i.kind == "from_string" and enum in i.enums}
+    return {item.matching for item in items if item.matching and enum in item.enums}
 
 
 class _Readings:
     """What each text parses to, under any of an enum's parsers."""
 
-    def __init__(self, enum: Enum, parsers: set[_Options]) -> None:
+    def __init__(self, enum: Enum, parsers: set[Matching]) -> None:
         self.exact: dict[str, Member] = {}
         self.folded: dict[str, Member] = {}
-        for match, ignore_case in sorted(parsers or {(("label",), False)}):
-            into = self.folded if ignore_case else self.exact
-            into.update(enum.spellings(match, ignore_case))
+        for matching in sorted(parsers or {Matching()}):
+            into = self.folded if matching.ignore_case else self.exact
+            into.update(enum.spellings(enum.labels, matching))
 
     def get(self, text: str) -> Member | None:
         return self.exact.get(text) or self.folded.get(fold_case(text))
@@ -78,13 +78,14 @@ def _successors(old: Enum, new: Enum) -> dict[str, Member]:
     added = [
         m for m in new.members if m.word not in old.by_word and m.identifier not in old_identifiers
     ]
-    by_label = {text: member for member in added for text in (*member.accept, member.label)}
+    by_label = {text: m for m in added for text in (*m.accept, new.labels[m])}
     by_number = {m.number.value: m for m in added if m.number and not m.same_as}
     found = {}
     for member in old.members:
         successor = new.by_word.get(member.word) or by_identifier.get(member.identifier)
-        if not (successor or (successor := by_label.pop(member.label, None))) and member.number:
-            successor = None if member.same_as else by_number.get(member.number.value)
+        successor = successor or by_label.pop(old.labels[member], None)
+        if not successor and member.number and not member.same_as:
+            successor = by_number.get(member.number.value)
             if successor and successor.sentinel != member.sentinel:
                 successor = None
         if successor:
@@ -93,7 +94,7 @@ def _successors(old: Enum, new: Enum) -> dict[str, Member]:
 
 
 def _member_breaks(
-    old: Enum, new: Enum, old_parsers: set[_Options], new_parsers: set[_Options]
+    old: Enum, new: Enum, old_parsers: set[Matching], new_parsers: set[Matching]
 ) -> Iterator[Diagnostic]:
     successors = _successors(old, new)
     before, after = _Readings(old, old_parsers), _Readings(new, new_parsers or old_parsers)
@@ -101,15 +102,25 @@ def _member_breaks(
         name = quote(f"{old.name}::{member.word}")
         successor = successors.get(member.word)
         if successor is None or (successor.sentinel and not member.sentinel):
-            stored = [] if member.sentinel or member.same_as else [NUMBERS]
-            stored += [] if member.sentinel or after.get(member.label) else [STRINGS]
+            stored = []
+            if not (member.sentinel or member.same_as):
+                stored.append(NUMBERS)
+            if not (member.sentinel or after.get(old.labels[member])):
+                stored.append(STRINGS)
             what = "is now a sentinel" if successor else "is removed"
             yield _break((successor or member).at, f"{name} {what}", *stored, CALLERS)
         else:
-            yield from _changed(name, member, successor, new)
+            yield from _changed(name, member, successor)
+            label, printed = old.labels[member], new.labels.cells[successor.canonical]
+            if not (member.sentinel or member.same_as) and label != printed:
+                labels = f"from {quote_label(label)} to {quote_label(printed)}"
+                yield _break(successor.at, f"the label of {name} is changed {labels}", STRINGS)
     if before.folded and not after.folded:
         yield _break(new.at, f"{quote(new.name)} no longer parses with 'ignore_case'", STRINGS)
-    for text, member in [*before.exact.items(), *(before.folded.items() if after.folded else ())]:
+    readings = list(before.exact.items())
+    if after.folded:
+        readings += before.folded.items()
+    for text, member in readings:
         successor, now = successors.get(member.word), after.get(text)
         if (
             successor
@@ -121,7 +132,7 @@ def _member_breaks(
             yield _break(successor.at, f"{quote_label(text)} {fate}", STRINGS, hint=hint)
 
 
-def _changed(name: str, old: Member, new: Member, enum: Enum) -> Iterator[Diagnostic]:
+def _changed(name: str, old: Member, new: Member) -> Iterator[Diagnostic]:
     if old.identifier != new.identifier:
         message = f"the identifier {quote(old.identifier)} is renamed {quote(new.identifier)}"
         yield _break(new.at, message, CALLERS, hint="keep the old one as an alias, with 'same_as'")
@@ -134,23 +145,19 @@ def _changed(name: str, old: Member, new: Member, enum: Enum) -> Iterator[Diagno
         yield _break(
             new.at, message, NUMBERS, hint="add members at the end, or give this one its 'value'"
         )
-    printed = enum.by_word[new.canonical].label
-    if not old.same_as and old.label != printed:
-        labels = f"from {quote_label(old.label)} to {quote_label(printed)}"
-        yield _break(new.at, f"the label of {name} is changed {labels}", STRINGS)
 
 
 def _symbol_breaks(old: Schema, new: Schema, pairs: dict[Enum, Enum]) -> Iterator[Diagnostic]:
-    def keyed(symbol: symbols.Symbol) -> tuple[str, str | None]:
+    def keyed(symbol: Symbol) -> tuple[str, str | None]:
         # An enum that is renamed is reported once, not again for each overload.
         owner = symbol.enum.name if symbol.enum else ""
         return symbol.name, symbol.overload and symbol.overload.replace(owner, "")
 
-    headers = {output.includable for output in new.outputs}
-    kept: dict[object, list[symbols.Symbol]] = {}
-    for symbol in symbols.generated(new):
+    headers = {output.interface for output in new.outputs}
+    kept: dict[object, list[Symbol]] = {}
+    for symbol in targets.symbols(new):
         kept.setdefault((symbol.enum, *keyed(symbol)), []).append(symbol)
-    for symbol in symbols.generated(old):
+    for symbol in targets.symbols(old):
         if symbol.enum not in pairs:
             continue
         what, heirs = symbol.describe(), kept.get((pairs[symbol.enum], *keyed(symbol)), [])
@@ -158,10 +165,10 @@ def _symbol_breaks(old: Schema, new: Schema, pairs: dict[Enum, Enum]) -> Iterato
             yield _break(symbol.at, f"{what} is removed, renamed or changed", CALLERS)
         elif not {None, symbol.condition} & {heir.condition for heir in heirs}:
             yield _break(heirs[0].at, f"{what} now exists only if {heirs[0].condition}", CALLERS)
-        elif symbol.header in headers - {None, *(heir.header for heir in heirs)}:
-            yield _break(heirs[0].at, f"{what} is no longer in '{symbol.header}'", CALLERS)
+        elif symbol.interface in headers - {None, *(heir.interface for heir in heirs)}:
+            yield _break(heirs[0].at, f"{what} is no longer in '{symbol.interface}'", CALLERS)
     for output in old.outputs:
-        if output.includable and output.includable not in headers:
+        if output.interface and output.interface not in headers:
             yield _break(
-                output.at, f"the header {quote(output.includable)} is removed or renamed", CALLERS
+                output.at, f"the header {quote(output.interface)} is removed or renamed", CALLERS
             )

@@ -146,8 +146,8 @@ def test_nothing_to_read_is_an_error(project, path):
 def test_progress_shows_only_on_a_terminal(project):
     project.write("t.c", ENUM)
     program = (
-        "import sys; from enumsmith import cli; from enumsmith.commands import adopt;"
-        "adopt._QUIET_SECONDS = -1; sys.exit(cli.main(['audit', '.']))"
+        "import sys; from enumsmith import cli; from enumsmith.cli.commands import audit;"
+        "audit._QUIET_SECONDS = -1; sys.exit(cli.main(['audit', '.']))"
     )
     command = [sys.executable, "-c", program]
     assert run(command, cwd=project.root).stderr == ""

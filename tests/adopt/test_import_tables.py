@@ -6,7 +6,7 @@ import pytest
 from support.migrating import edited_files
 from support.tools import ROOT
 
-from enumsmith.importer.drafting import members
+from enumsmith.importer.migrate import members
 
 C_ENUM = """
 #include <stdio.h>

@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 from support.tools import WARNINGS, need, run
 
-from enumsmith import pieces
+from enumsmith.targets.c import pieces
 
 
 def schema(values, output, language="c++17", keys=""):

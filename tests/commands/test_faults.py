@@ -10,7 +10,8 @@ import sys
 import pytest
 from support.tools import run
 
-from enumsmith import formatter, sync
+from enumsmith.targets.c import formatter
+from enumsmith.workspace import sync
 
 ENUMSMITH = [sys.executable, "-m", "enumsmith"]
 SCHEMA = """

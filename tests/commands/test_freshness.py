@@ -159,7 +159,7 @@ def test_same_bytes_anywhere(tmp_path):
 def test_generate_and_check_load_none_of_the_importer(fresh):
     command = [sys.executable, "-X", "importtime", "-m", "enumsmith", "check"]
     loaded = run(command, cwd=fresh.root).stderr
-    assert "enumsmith.render" in loaded and "enumsmith.importer" not in loaded
+    assert "enumsmith.targets.c.render" in loaded and "enumsmith.importer" not in loaded
 
 
 def test_help_has_examples_and_a_wrong_flag_is_an_error(project):

@@ -7,10 +7,12 @@ import atheris
 from fuzzing import ROOT, fuzz
 
 with atheris.instrument_imports(include=["enumsmith.importer"]):
-    from enumsmith import textfile
-    from enumsmith.importer import migration, reader, survey, tree
-    from enumsmith.importer.drafting.subjects import Request
-    from enumsmith.importer.reader.compiler import Compiler
+    from enumsmith.importer import reader, survey
+    from enumsmith.importer.audit import tree
+    from enumsmith.importer.migrate import migration
+    from enumsmith.importer.migrate.subjects import Request
+    from enumsmith.importer.syntax.compiler import Compiler
+    from enumsmith.workspace import textfile
 
 WORDS = [
     *["enum ", "enum class ", "typedef ", "namespace ", "struct ", "template <class T> "],

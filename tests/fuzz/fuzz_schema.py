@@ -7,11 +7,9 @@ import atheris
 from fuzzing import ROOT, fuzz
 
 with atheris.instrument_imports(include=["enumsmith"]):
-    from enumsmith import compat, schema, textfile
+    from enumsmith import compat, targets
     from enumsmith.diagnostics import Report
-    from enumsmith.plan.files import plan
-    from enumsmith.render import render
-    from enumsmith.schema import keys
+    from enumsmith.workspace import textfile
 
 SEED = """version: 1
 language: c++20
@@ -35,18 +33,21 @@ outputs:
 
 def target(data):
     report = Report()
-    model = schema.load(textfile.decode("s.yaml", data), report)
-    files = plan(model, report) if model else []
+    model = targets.READER.read(textfile.decode("s.yaml", data), report)
+    files = []
+    if model:
+        model = model._replace(format=False)
+        files = [file for one in targets.ALL for file in one.plan(model, report)]
     for diagnostic in report.errors + report.warnings:
         str(diagnostic).encode()
     report.raise_errors()
     assert not compat.breaks(model, model)
     for file in files:
-        render(file).text.encode()
+        file.text(ROOT, file.name).text.encode()
 
 
 if __name__ == "__main__":
     small = [path for path in ROOT.glob("schema/*.yaml") if path.stat().st_size < 2500]
-    names = set(re.findall(r'"([\w+-]+)"', json.dumps(keys.json_schema())))
+    names = set(re.findall(r'"([\w+-]+)"', json.dumps(targets.READER.json_schema())))
     syntax = [": ", "\n      - ", "&a ", "*a", "<<: ", "$type", "1 << ", "0x", "\\u", "|\n"]
     fuzz(target, [*small, SEED], [*sorted(names), *syntax])

@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from enumsmith import naming
-from enumsmith.importer.reader import functions
-from enumsmith.importer.reader.found import Array, Enum, File, Scope, Table
-from enumsmith.importer.reader.tokens import Path, texts
+from enumsmith.importer.syntax import functions
+from enumsmith.importer.syntax.found import Array, FoundEnum, FoundFile, FoundTable, Scope
+from enumsmith.importer.syntax.tokens import Path, texts
+from enumsmith.model import naming
 
 _MOST_RIVALS = 200
 
@@ -23,11 +23,11 @@ def word_ends(name: str) -> list[str]:
     return [squeezed("".join(words[start:])) for start in range(len(words))]
 
 
-class Index:
+class EnumIndex:
     """Enums by member and by name, under each folder above them, to find the nearest first."""
 
-    def __init__(self, files: Iterable[File], wanted: set[str]) -> None:
-        self.enums: dict[tuple[str, str], list[Enum]] = {}
+    def __init__(self, files: Iterable[FoundFile], wanted: set[str]) -> None:
+        self.enums: dict[tuple[str, str], list[FoundEnum]] = {}
         for file in files:
             places = _places(file)
             for enum in file.enums:
@@ -35,7 +35,7 @@ class Index:
                     for place in places:
                         self.enums.setdefault((place, word), []).append(enum)
 
-    def _near(self, file: File, word: str) -> Iterator[list[Enum]]:
+    def _near(self, file: FoundFile, word: str) -> Iterator[list[FoundEnum]]:
         places = _places(file)
         yield self.enums.get((places[0], word), [])
         included = [e for e in file.included_enums if word in e.by_name or word in (e.name, e.tag)]
@@ -44,24 +44,27 @@ class Index:
         yield included
 
     def by_members(
-        self, file: File, scope: Scope, members: Sequence[Path], kind: Path | None
-    ) -> Enum | None:
+        self, file: FoundFile, scope: Scope, members: Sequence[Path], kind: Path | None
+    ) -> FoundEnum | None:
         """The nearest enum that has these members, as code in `scope` would name them."""
-        for rivals in self._near(file, members[0][-1]) if members else []:
+        if not members:
+            return None
+        for rivals in self._near(file, members[0][-1]):
             ranked = [(rank, e) for e in rivals if (rank := _rank(e, scope, members, kind))]
             if ranked:
                 return max(ranked, key=lambda pair: pair[0])[1]
         return None
 
-    def by_type(self, file: File, scope: Scope, kind: Path | None) -> Enum | None:
-        for rivals in self._near(file, kind[-1]) if kind else []:
-            assert kind
+    def by_type(self, file: FoundFile, scope: Scope, kind: Path | None) -> FoundEnum | None:
+        if not kind:
+            return None
+        for rivals in self._near(file, kind[-1]):
             named = [e for e in rivals if kind[-1] in (e.name, e.tag)]
             if visible := [e for e in named if _reaches(scope, kind[:-1], e.scope.path)]:
                 return max(visible, key=lambda enum: (len(enum.scope.path), bool(enum.compiled)))
         return None
 
-    def of_table(self, table: Table) -> Enum | None:
+    def of_table(self, table: FoundTable) -> FoundEnum | None:
         members = [case.member for case in table.cases]
         found = self.by_members(table.file, table.scope, members, table.type)
         if not found and table.file.aliases:
@@ -72,7 +75,7 @@ class Index:
         named = None if found else self.by_type(table.file, table.scope, table.type)
         return found or (named if named and (named.hidden or not members) else None)
 
-    def of_array(self, array: Array) -> Enum | None:
+    def of_array(self, array: Array) -> FoundEnum | None:
         """By its enumerators, its size, the function that indexes it, or its labels."""
         file, scope = array.file, array.scope
         if members := [entry.member for entry in array.entries if entry.member]:
@@ -86,7 +89,7 @@ class Index:
         return None
 
 
-def wanted_words(files: Iterable[File]) -> set[str]:
+def wanted_words(files: Iterable[FoundFile]) -> set[str]:
     """All that the index will be asked about."""
     words: set[str] = set()
     for file in files:
@@ -98,7 +101,7 @@ def wanted_words(files: Iterable[File]) -> set[str]:
     return words - {""}
 
 
-def by_labels(array: Array, enums: Iterable[Enum]) -> Enum | None:
+def by_labels(array: Array, enums: Iterable[FoundEnum]) -> FoundEnum | None:
     """The one enum whose members most of the labels spell."""
     labels = {squeezed(entry.label) for entry in array.entries if entry.label}
     fits = []
@@ -136,7 +139,7 @@ def _names(words: list[str]) -> list[Path]:
     return [tuple(name.split("::")) for name in joined]
 
 
-def _places(file: File) -> list[str]:
+def _places(file: FoundFile) -> list[str]:
     places = [os.path.abspath(file.source.name)]
     while (folder := os.path.dirname(places[-1])) != places[-1]:
         places.append(folder)
@@ -150,7 +153,7 @@ def _reaches(scope: Scope, qualifiers: Path, home: Path) -> bool:
 
 
 def _rank(
-    enum: Enum, scope: Scope, members: Sequence[Path], kind: Path | None
+    enum: FoundEnum, scope: Scope, members: Sequence[Path], kind: Path | None
 ) -> tuple[int, ...] | None:
     if not all(member[-1] in enum.by_name for member in members):
         return None

@@ -2,8 +2,8 @@
 
 import re
 
-from enumsmith import naming
-from enumsmith.importer.reader.found import Enum, Enumerator
+from enumsmith.importer.syntax.found import FoundEnum, FoundEnumerator
+from enumsmith.model import naming
 
 _ALWAYS = re.compile(
     r"(^|_)(max_enum|range_size|(begin|end)_range|force_?(\d+_?bits?|dword|u?int\d*|size|long|word))"
@@ -23,7 +23,7 @@ _MINOR = frozenset(_PLACEHOLDERS.split())
 _MARKS = frozenset({"first", "last", "count", "num", "mask", "reserved", "unused", "sentinel"})
 
 
-def sentinels(enum: Enum) -> set[str]:
+def sentinels(enum: FoundEnum) -> set[str]:
     """The members that only count or bound the others."""
     words = own_words(enum)
     found = {m.name for m in enum.members if is_padding(m)}
@@ -44,7 +44,7 @@ def sentinels(enum: Enum) -> set[str]:
     }
 
 
-def own_words(enum: Enum) -> dict[str, list[str]]:
+def own_words(enum: FoundEnum) -> dict[str, list[str]]:
     """Each member's words in lower case, without those that most members start with."""
     split = {m.name: naming.snake_case(m.name).split("_") for m in enum.members}
     common = split[enum.members[0].name][:-1] if enum.members else []
@@ -56,7 +56,7 @@ def own_words(enum: Enum) -> dict[str, list[str]]:
     }
 
 
-def is_minor(words: list[str], enum: Enum) -> bool:
+def is_minor(words: list[str], enum: FoundEnum) -> bool:
     """Whether a table may well leave this member out on purpose."""
     words = [word.rstrip("0123456789") for word in words if not word.isdigit()]
     # `InvalidColor` is `Invalid`, in the enum `Color`.
@@ -66,11 +66,11 @@ def is_minor(words: list[str], enum: Enum) -> bool:
     return bool({"".join(words), "".join(own)} & _MINOR or ends & _MARKS)
 
 
-def bits(member: Enumerator) -> list[int]:
+def bits(member: FoundEnumerator) -> list[int]:
     return [1 << bit for bit in range(64) if (member.number or 0) >> bit & 1]
 
 
-def is_padding(member: Enumerator) -> bool:
+def is_padding(member: FoundEnumerator) -> bool:
     """Whether it is only there to fix the size of the type."""
     name = naming.snake_case(member.name)
     if _ALWAYS.search(name):
@@ -80,7 +80,9 @@ def is_padding(member: Enumerator) -> bool:
     return widest and (words[-1:] == ["max"] or "force" in words)
 
 
-def _counts(last: Enumerator, others: list[Enumerator], words: dict[str, list[str]]) -> bool:
+def _counts(
+    last: FoundEnumerator, others: list[FoundEnumerator], words: dict[str, list[str]]
+) -> bool:
     own = words[last.name]
     follows = last.form == "counted" or (
         others[-1].number is not None and last.number == others[-1].number + 1

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from enumsmith.importer import accessors, pairing
-from enumsmith.importer.reader.found import Array, Enum, File, Table
+from enumsmith.importer import pairing
+from enumsmith.importer.forms import accessors
+from enumsmith.importer.syntax.found import Array, FoundEnum, FoundFile, FoundTable
 
 _LIKE_A_TABLE = re.compile(r"name|str|label", re.IGNORECASE)
 _MOST_NEIGHBOURS = 300
@@ -15,15 +16,15 @@ _MOST_NEIGHBOURS = 300
 class Paired(NamedTuple):
     """One function's table; or an array, with a table for each function that reads it."""
 
-    tables: list[Table]
-    enum: Enum | None
+    tables: list[FoundTable]
+    enum: FoundEnum | None
     array: Array | None = None
 
 
-def survey(files: Sequence[File], *, together: bool = False) -> Iterator[Paired]:
+def survey(files: Sequence[FoundFile], *, together: bool = False) -> Iterator[Paired]:
     """`together` says that the user chose these files as one set."""
-    index = pairing.Index(files, pairing.wanted_words(files))
-    by_name: dict[str, list[File]] = {}
+    index = pairing.EnumIndex(files, pairing.wanted_words(files))
+    by_name: dict[str, list[FoundFile]] = {}
     for file in files:
         by_name.setdefault(_header_key(file.source.name), []).append(file)
     for file in files:
@@ -43,10 +44,12 @@ def _header_key(name: str) -> str:
     return os.path.splitext(os.path.basename(name))[0]
 
 
-def _neighbours(file: File, by_name: dict[str, list[File]]) -> list[File]:
+def _neighbours(file: FoundFile, by_name: dict[str, list[FoundFile]]) -> list[FoundFile]:
     """The file itself, and those that it includes by name."""
     found = [file]
-    for include in file.includes if file.arrays else []:
+    if not file.arrays:
+        return found
+    for include in file.includes:
         tail = os.sep + os.path.normpath(include.header[1:-1]).lstrip("./\\")
         rivals = [
             f

@@ -1,14 +1,17 @@
 """One enum, from its keys."""
 
-from enumsmith.csyntax import INTEGER_TYPES, is_identifier
-from enumsmith.diagnostics import Report, quote, quote_label
-from enumsmith.model import Enum, Language
-from enumsmith.schema import limits, macros, members, rules
+from enumsmith.diagnostics import Report, quote
+from enumsmith.model.enums import Enum
+from enumsmith.model.integers import INTEGER_TYPES
+from enumsmith.model.naming import is_identifier
+from enumsmith.schema import limits, members, rules, spellings
+from enumsmith.schema.language import Host
 from enumsmith.schema.numbers import Numbering
 from enumsmith.schema.shapes import Entry, Fields
 
 
-def build(entry: Entry, language: Language, namespace: str, report: Report) -> Enum | None:
+def build(entry: Entry, top: Fields, host: Host, report: Report) -> Enum | None:
+    """`top` holds the schema's own keys."""
     name, at, fields = entry
     external = fields.get("external", "external" in fields.keys)
     owned = external is False
@@ -23,17 +26,17 @@ def build(entry: Entry, language: Language, namespace: str, report: Report) -> E
         return None
 
     flags = fields.get("flags", False)
-    default = "unsigned" if flags and owned and language.is_cpp else "int"
-    underlying = INTEGER_TYPES[fields.get("underlying", default)]
+    defaults = host.defaults(top.get("language"), owned, flags)
+    underlying = INTEGER_TYPES[fields.get("underlying", defaults.underlying)]
     numbers = {}
     if not _numbers_in_doubt(fields):
-        hint = "C99 holds an enum to int" if owned and not language.is_cpp else "set 'underlying'"
-        numbers = Numbering(underlying, owned, flags, hint).assign(entries, report)
+        numbers = Numbering(underlying, owned, flags, defaults.fit_hint).assign(entries, report)
+    rows = members.build(entries, fields, numbers, report)
     enum = Enum(
         at,
         name,
-        kind=fields.get("kind", "class" if language.is_cpp else "typedef"),
-        namespace=fields.get("namespace", namespace),
+        kind=fields.get("kind", defaults.kind),
+        namespace=fields.get("namespace", top.get("namespace", "")),
         owned=owned,
         header=external if isinstance(external, str) else None,
         exhaustive=fields.get("exhaustive", True),
@@ -41,12 +44,12 @@ def build(entry: Entry, language: Language, namespace: str, report: Report) -> E
         underlying_at=fields.keys.get("underlying"),
         flags=flags,
         doc=fields.get("doc"),
-        members=members.build(entries, fields, numbers, report),
+        members=rows,
+        columns=(members.labels(entries, rows, fields, report),),
     )
     if flags:
-        _check_flag_spellings(enum, report)
-    if owned:
-        macros.warn(enum, fields.texts("allow_macros"), report)
+        spellings.check_flags(enum, report)
+    host.check_enum(enum, fields, report)
     return enum
 
 
@@ -65,14 +68,3 @@ def _check_keys(entry: Entry, owned: bool, report: Report) -> None:
     if owned and "exhaustive" in fields and not fields.faulty:
         message = f"'exhaustive' is for external enums, and the schema owns {quote(name)}"
         report.error(fields.keys["exhaustive"], message, "leave it out, or add 'external'")
-
-
-def _check_flag_spellings(enum: Enum, report: Report) -> None:
-    for text, member in enum.spellings(("label",), ignore_case=False):
-        if not text or "|" in text or text != text.strip(" ") or text[0] in "0123456789":
-            report.error(
-                member.at,
-                f"the flag {quote(member.word)} cannot be spelt {quote_label(text)}",
-                "a flag's spelling is not empty, holds no '|' or outer space, "
-                "and starts with no digit",
-            )

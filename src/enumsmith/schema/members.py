@@ -1,9 +1,10 @@
 """The members of one enum: their names, labels and aliases."""
 
-from enumsmith import naming
-from enumsmith.csyntax import is_identifier
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model import Member, Number, all_of
+from enumsmith.model import naming
+from enumsmith.model.conditions import all_of
+from enumsmith.model.enums import Column, Member, Number
+from enumsmith.model.naming import is_identifier
 from enumsmith.schema import rules
 from enumsmith.schema.shapes import Entry, Fields
 
@@ -38,19 +39,26 @@ def build(
     return tuple(members.values())
 
 
+def labels(
+    entries: list[Entry], members: tuple[Member, ...], enum: Fields, report: Report
+) -> Column:
+    """The first column. Unlike the others, it has cells for aliases too, since they parse."""
+    cells = {}
+    for entry, member in zip(entries, members, strict=True):
+        label = entry.fields.get("label")
+        if label is None and is_identifier(member.identifier):
+            label = naming.label(enum.get("labels", "word"), member.word, member.identifier)
+            if fault := rules.label(label):
+                report.error(member.at, f"the label {quote(label)} {fault[0]}")
+        cells[member.word] = member.word if label is None else label
+    return Column("label", cells)
+
+
 def _member(entry: Entry, enum: Fields, numbers: dict[str, Number], report: Report) -> Member:
     word, at, fields = entry
     identifier = fields.get("identifier", enum.get("prefix", "") + word)
-    label = fields.get("label")
-    if not (word and is_identifier(identifier)):
-        if not (fields.faulty or enum.faulty):
-            report.error(
-                at, f"{quote(word and identifier)} is no identifier", _identifier_hint(word)
-            )
-    elif label is None:
-        label = naming.label(enum.get("labels", "word"), word, identifier)
-        if fault := rules.label(label) or ("\0" in label and ("holds a NUL", None)):
-            report.error(at, f"the label {quote(label)} {fault[0]}")
+    if not (word and is_identifier(identifier)) and not (fields.faulty or enum.faulty):
+        report.error(at, f"{quote(word and identifier)} is no identifier", _identifier_hint(word))
     if fields.get("sentinel") and "accept" in fields:
         message = f"{quote(word)} is a sentinel, which never parses, so 'accept' cannot apply"
         report.error(fields.keys["accept"], message)
@@ -61,9 +69,8 @@ def _member(entry: Entry, enum: Fields, numbers: dict[str, Number], report: Repo
         at,
         word,
         identifier,
-        word if label is None else label,
         numbers.get(word),
-        accept=fields.texts("accept"),
+        accept=fields.values("accept"),
         sentinel=fields.get("sentinel", False),
         condition=fields.get("if", "").strip() or None,
         deprecated=fields.get("deprecated", False),

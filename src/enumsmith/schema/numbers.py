@@ -2,9 +2,9 @@
 
 import re
 
-from enumsmith.csyntax import IntegerType
 from enumsmith.diagnostics import Error, Position, Report, did_you_mean, error, quote
-from enumsmith.model import Number
+from enumsmith.model.enums import Number
+from enumsmith.model.integers import IntegerType
 from enumsmith.schema.shapes import Entry, Located
 
 NUMBER = re.compile(
@@ -24,11 +24,15 @@ def read(text: str, at: Position) -> Number:
             message = f"{quote(text)} has a leading zero, which C reads as octal"
             raise error(at, message, "drop the zero, or write it in hex")
         raise error(at, f"{quote(text)} is no number", _FORMS)
-    form = found.lastgroup or ""
-    if len(text) > 80 or (form == "shift" and int(found[form]) > 63):
+    if len(text) > 80 or int(found["shift"] or 0) > 63:
         raise error(at, f"{quote(text)} does not fit in 64 bits")
-    size = 1 << int(found[form]) if form == "shift" else int(found[form], 0)
-    return Number(-size, "decimal") if found["minus"] else Number(size, form)
+    if found["shift"]:
+        number = Number(1 << int(found["shift"]), "shift")
+    elif found["hex"]:
+        number = Number(int(found["hex"], 0), "hex")
+    else:
+        number = Number(int(found["decimal"]), "decimal")
+    return Number(-number.value, "decimal") if found["minus"] else number
 
 
 class Numbering:

@@ -1,6 +1,5 @@
 """The forms that a value can take. Each reads YAML nodes, and describes itself as JSON Schema."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -34,8 +33,16 @@ class Fields:
     def get(self, key: str, default: Any = None) -> Any:
         return self.found[key].value if key in self.found else default
 
-    def texts(self, key: str) -> tuple[str, ...]:
-        return tuple(item.value for item in self.get(key, ()) if item)
+    def stripped(self, key: str) -> str | None:
+        text: str | None = self.get(key)
+        return text and text.strip()
+
+    def located(self, key: str) -> list[Located]:
+        """The items of a list that have no fault."""
+        return [item for item in self.get(key, ()) if item]
+
+    def values(self, key: str) -> tuple[Any, ...]:
+        return tuple(item.value for item in self.located(key))
 
     def place(self, key: str) -> Position:
         return self.found[key].at if key in self.found else self.at
@@ -202,8 +209,9 @@ class Record(Shape):
                     fields.found[key.text] = Located(read, value.at)
         missing = [k for k in self.keys.values() if k.required and k.name not in fields.keys]
         # An unknown key is most likely the missing one, misspelt.
-        for absent in [] if strays else missing:
-            report.error(node.at, f"{what} needs the key '{absent.name}'", absent.description)
+        if not strays:
+            for absent in missing:
+                report.error(node.at, f"{what} needs the key '{absent.name}'", absent.description)
         fields.faulty = len(fields.found) < len(node.pairs) or bool(missing)
         return fields
 
@@ -224,123 +232,3 @@ class Record(Shape):
             "required": [key.name for key in self.keys.values() if key.required],
             "additionalProperties": False,
         }
-
-
-class Named(Shape):
-    """A mapping from names of the user's choice to records."""
-
-    def __init__(self, noun: str, record: Record) -> None:
-        self.noun = noun
-        self.record = record
-        self.expected = f"a mapping from each {noun}'s name to its keys"
-
-    def _read(self, node: Node, what: str, report: Report) -> list[Entry] | None:
-        if not isinstance(node, Mapping):
-            self._mismatch(node, what, report)
-            return None
-        if not node.pairs:
-            report.error(node.at, f"{what} is empty", f"add an {self.noun}")
-        return [
-            entry(key, self.record.read(value, f"the {self.noun} {quote(key.text)}", report))
-            for key, value in node.pairs
-        ]
-
-    def json(self) -> Json:
-        return {"type": "object", "additionalProperties": self.record.json(), "minProperties": 1}
-
-
-def entry(name: Scalar, fields: Fields | None) -> Entry:
-    if fields is None:
-        fields = Fields(name.at)
-        fields.faulty = True
-    return Entry(name.text, name.at, fields)
-
-
-class _Headed(Shape):
-    """`name`, or `name: something`."""
-
-    def _read(self, node: Node, what: str, report: Report) -> Entry | None:
-        if isinstance(node, Scalar):
-            return self._entry(node, None, report)
-        if isinstance(node, Mapping) and len(node.pairs) == 1:
-            return self._entry(*node.pairs[0], report)
-        hint = None
-        if isinstance(node, Mapping) and node.pairs:
-            hint = f"indent the details further than {quote(node.pairs[0][0].text)}"
-        report.error(node.at, f"each entry of {what} is {self.expected}", hint)
-        return None
-
-    @abstractmethod
-    def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry | None: ...
-
-
-class MemberShape(_Headed):
-    expected = "'Word', 'Word: Label' or 'Word: {details}'"
-
-    def __init__(self, details: Record, number: re.Pattern[str]) -> None:
-        self.details = details
-        self.number = number
-
-    def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry:
-        what = f"the member {quote(name.text)}"
-        if value is None:
-            return entry(name, Fields(name.at))
-        if isinstance(value, Scalar):
-            if value.plain and self.number.fullmatch(value.text):
-                report.error(
-                    value.at,
-                    f"{quote(value.text)} could be the number or the label of {quote(name.text)}",
-                    f"write {{value: {value.text}}} for the number, "
-                    f'or "{value.text}" for the label',
-                )
-                return entry(name, None)
-            value = Mapping(value.at, [(Scalar(name.at, "label", True), value)])
-        return entry(name, self.details.read(value, what, report))
-
-    def json(self) -> Json:
-        value = {"anyOf": [ANY_SCALAR, self.details.json()]}
-        return {"anyOf": [ANY_SCALAR, {**_ONE_KEY, "additionalProperties": value}]}
-
-
-class ItemShape(_Headed):
-    expected = "'item' or 'item: {options}'"
-
-    def __init__(self, *items: Key) -> None:
-        self.items = Record(*items)
-
-    def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry | None:
-        known = self.items.keys
-        if name.text not in known:
-            message = f"unknown item {quote(name.text)}"
-            report.unknown(name.at, message, name.text, known, "use " + ", ".join(known))
-            return None
-        if value is None:
-            return entry(name, Fields(name.at))
-        return entry(name, known[name.text].shape.read(value, f"'{name.text}'", report))
-
-    def json(self) -> Json:
-        return {"anyOf": [{"enum": list(self.items.keys)}, {**self.items.json(), **_ONE_KEY}]}
-
-
-class ActionShape(Shape):
-    """One of some bare words, or a mapping with one key. Gives the action and its argument."""
-
-    def __init__(self, words: Choice, record: Record) -> None:
-        self.words = words
-        self.record = record
-        self.forms = ", ".join([*(f"{{{key}: ...}}" for key in record.keys), *words.options])
-
-    def _read(self, node: Node, what: str, report: Report) -> tuple[str, str] | None:
-        if isinstance(node, Scalar) and node.text in self.words.options:
-            return node.text, ""
-        if isinstance(node, Mapping) and len(node.pairs) == 1:
-            fields = self.record.read(node, f"this {what}", report)
-            return next(((key, fields.get(key)) for key in fields.found), None)
-        report.error(node.at, f"{what} takes one of {self.forms}")
-        return None
-
-    def json(self) -> Json:
-        return {"anyOf": [self.words.json(), {**self.record.json(), **_ONE_KEY}]}
-
-
-_ONE_KEY: Json = {"type": "object", "minProperties": 1, "maxProperties": 1}

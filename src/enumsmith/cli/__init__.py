@@ -1,0 +1,59 @@
+"""The program's entry: run a command, and turn what happens into an exit status."""
+
+import contextlib
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from enumsmith.cli import arguments, console
+from enumsmith.diagnostics import Error, error
+
+ERROR = 2
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _set_up_process()
+    try:
+        status = _run(argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as cause:
+        # Mostly standard output itself: a closed pipe, or a full disk.
+        with contextlib.suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(cause, BrokenPipeError):
+            with contextlib.suppress(OSError):
+                console.failure(error(None, str(cause)))
+        return ERROR
+    return status
+
+
+def _set_up_process() -> None:
+    # Full collections over a large schema's nodes would make the time grow faster than its size.
+    gc.set_threshold(100_000, 50, 100)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            # Paths go to build systems as the bytes they are, and no locale may fail a message.
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    try:
+        args = arguments.parser().parse_args(argv)
+    except SystemExit as stop:
+        return ERROR if stop.code else 0
+    # Each command loads only what it needs.
+    command = import_module(f"enumsmith.cli.commands.{args.module}")
+    try:
+        return int(command.run(args))
+    except Error as failure:
+        console.failure(failure)
+        return ERROR

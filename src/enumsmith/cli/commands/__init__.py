@@ -1,0 +1,1 @@
+"""One module a command. Its `run` takes the parsed arguments, and gives the exit status."""

@@ -1,0 +1,1 @@
+"""Findings about hand-written tables that have drifted."""

@@ -1,0 +1,1 @@
+"""The forms of hand-written table that can be read."""

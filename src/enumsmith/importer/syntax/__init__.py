@@ -1,0 +1,1 @@
+"""C and C++ as it is written: tokens, macros, statements, constants and enums."""

@@ -1,0 +1,135 @@
+"""Asks the user's preprocessor what a file's #includes bring: macros, and declarations."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from enumsmith.importer.syntax import directives
+from enumsmith.importer.syntax.directives import MacroDefinition
+from enumsmith.importer.syntax.found import FoundFile
+from enumsmith.importer.syntax.tokens import Token, lex
+
+_SECONDS = 60
+_MARKER = re.compile(r'#\s*(?:line\s+)?(\d+)\s+"(.*)"([ \d]*)')
+_SEARCH_LIST = re.compile(r"<\.\.\.> search starts here:\n(.*?)End of search list", re.DOTALL)
+_LINE_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?:line\b|\d).*", re.MULTILINE)
+_INCLUDED = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)', re.MULTILINE)
+
+
+class Unavailable(Exception):
+    """Why the preprocessor gave no answer."""
+
+
+@dataclass
+class Preprocessed:
+    """Offsets are those of the file as written."""
+
+    definitions: dict[str, list[MacroDefinition]] = field(default_factory=dict)
+    included: dict[int, list[Token]] = field(default_factory=dict)  # By the #include's last line.
+    code_starts: list[int] = field(default_factory=list)  # Of the lines that it kept.
+
+    def seen(self, start: int, end: int) -> bool:
+        return bisect_left(self.code_starts, start) < bisect_left(self.code_starts, end)
+
+
+@dataclass
+class Compiler:
+    include_dirs: list[str]
+    defines: list[str]
+
+    @cached_property
+    def command(self) -> list[str]:
+        try:
+            words = shlex.split(os.environ.get("CC", ""), posix=os.name != "nt")
+        except ValueError as cause:
+            raise Unavailable(f"$CC cannot be read: {cause}") from None
+        for name in words[:1] or ["cc", "gcc", "clang"]:
+            if program := shutil.which(name):
+                return [os.path.abspath(program), *words[1:]]
+        raise Unavailable(f"'{words[0]}' was not found" if words else "no C compiler was found")
+
+    @cached_property
+    def system_dirs(self) -> list[str]:
+        try:
+            found = _SEARCH_LIST.search(self._run(["-v", "-x", "c"], "", ".")[1])
+        except Unavailable:
+            return []
+        return [os.path.normpath(line.strip()) for line in found[1].splitlines()] if found else []
+
+    def preprocess(self, file: FoundFile, cpp: bool) -> Preprocessed:
+        folder = os.path.dirname(os.path.abspath(file.source.name))
+        options = ["-dD", "-w", "-x", "c++" if cpp else "c", *(f"-D{d}" for d in self.defines)]
+        options += [f"-I{os.path.abspath(name)}" for name in self.include_dirs]
+        for root in include_roots(file):
+            options += ["-idirafter", root]
+        # Through standard input, because compilers do not read UTF-16.
+        text = _LINE_DIRECTIVE.sub("", file.source.text)
+        return _read(self._run(options, text + "\n", folder)[0], file)
+
+    def _run(self, options: list[str], text: str, folder: str) -> tuple[str, str]:
+        try:
+            done = subprocess.run(
+                [*self.command, "-E", *options, "-"],
+                input=text,
+                capture_output=True,
+                cwd=folder,
+                env={**os.environ, "LC_ALL": "C"},
+                encoding="utf-8",
+                errors="surrogateescape",
+                timeout=_SECONDS,
+            )
+        except (OSError, ValueError, subprocess.TimeoutExpired) as cause:
+            raise Unavailable(str(cause)) from None
+        if done.returncode:
+            complaint = re.search(r"error: (.*)", done.stderr)
+            raise Unavailable(complaint[1] if complaint else f"exit status {done.returncode}")
+        return done.stdout, done.stderr
+
+
+def include_roots(file: FoundFile) -> list[str]:
+    """The folders above a file from which its own #includes can be found."""
+    headers = _INCLUDED.findall(file.source.text)[:50]
+    roots, folder = [], os.path.abspath(file.source.name)
+    while folder != (folder := os.path.dirname(folder)):
+        for root in (folder, os.path.join(folder, "include")):
+            if any(os.path.isfile(os.path.join(root, header)) for header in headers):
+                roots.append(root)
+    return roots
+
+
+def _read(output: str, file: FoundFile) -> Preprocessed:
+    result = Preprocessed()
+    depth, inside = 0, False
+    line, counted = 0, 0  # The file's line, as of an offset in the output.
+    brought: list[Token] = []
+    defined: list[tuple[str, str | None]] = []
+    for token in lex(output, directives=True):
+        if inside:
+            line += output.count("\n", counted, token.start)
+            counted = token.start
+        if not token.is_directive:
+            if inside:
+                result.code_starts.append(file.line_start(line))
+            else:
+                brought.append(token)
+        elif marker := _MARKER.match(token.text):
+            flags = marker[3].split()
+            depth += ("1" in flags) - ("2" in flags)
+            inside = depth == 0 and marker[2] == "<stdin>"
+            if inside:
+                line, counted = int(marker[1]) - 1, token.start
+                result.included.setdefault(line, []).extend(brought)
+                brought = []
+        elif found := directives.definition(*directives.parts(token)):
+            defined.append(found)
+        if inside and defined:
+            start = file.line_start(line) if line > 0 else -1
+            for name, text in defined:
+                result.definitions.setdefault(name, []).append(MacroDefinition(start, text))
+            defined = []
+    return result

@@ -1,0 +1,213 @@
+"""A function's head: its name, its parameters, and the signature as written."""
+
+import re
+from bisect import bisect_left
+
+from enumsmith.importer.syntax.found import Extent, FoundFile, FoundFunction, FoundTable, Scope
+from enumsmith.importer.syntax.tokens import (
+    PLAIN_COMMENT,
+    Path,
+    Token,
+    Tokens,
+    after_angles,
+    closing,
+    find,
+    outer,
+    path,
+    text_at,
+    texts,
+    uncast,
+    without_attributes,
+)
+
+_NOT_NAMES = frozenset({"decltype", "noexcept", "throw", "sizeof", "typeof", "requires"})
+_TYPE_KEYWORDS = frozenset({"enum", "class", "struct", "union"})
+_DECORATION = frozenset(
+    {"const", "volatile", "&", "&&", "*", "enum", "typename", "static", "inline", "constexpr"}
+    | {"extern", "virtual", "friend", "register", "__inline", "__inline__"}
+)
+_NUMERIC = re.compile(
+    r"int|unsigned|signed|long|short|char|bool|auto|void|_*[us]\d+|\w*int\d+\w*|size_t"
+)
+_APART = re.compile(r"\n[ \t]*(\n|#)")
+_STANDS_ALONE = re.compile(r"BEGIN|_END|END_|PUSH|POP|NAMESPACE|Q_OBJECT|PRAGMA|DIAGNOSTIC|WARNING")
+
+
+def parameter_list(head: Tokens) -> int | None:
+    """The index of its opening bracket, if `head` is a function's."""
+    found, index, typed = None, 0, False
+    while index < len(head):
+        text = head[index].text
+        if text == "operator":
+            return find(head, "(", start=index + 2)
+        if text == "=" or (text == ":" and (found or typed)):
+            return None if text == "=" or typed else found
+        if text == "<" and index:
+            index = after_angles(head, index)
+            continue
+        if text in _TYPE_KEYWORDS:
+            found, typed = None, True
+        elif text == "(" and index and head[index - 1].text not in _NOT_NAMES:
+            if head[index - 1].is_name and not head[index - 1].looks_like_macro:
+                return index
+            if not typed or closing(head, index) == len(head) - 1:
+                found = found if found and found > 1 else index
+        index = (closing(head, index) if text in ("(", "[") else index) + 1
+    return found
+
+
+def read(
+    file: FoundFile, head: Tokens, body: Tokens, scope: Scope, written: Tokens, before: int
+) -> FoundFunction | None:
+    """`body` has its braces. `before` is where the declaration before this one ends."""
+    head = without_attributes(head)
+    bracket = parameter_list(head)
+    if not bracket:
+        return None
+    start, name = _name(head, bracket)
+    end = closing(head, bracket)
+    note(file, head)
+    signature = _as_written(file, written, before, head[start], body[0])
+    arrow = find(head, "->", start=end + 1)
+    return FoundFunction(
+        file,
+        file.at(head[bracket - 1]),
+        name,
+        scope,
+        signature,
+        returns=head[:start] if arrow is None else head[arrow + 1 :],
+        parameters=_parameters(head[bracket + 1 : end]),
+        body=body[1:-1],
+        span=Extent((signature or body)[0].start, body[-1].end),
+        guards=body[0].guards,
+        by_macro=body[0].made or body[-1].made or not signature,
+        constexpr="constexpr" in texts(head),
+    )
+
+
+def note(file: FoundFile, head: Tokens) -> None:
+    """Remember a name that a generated function must not take."""
+    bracket = find(head, "(")
+    if bracket and "string" in head[bracket - 1].text:
+        file.functions.setdefault(head[bracket - 1].text, set()).update(texts(head[bracket:]))
+
+
+def _name(head: Tokens, bracket: int) -> tuple[int, Path]:
+    start = find(head[:bracket], "operator")
+    if start is None:
+        # A specialisation's name ends in its template arguments.
+        opened = (
+            i for i in range(1, bracket) if head[i].text == "<" and after_angles(head, i) == bracket
+        )
+        start = next(opened, bracket) - 1
+    name = ["".join(texts(head[start:bracket]))]
+    while start > 1 and head[start - 1].text == "::" and head[start - 2].is_name:
+        start -= 2
+        name.insert(0, head[start].text)
+    return start, tuple(name)
+
+
+def _as_written(file: FoundFile, written: Tokens, before: int, name: Token, brace: Token) -> Tokens:
+    first, middle, last = (
+        bisect_left(written, offset, key=lambda token: token.start)
+        for offset in (before, name.start, brace.start)
+    )
+    # A macro that stands alone above the function has no semicolon to end it.
+    head = written[first:last]
+    start = 0
+    for index in outer(head):
+        if index > middle - first:
+            break
+        gap = file.source.text[head[index - 1].end : head[index].start] if index else ""
+        before_it = head[max(start, index - 1) : index]
+        ends_macro = any(t.looks_like_macro or t.text in (")", "#include") for t in before_it)
+        if (
+            ends_macro
+            and _APART.search(PLAIN_COMMENT.sub("_", gap))
+            and head[index].guards == head[-1].guards
+        ):
+            start = index
+        if (
+            head[index].looks_like_macro
+            and _STANDS_ALONE.search(head[index].text)
+            and index < middle - first
+        ):
+            start = closing(head, index + 1) + 1 if text_at(head, index + 1) == "(" else index + 1
+        elif head[index].text == "#include":
+            start = index + 1
+    return head[start:]
+
+
+def _parameters(tokens: Tokens) -> dict[str, Tokens]:
+    parameters, start, index = {}, 0, 0
+    while index <= len(tokens):
+        text = text_at(tokens, index)
+        if text in (",", ""):
+            declared = tokens[start:index]
+            declared = declared[: find(declared, "=", "[")]
+            if len(declared) > 1 and declared[-1].is_name:
+                parameters[declared[-1].text] = declared[:-1]
+            start = index + 1
+        elif text in ("(", "<", "{"):
+            index = after_angles(tokens, index) - 1 if text == "<" else closing(tokens, index)
+        index += 1
+    return parameters
+
+
+def type_name(tokens: Tokens) -> Path | None:
+    """The name in a type such as `const a::B&` or `optional<B>`, unless it is a number's."""
+    words = texts(tokens)
+    if "<" in words and words[-1] == ">":
+        tokens = tokens[len(words) - words[::-1].index("<") : -1]
+    tokens = [token for token in tokens if token.text not in _DECORATION]
+    start = len(tokens) - 1
+    while start > 1 and tokens[start - 1].text == "::":
+        start -= 2
+    name = path(tokens[start:])
+    return None if not name or _NUMERIC.fullmatch(name[-1]) else name
+
+
+def declared_type(function: FoundFunction, expression: Tokens) -> Tokens:
+    """The type of a parameter, a local variable or a cast, where the function shows it."""
+    if uncast(expression) is not expression and text_at(expression, 0) in ("static_cast", "("):
+        cast = expression[0].text == "("
+        end = closing(expression, 0) if cast else after_angles(expression, 1) - 1
+        if end < len(expression) - 1 and type_name(kind := expression[1 if cast else 2 : end]):
+            return kind
+    name = path(uncast(expression))
+    return variable_type(function, name[-1]) if name else []
+
+
+def variable_type(function: FoundFunction, name: str) -> Tokens:
+    if name in function.parameters:
+        return function.parameters[name]
+    body = function.body
+    first = next((i for i, token in enumerate(body) if token.text == name), 0)
+    start = first
+    while start and body[start - 1].text not in (";", "{", "}", "(", ")", "=", ",", "return"):
+        start -= 1
+    return body[start:first]
+
+
+def takes_literal(function: FoundFunction) -> bool:
+    """Whether `return "text";` means in this function what its own returns do."""
+    words = set(texts(function.returns))
+    return not words & {"&", "auto", "void", "bool"}
+
+
+def new_table(function: FoundFunction, item: str, strategy: str, kind: Tokens) -> FoundTable:
+    """A table for `function`, whose enum it declares as `kind`."""
+    scope = function.scope._replace(classes=function.scope.classes + function.name[:-1])
+    table = FoundTable(function.file, function.at, "::".join(function.name), item, strategy, scope)
+    table.function, table.type, table.tagged = function, type_name(kind), "enum" in texts(kind)
+    if function.by_macro:
+        table.refuse(function.at, "a macro writes the function")
+    elif any(token.guards != function.guards for token in function.head):
+        table.misfit = "its signature depends on an #if"
+    elif any(
+        d.guards != function.guards for d in function.file.lasting_macros(function.span).values()
+    ):
+        table.misfit = "it defines a macro under an #if"
+    elif function.scope.template:
+        table.misfit = "it is a member of a class template"
+    return table

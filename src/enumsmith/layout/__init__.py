@@ -1,1 +1,0 @@
-"""Pure algorithms for lookup tables. They know nothing of YAML or C."""

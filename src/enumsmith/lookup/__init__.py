@@ -1,0 +1,1 @@
+"""How a value or a text is found: the choice of a form, perfect hashes and string pools."""

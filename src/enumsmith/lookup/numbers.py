@@ -1,0 +1,28 @@
+"""From a number to its position among distinct numbers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from enumsmith.lookup import perfect
+
+
+class Span(NamedTuple):
+    """The numbers lie close together. Less `lowest`, each is its position, or indexes `slots`."""
+
+    lowest: int
+    size: int
+    slots: list[int] | None  # A gap holds the count of numbers.
+
+
+def arrange(numbers: Sequence[int]) -> Span | perfect.PerfectHash | None:
+    count, lowest = len(numbers), min(numbers)
+    size = max(numbers) - lowest + 1
+    if size == count and all(n == lowest + i for i, n in enumerate(numbers)):
+        return Span(lowest, size, None)
+    # Up to here, the gaps take no more room than a hash's tables and code would.
+    if size <= 4 * count + 32:
+        slots = [count] * size
+        for position, number in enumerate(numbers):
+            slots[number - lowest] = position
+        return Span(lowest, size, slots)
+    return perfect.search({position: (n,) for position, n in enumerate(numbers)})

@@ -1,0 +1,51 @@
+"""Identifiers, how they split into words, and the case styles."""
+
+import re
+from collections.abc import Callable
+
+IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_BOUNDARY = re.compile(r"_|::|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
+
+
+def is_identifier(text: str) -> bool:
+    return IDENTIFIER.fullmatch(text) is not None
+
+
+def fold_case(text: str) -> str:
+    """Lower the ASCII letters alone, as generated code does."""
+    return text.encode().lower().decode()
+
+
+def split(name: str) -> list[str]:
+    return [part for part in _BOUNDARY.split(name) if part]
+
+
+def snake_case(name: str) -> str:
+    return "_".join(split(name)).lower()
+
+
+def _camel_case(name: str) -> str:
+    return "".join(part.capitalize() if i else part.lower() for i, part in enumerate(split(name)))
+
+
+CASE_STYLES: dict[str, Callable[[str], str]] = {
+    "lowercase": str.lower,
+    "UPPERCASE": str.upper,
+    "snake_case": snake_case,
+    "SCREAMING_SNAKE_CASE": lambda name: snake_case(name).upper(),
+    "kebab-case": lambda name: "-".join(split(name)).lower(),
+    "camelCase": _camel_case,
+    "PascalCase": lambda name: "".join(part.capitalize() for part in split(name)),
+}
+LABEL_STYLES = ("word", "identifier", *CASE_STYLES)
+
+
+def label(style: str, word: str, identifier: str) -> str:
+    if style == "word":
+        return word
+    return identifier if style == "identifier" else CASE_STYLES[style](word)
+
+
+def stem(type_name: str) -> str:
+    """What `$name` stands for, and what generated names start with."""
+    return snake_case(type_name.removesuffix("_t")) or "enum"

@@ -1,0 +1,71 @@
+"""What a schema asks for. Each language has its own kinds of output and of item."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from enumsmith.diagnostics import Position, quote
+from enumsmith.model.enums import Enum, Matching
+
+Role = Literal["type", "tag", "enumerator", "function", "variable", "macro"]
+
+
+class Item:
+    """One entry of an output's `emit`."""
+
+    matching: Matching | None = None  # Set by an item that parses text.
+
+    def __init__(self, at: Position, enums: tuple[Enum, ...], places: dict[str, Position]) -> None:
+        self.at = at
+        self.enums = enums
+        self.places = places  # Of the options that the schema gives.
+
+    def place(self, option: str) -> Position:
+        return self.places.get(option, self.at)
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    at: Position
+    name: str
+    preamble: str | None
+    items: Sequence[Item]
+
+    @property
+    def files(self) -> list[tuple[str, Position]]:
+        return [(self.name, self.at)]
+
+    @property
+    def interface(self) -> str | None:
+        """The file through which callers reach this output."""
+        return self.name
+
+    @property
+    def enums(self) -> list[Enum]:
+        return list(dict.fromkeys(enum for item in self.items for enum in item.enums))
+
+
+class Schema(NamedTuple):
+    name: str  # The file's name, without its folder and suffix.
+    namespace: str
+    output_dir: str
+    format: bool
+    enums: tuple[Enum, ...]
+    outputs: tuple[Output, ...]
+
+
+class Symbol(NamedTuple):
+    """A public name of the generated code."""
+
+    at: Position
+    role: Role
+    name: str
+    namespace: str = ""
+    enum: Enum | None = None
+    overload: str | None = None  # Functions with different ones may share a name.
+    condition: str | None = None
+    interface: str | None = None  # The file that declares it.
+
+    def describe(self) -> str:
+        owner = f" of {quote(self.enum.name)}" if self.enum and self.role != "type" else ""
+        return f"the {self.role} {quote(self.name)}{owner}"

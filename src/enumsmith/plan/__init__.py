@@ -1,1 +1,0 @@
-"""Model to what each file holds. Every decision about the generated code is made here."""

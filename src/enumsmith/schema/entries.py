@@ -1,0 +1,139 @@
+"""The shapes that start with a name: an enum, an output, a member, an item or an action."""
+
+import posixpath
+import re
+from abc import abstractmethod
+
+from enumsmith.diagnostics import Report, quote
+from enumsmith.schema.nodes import Mapping, Node, Scalar
+from enumsmith.schema.shapes import ANY_SCALAR, Choice, Entry, Fields, Json, Key, Record, Shape
+
+_ONE_KEY: Json = {"type": "object", "minProperties": 1, "maxProperties": 1}
+
+
+class Named(Shape):
+    """A mapping from names of the user's choice to records. A name's suffix may pick its record."""
+
+    def __init__(
+        self, noun: str, record: Record, by_suffix: dict[str, Record] | None = None
+    ) -> None:
+        self.by_suffix = by_suffix or {}
+        self.noun = noun
+        self.record = record
+        self.expected = f"a mapping from each {noun}'s name to its keys"
+
+    def _read(self, node: Node, what: str, report: Report) -> list[Entry] | None:
+        if not isinstance(node, Mapping):
+            self._mismatch(node, what, report)
+            return None
+        if not node.pairs:
+            report.error(node.at, f"{what} is empty", f"add an {self.noun}")
+        entries = []
+        for key, value in node.pairs:
+            record = self.by_suffix.get(posixpath.splitext(key.text)[1], self.record)
+            fields = record.read(value, f"the {self.noun} {quote(key.text)}", report)
+            entries.append(entry(key, fields))
+        return entries
+
+    def json(self) -> Json:
+        others = {
+            re.escape(suffix) + "$": record.json()
+            for suffix, record in self.by_suffix.items()
+            if record is not self.record
+        }
+        usual = {"additionalProperties": self.record.json(), "minProperties": 1}
+        return {"type": "object", "patternProperties": others, **usual}
+
+
+def entry(name: Scalar, fields: Fields | None) -> Entry:
+    if fields is None:
+        fields = Fields(name.at)
+        fields.faulty = True
+    return Entry(name.text, name.at, fields)
+
+
+class _Headed(Shape):
+    """`name`, or `name: something`."""
+
+    def _read(self, node: Node, what: str, report: Report) -> Entry | None:
+        if isinstance(node, Scalar):
+            return self._entry(node, None, report)
+        if isinstance(node, Mapping) and len(node.pairs) == 1:
+            return self._entry(*node.pairs[0], report)
+        hint = None
+        if isinstance(node, Mapping) and node.pairs:
+            hint = f"indent the details further than {quote(node.pairs[0][0].text)}"
+        report.error(node.at, f"each entry of {what} is {self.expected}", hint)
+        return None
+
+    @abstractmethod
+    def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry | None: ...
+
+
+class MemberShape(_Headed):
+    expected = "'Word', 'Word: Label' or 'Word: {details}'"
+
+    def __init__(self, details: Record, number: re.Pattern[str]) -> None:
+        self.details = details
+        self.number = number
+
+    def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry:
+        what = f"the member {quote(name.text)}"
+        if value is None:
+            return entry(name, Fields(name.at))
+        if isinstance(value, Scalar):
+            if value.plain and self.number.fullmatch(value.text):
+                report.error(
+                    value.at,
+                    f"{quote(value.text)} could be the number or the label of {quote(name.text)}",
+                    f"write {{value: {value.text}}} for the number, "
+                    f'or "{value.text}" for the label',
+                )
+                return entry(name, None)
+            value = Mapping(value.at, [(Scalar(name.at, "label", True), value)])
+        return entry(name, self.details.read(value, what, report))
+
+    def json(self) -> Json:
+        value = {"anyOf": [ANY_SCALAR, self.details.json()]}
+        return {"anyOf": [ANY_SCALAR, {**_ONE_KEY, "additionalProperties": value}]}
+
+
+class ItemShape(_Headed):
+    expected = "'item' or 'item: {options}'"
+
+    def __init__(self, *items: Key) -> None:
+        self.items = Record(*items)
+
+    def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry | None:
+        known = self.items.keys
+        if name.text not in known:
+            message = f"unknown item {quote(name.text)}"
+            report.unknown(name.at, message, name.text, known, "use " + ", ".join(known))
+            return None
+        if value is None:
+            return entry(name, Fields(name.at))
+        return entry(name, known[name.text].shape.read(value, f"'{name.text}'", report))
+
+    def json(self) -> Json:
+        return {"anyOf": [{"enum": list(self.items.keys)}, {**self.items.json(), **_ONE_KEY}]}
+
+
+class ActionShape(Shape):
+    """One of some bare words, or a mapping with one key. Gives the action and its argument."""
+
+    def __init__(self, words: Choice, record: Record) -> None:
+        self.words = words
+        self.record = record
+        self.forms = ", ".join([*(f"{{{key}: ...}}" for key in record.keys), *words.options])
+
+    def _read(self, node: Node, what: str, report: Report) -> tuple[str, str] | None:
+        if isinstance(node, Scalar) and node.text in self.words.options:
+            return node.text, ""
+        if isinstance(node, Mapping) and len(node.pairs) == 1:
+            fields = self.record.read(node, f"this {what}", report)
+            return next(((key, fields.get(key)) for key in fields.found), None)
+        report.error(node.at, f"{what} takes one of {self.forms}")
+        return None
+
+    def json(self) -> Json:
+        return {"anyOf": [self.words.json(), {**self.record.json(), **_ONE_KEY}]}

@@ -1,0 +1,40 @@
+"""Whether the texts that stand for members can be told apart, and read back."""
+
+from enumsmith.diagnostics import Report, quote, quote_label
+from enumsmith.model.enums import Enum, Matching, Member
+from enumsmith.model.outputs import Schema
+
+
+def check_parsers(schema: Schema, report: Report) -> None:
+    parsers: dict[tuple[Enum, Matching], None] = {}
+    for output in schema.outputs:
+        for item in output.items:
+            if item.matching:
+                parsers.update(dict.fromkeys((enum, item.matching) for enum in item.enums))
+    for enum, matching in parsers:
+        _check_distinct(enum, matching, report)
+
+
+def _check_distinct(enum: Enum, matching: Matching, report: Report) -> None:
+    holders: dict[str, Member] = {}
+    for text, member in enum.spellings(enum.labels, matching):
+        holder = holders.setdefault(text, member)
+        if holder.canonical != member.canonical:
+            both = f"{quote(holder.word)} and {quote(member.word)}"
+            report.error(
+                member.at,
+                f"{both} both parse from {quote_label(text)}"
+                + (" under 'ignore_case'" if matching.ignore_case else ""),
+                f"give one another label, or write '{member.word}: {{same_as: {holder.word}}}'",
+            )
+
+
+def check_flags(enum: Enum, report: Report) -> None:
+    for text, member in enum.spellings(enum.labels, Matching()):
+        if not text or "|" in text or text != text.strip(" ") or text[0] in "0123456789":
+            report.error(
+                member.at,
+                f"the flag {quote(member.word)} cannot be spelt {quote_label(text)}",
+                "a flag's spelling is not empty, holds no '|' or outer space, "
+                "and starts with no digit",
+            )

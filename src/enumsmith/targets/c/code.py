@@ -1,0 +1,146 @@
+"""Pieces of code, as typed data for the templates.
+
+Each subclass of Code is rendered by the macro of the same name, in the template that it names.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from enumsmith.targets.c.dialect import Include
+from enumsmith.targets.c.names import Locals
+
+INSIDE = "\0"  # No text of a schema can hold it.
+
+
+class Code:
+    template: ClassVar[str]
+
+    def __init_subclass__(cls, template: str = "") -> None:
+        if template:
+            cls.template = template
+
+
+Expression = Code | str
+Statements = Sequence[Code]
+
+
+class Line(NamedTuple):
+    """A term of a sum, an enumerator in a list, or the like. It may stand under an #if."""
+
+    text: str
+    condition: str | None = None
+
+
+@dataclass
+class Call(Code, template="statements.j2"):
+    function: str
+    arguments: Sequence[Expression]
+
+
+@dataclass
+class Cast(Code, template="statements.j2"):
+    type: str
+    value: Expression
+
+
+@dataclass
+class StringLiteral(Code, template="statements.j2"):
+    text: str
+
+
+@dataclass
+class Supplied(Code, template="statements.j2"):
+    """The user's own statements, with `value` between each two parts."""
+
+    parts: Sequence[str]
+    value: Expression = ""
+
+
+@dataclass
+class Return(Code, template="statements.j2"):
+    value: Expression = ""
+
+
+class Break(Code, template="statements.j2"):
+    pass
+
+
+class Abort(Code, template="statements.j2"):
+    pass
+
+
+@dataclass
+class Discard(Code, template="statements.j2"):
+    """Keeps the compiler from warning that these are unused."""
+
+    names: Sequence[str]
+
+
+@dataclass
+class Comment(Code, template="statements.j2"):
+    text: str
+
+
+class Arm(NamedTuple):
+    cases: Sequence[str]
+    body: Statements
+    condition: str | None = None
+
+
+@dataclass
+class Switch(Code, template="statements.j2"):
+    input: Expression
+    arms: Sequence[Arm]
+    default: Statements | None = None
+    braced_default: bool = False  # A declaration cannot follow `default:`.
+
+
+@dataclass
+class Prototype(Code):
+    """The names in a function's head. Each shape of head is a subclass."""
+
+    name: str
+    type: str  # The enum's.
+    input: str
+    size: str
+    out: str
+
+    usual_input: ClassVar[str] = "value"
+    usual_out: ClassVar[str] = "out"
+    doc: ClassVar[str] = ""  # May hold the fields' names in braces.
+    includes: ClassVar[tuple[Include, ...]] = ()
+    may_be_constexpr: ClassVar[bool] = True
+
+    @classmethod
+    def usual(cls, name: str, enum_type: str, local: Locals) -> "Prototype":
+        return cls(name, enum_type, local[cls.usual_input], local["size"], local[cls.usual_out])
+
+
+@dataclass
+class Head(Code, template="function.j2"):
+    specifiers: str
+    prototype: Expression
+    noexcept: bool = False
+
+
+@dataclass
+class FunctionDeclaration(Code, template="function.j2"):
+    doc: Code | None
+    head: Head
+
+
+@dataclass
+class Function(Code, template="function.j2"):
+    doc: Code | None
+    head: Head
+    body: Statements
+    local: Locals  # What `$name` means in the templates of its body.
+
+
+@dataclass
+class Unformatted(Code, template="statements.j2"):
+    """Tables, which keep the layout that their templates give them."""
+
+    tables: Statements
+    spaced: bool = False  # A blank line follows.

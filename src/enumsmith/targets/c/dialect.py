@@ -1,0 +1,67 @@
+"""How one file spells types, enumerators and standard headers."""
+
+from typing import Literal, NamedTuple, get_args
+
+from enumsmith.model.enums import Enum, Member
+from enumsmith.model.integers import IntegerType
+
+Standard = Literal["c", "c++11", "c++14", "c++17", "c++20"]
+STANDARDS: tuple[Standard, ...] = get_args(Standard)
+DEFAULT_STANDARD: Standard = "c++17"
+
+_BUILT_IN = {8: "unsigned char", 16: "unsigned short", 32: "unsigned", 64: "unsigned long long"}
+
+
+class Include(NamedTuple):
+    """A library's header, as C++ and C spell it."""
+
+    cpp: str | None
+    c: str | None = None
+    optional: bool = False  # An item's `if` may be what says that it exists.
+    covers: str | None = None  # A header that it makes needless.
+
+
+STDBOOL = Include(None, "<stdbool.h>")
+STDDEF = Include("<cstddef>", "<stddef.h>")
+STDINT = Include("<cstdint>", "<stdint.h>")
+STDIO = Include("<cstdio>", "<stdio.h>")
+STDLIB = Include("<cstdlib>", "<stdlib.h>")
+STRING_H = Include("<string.h>", "<string.h>")
+IOSFWD = Include("<iosfwd>")
+OPTIONAL = Include("<optional>")
+STDEXCEPT = Include("<stdexcept>", optional=True)
+STRING = Include("<string>")
+STRING_VIEW = Include("<string_view>")
+
+
+class Dialect(NamedTuple):
+    standard: Standard
+    fragment: bool = False
+
+    @property
+    def cpp(self) -> bool:
+        return self.standard != "c"
+
+    def at_least(self, standard: Standard) -> bool:
+        return STANDARDS.index(self.standard) >= STANDARDS.index(standard)
+
+    @property
+    def std(self) -> str:
+        return "std::" if self.cpp else ""
+
+    def uint(self, bits: int) -> str:
+        # A fragment cannot include <stdint.h>, and should not ask its host to.
+        return _BUILT_IN[bits] if self.fragment else f"{self.std}uint{bits}_t"
+
+    def integer(self, kind: IntegerType) -> str:
+        return self.std + kind.name if kind.is_exact_width else kind.name
+
+    def type_of(self, enum: Enum) -> str:
+        return f"enum {enum.name}" if enum.kind == "enum" and not self.cpp else enum.name
+
+    def enumerator(self, enum: Enum, member: Member) -> str:
+        scope = enum.name if enum.kind == "class" else enum.name.rpartition("::")[0]
+        return f"{scope}::{member.identifier}" if scope else member.identifier
+
+    def header(self, include: Include) -> str | None:
+        return include.cpp if self.cpp else include.c

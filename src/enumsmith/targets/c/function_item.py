@@ -1,0 +1,138 @@
+"""What the items share whose function a schema can name, sign and fill in."""
+
+import re
+from collections.abc import Iterator
+from typing import ClassVar
+
+from enumsmith.diagnostics import quote
+from enumsmith.lookup.strategy import Strategy
+from enumsmith.model.enums import Enum
+from enumsmith.model.naming import is_identifier
+from enumsmith.model.outputs import Symbol
+from enumsmith.schema.entries import ActionShape
+from enumsmith.schema.keys import FOR
+from enumsmith.schema.shapes import Choice, Entry, Key, Record, Text
+from enumsmith.targets.c import rules, signatures
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.dialect import Dialect, Standard
+from enumsmith.targets.c.functions import FunctionOptions, Unknown
+from enumsmith.targets.c.names import Locals
+from enumsmith.targets.c.output import IF, CItem, COutput, OptionFault
+from enumsmith.targets.c.signatures import Signature
+from enumsmith.targets.c.syntax import C_KEYWORDS, CPP_KEYWORDS
+
+_TEMPLATE = Text(rules.template)
+FUNCTION_OPTIONS = (
+    FOR,
+    IF,
+    Key("name", _TEMPLATE, "The function's name."),
+    Key("doc", _TEMPLATE, "The function's doc comment."),
+    Key("signature", _TEMPLATE, "The whole signature, used as written."),
+    Key("input", Text(rules.code), "The parameter's name; with 'signature', an expression."),
+    Key("prologue", _TEMPLATE, "Statements that open the body."),
+)
+
+
+def unknown_option(answer: Key, description: str, elsewhere: dict[str, str]) -> Key:
+    """`answer` is the form in which the schema gives the function's result itself."""
+    forms = Record(answer, Key("code", _TEMPLATE, "Statements to run."), elsewhere=elsewhere)
+    return Key("unknown", ActionShape(Choice("abort", "throw"), forms), description)
+
+
+class FunctionItem(CItem):
+    usual_name: ClassVar[str]
+    usual_input: ClassVar[str] = "value"
+
+    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
+        super().__init__(entry, enums)
+        fields = entry.fields
+        self.strategy: Strategy = fields.get("strategy", "auto")
+        self.function = FunctionOptions(
+            self.usual_name,
+            self.usual_input,
+            name=fields.stripped("name"),
+            doc=fields.get("doc"),
+            signature=fields.stripped("signature"),
+            input=fields.stripped("input"),
+            size=fields.stripped("size"),
+            prologue=fields.get("prologue"),
+            found=fields.stripped("found"),
+            unknown=Unknown(*fields.get("unknown")) if "unknown" in fields else None,
+        )
+
+    def faults(self, output: COutput) -> Iterator[OptionFault]:
+        yield from super().faults(output)
+        function = self.function
+        if not output.dialect.cpp and function.unknown and function.unknown.action == "throw":
+            yield OptionFault("unknown", "C cannot 'throw'", "use 'abort', or {code: ...}")
+        if function.signature is None:
+            yield from self.default_faults(output)
+            return
+        signature = signatures.read(function.signature)
+        if signature is None or function.signature.endswith((";", "{", "}")):
+            hint = "write it up to the body, as in: const char* name_of($type value)"
+            message = f"{quote(function.signature)} is no function signature"
+            yield OptionFault("signature", message, hint)
+        else:
+            yield from self.signature_faults(output, signature)
+
+    def default_faults(self, output: COutput) -> Iterator[OptionFault]:
+        """The faults of a function that has no `signature`."""
+        keywords = CPP_KEYWORDS if output.dialect.cpp else C_KEYWORDS
+        input_ = self.function.input
+        if input_ and not is_identifier(input_):
+            message = f"'input' names a parameter, and {quote(input_)} is no identifier"
+            yield OptionFault("input", message, "an expression needs a 'signature'")
+        elif input_ in keywords:
+            yield OptionFault("input", f"'{input_}' is a keyword")
+        if not self.function.name:
+            return
+        for enum in self.enums:
+            name = self.function.name_for(enum, output.dialect)
+            if name in keywords:
+                yield OptionFault("name", f"the 'name' {quote(name)} is a keyword")
+            elif not is_identifier(name):
+                hint = "for a member function, use 'signature'" if "::" in name else None
+                yield OptionFault("name", f"the 'name' {quote(name)} is no identifier", hint)
+
+    def signature_faults(self, output: COutput, signature: Signature) -> Iterator[OptionFault]:
+        if self.function.name:
+            message = "'name' cannot apply, because 'signature' holds the name"
+            yield OptionFault("name", message, "leave it out")
+        if output.kind == "header" and not signature.is_inline:
+            message = "in a header, a 'signature' must say inline, static or constexpr"
+            yield OptionFault("signature", message, "or emit it in a source file")
+        names_input = re.search(r"\$\{?input", signature.text) or self.mentions(self.usual_input)
+        if not (self.function.input or names_input):
+            message = f"the 'signature' has no parameter called '{self.usual_input}'"
+            yield OptionFault("signature", message, "set 'input' to the parameter's name")
+        needed = self.constexpr_from()
+        if signature.is_constexpr and not output.dialect.at_least(needed):
+            message = f"this constexpr function needs {needed}"
+            yield OptionFault("signature", message, f"set 'language: {needed}'")
+
+    def constexpr_from(self) -> Standard:
+        """The oldest standard in which its body can be constexpr."""
+        return "c++17" if self.strategy == "table" else "c++14"
+
+    def mentions(self, name: str) -> bool:
+        """Whether the signature or the prologue could declare `name`."""
+        return name in signatures.names(f"{self.function.signature} {self.function.prologue}")
+
+    def hiding_faults(self, local: Locals) -> Iterator[OptionFault]:
+        input_ = self.function.input
+        if input_ and not self.function.signature and local.hides(input_):
+            message = f"the parameter {quote(input_)} would hide another name of the schema"
+            yield OptionFault("input", message, "choose another 'input'")
+
+    def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
+        signature = self.function.signature_for(enum, dialect)
+        overload = signature.parameter_types if signature else self.usual_parameters(enum)
+        return [self.symbol(enum, "function", self.function.name_for(enum, dialect), overload)]
+
+    def usual_parameters(self, enum: Enum) -> str:
+        """What tells the function from its overloads, where it has no `signature`."""
+        return enum.name
+
+    def helper_stem(self, site: Site) -> str:
+        return self.function.stem_for(site.enum, site.dialect, self.name)

@@ -1,0 +1,235 @@
+"""Public functions: their parameters, linkage and declarations, and what the user supplies."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import Template
+from typing import Literal, NamedTuple
+
+from enumsmith.model.enums import Enum
+from enumsmith.targets.c import signatures
+from enumsmith.targets.c.builder import FileBuilder, Site
+from enumsmith.targets.c.code import (
+    INSIDE,
+    Code,
+    Comment,
+    Discard,
+    Expression,
+    Function,
+    FunctionDeclaration,
+    Head,
+    Prototype,
+    Statements,
+    Supplied,
+)
+from enumsmith.targets.c.dialect import (
+    IOSFWD,
+    OPTIONAL,
+    STDBOOL,
+    STDDEF,
+    STRING,
+    STRING_VIEW,
+    Dialect,
+    Include,
+)
+from enumsmith.targets.c.signatures import Signature
+
+UnknownAction = Literal["text", "member", "code", "abort", "throw"]
+
+_INCLUDE_FOR_WORD = {"bool": STDBOOL, "size_t": STDDEF}
+_INCLUDE_FOR_STD_NAME = {
+    "string": STRING,
+    "string_view": STRING_VIEW,
+    "optional": OPTIONAL,
+    "ostream": IOSFWD,
+}
+
+
+class Unknown(NamedTuple):
+    """What a function does with an input that it does not know."""
+
+    action: UnknownAction
+    argument: str = ""
+
+
+@dataclass(frozen=True)
+class FunctionOptions:
+    """What a schema says about one function. Text still holds its `$type`."""
+
+    usual_name: str
+    usual_input: str = "value"
+    name: str | None = None
+    doc: str | None = None
+    signature: str | None = None
+    input: str | None = None
+    size: str | None = None
+    prologue: str | None = None
+    found: str | None = None
+    unknown: Unknown | None = None
+
+    @property
+    def given_input(self) -> str:
+        return self.input or self.usual_input
+
+    @property
+    def supplied_code(self) -> str:
+        code = self.unknown.argument if self.unknown and self.unknown.action == "code" else ""
+        return f"{self.prologue or ''} {code} {self.found or ''}".strip()
+
+    def expand(self, text: str, enum: Enum, dialect: Dialect, input_: str = "") -> str:
+        """`$value` becomes INSIDE, since it differs from case to case."""
+        words = {"type": dialect.type_of(enum), "name": enum.stem, "value": INSIDE}
+        return Template(text).substitute(words, input=input_ or self.given_input).strip("\n")
+
+    def signature_for(self, enum: Enum, dialect: Dialect) -> Signature | None:
+        if self.signature is None:
+            return None
+        return signatures.read(self.expand(self.signature, enum, dialect))
+
+    def name_for(self, enum: Enum, dialect: Dialect) -> str:
+        if signature := self.signature_for(enum, dialect):
+            return signature.name
+        if self.name:
+            return self.expand(self.name, enum, dialect)
+        return self.usual_name if dialect.cpp else f"{enum.stem}_{self.usual_name}"
+
+    def stem_for(self, enum: Enum, dialect: Dialect, item: str) -> str:
+        """Starts helpers' names. It holds the function's, which no other schema can define."""
+        name = item
+        if self.name or self.signature:
+            name = "_".join(re.findall(r"[A-Za-z0-9]+", self.name_for(enum, dialect)))
+        return name if name.startswith(enum.stem + "_") else f"{enum.stem}_{name}"
+
+
+@dataclass
+class Stubbed(Code, template="function.j2"):
+    condition: str
+    real: Code
+    stub: Function
+
+
+class PublicFunction:
+    """One function for one enum, from its options to its place in the files.
+
+    If it only `calls` another, it promises no more than that one does.
+    """
+
+    def __init__(
+        self,
+        site: Site,
+        options: FunctionOptions,
+        shape: type[Prototype],
+        calls: "PublicFunction | None" = None,
+    ) -> None:
+        self.options = options
+        self.signature = signature = options.signature_for(site.enum, site.dialect)
+        self.site = site = site.front if signature and signature.is_inline else site
+        name = options.name_for(site.enum, site.dialect)
+        if signature:
+            input_, size = options.given_input, options.size or "size"
+            self.prototype = shape(name, site.type, input_, size, shape.usual_out)
+        else:
+            input_ = options.input or site.local[options.usual_input]
+            others = site.local.avoiding({input_})
+            self.prototype = shape(name, site.type, input_, others["size"], others[shape.usual_out])
+        mentioned = f"{options.supplied_code} {input_} {self.prototype.size} {options.signature}"
+        self.local = site.local.avoiding(signatures.names(mentioned))
+        throws = options.unknown is not None and options.unknown.action == "throw"
+        is_plain = not (signature or options.supplied_code or throws)
+        self.noexcept: bool = (
+            (calls.noexcept if calls else is_plain)
+            and shape.may_be_constexpr
+            and site.standalone
+            and site.dialect.at_least("c++17")
+        )
+        self.constexpr = signature.is_constexpr if signature else self.noexcept
+
+    @property
+    def input(self) -> str:
+        return self.prototype.input
+
+    @property
+    def takes_the_enum(self) -> bool:
+        """Whether its input surely has the enum's type, and is no plain number."""
+        enum = self.site.enum
+        if self.signature is None or (enum.kind == "class" and not enum.flags):
+            return True
+        declared = self.signature.declaration_of(self.input) or self.input
+        return enum.name.rpartition("::")[2] in signatures.names(declared)
+
+    @property
+    def may_call_helpers(self) -> bool:
+        """In C, an inline function that is not static may not."""
+        words = signatures.names(self.signature.head) if self.signature else set()
+        return self.site.dialect.cpp or "inline" not in words or "static" in words
+
+    def expand(self, text: str) -> str:
+        return self.options.expand(text, self.site.enum, self.site.dialect, self.input)
+
+    def supplied(self, text: str, value: Expression = "") -> Supplied:
+        return Supplied(self.expand(text).split(INSIDE), value)
+
+    def publish(self, body: Statements, stub: Statements | None = None) -> None:
+        """Define the function, and declare it where the output has a header.
+
+        `stub` is the body of an inline stand-in, for when the item's condition is false.
+        """
+        site, signature = self.site, self.signature
+        site.front.include(*self._includes())
+        if self.options.prologue:
+            body = [self.supplied(self.options.prologue), *body]
+        if not site.header:
+            self._show(Function(self._doc(), self._head(), body, self.local), stub)
+        elif signature and signature.is_qualified:  # Its class declares it.
+            site.add("definitions", Function(self._doc(), self._head(), body, self.local))
+        else:
+            self._show(FunctionDeclaration(self._doc(), self._head()), stub)
+            head = Head("", signature.without_defaults) if signature else self._head()
+            site.add("definitions", Function(None, head, body, self.local))
+
+    def _show(self, code: Code, stub: Statements | None) -> None:
+        front = self.site.front
+        if stub is not None and front.condition:
+            unused = self.signature.parameter_names if self.signature else [self.input]
+            stand_in = Function(None, self._stub_head(), [Discard(unused), *stub], self.local)
+            front.under(None).add("definitions", Stubbed(front.condition, code, stand_in))
+        else:
+            front.add("definitions", code)
+
+    def _includes(self) -> Sequence[Include]:
+        if not self.signature:
+            return self.prototype.includes
+        text = self.signature.text
+        words = signatures.names(text)
+        includes = [include for word, include in _INCLUDE_FOR_WORD.items() if word in words]
+        for word, include in _INCLUDE_FOR_STD_NAME.items():
+            if word in words and f"std::{word}" in text:
+                includes.append(include)
+        return includes
+
+    def _doc(self) -> Code | None:
+        if self.options.doc:
+            return Comment(self.expand(self.options.doc))
+        if self.signature or not self.prototype.doc:
+            return None
+        return Comment(self.prototype.doc.format_map(vars(self.prototype)))
+
+    def _head(self) -> Head:
+        if self.signature:
+            return Head("", self.signature.text)
+        specifiers = "constexpr" if self.constexpr else _linkage(self.site.file)
+        return Head(specifiers, self.prototype, self.noexcept)
+
+    def _stub_head(self) -> Head:
+        linkage = _linkage(self.site.front.file)
+        if not self.signature:
+            return self._head() if self.constexpr else Head(linkage, self.prototype)
+        if self.signature.is_inline:
+            return self._head()
+        return Head("", signatures.with_specifiers(self.signature.text, linkage))
+
+
+def _linkage(file: FileBuilder) -> str:
+    if not file.is_header:
+        return ""
+    return "inline" if file.dialect.cpp else "static inline"

@@ -1,0 +1,37 @@
+"""What C and C++ ask of the enums that they declare."""
+
+from enumsmith.diagnostics import Report
+from enumsmith.model.enums import Enum
+from enumsmith.schema import rules as schema_rules
+from enumsmith.schema.language import EnumDefaults, Host
+from enumsmith.schema.shapes import BooleanOrText, Choice, Fields, Key, ListOf, Text
+from enumsmith.targets.c import platform_macros, rules
+from enumsmith.targets.c.dialect import STANDARDS
+
+
+class CHost(Host):
+    standards = Choice(*STANDARDS)
+    condition = Text(rules.condition)
+    namespace = Text(rules.namespace)
+    enum_keys = (
+        Key(
+            "external",
+            BooleanOrText(rules.include),
+            "The header that declares the enum, or true if it is already in scope.",
+        ),
+        Key(
+            "allow_macros",
+            ListOf(Text(schema_rules.identifier), may_be_empty=True),
+            "Enumerators that get no warning for being a platform's macro.",
+        ),
+    )
+
+    def defaults(self, standard: str | None, owned: bool, flags: bool) -> EnumDefaults:
+        hint = "set 'underlying'"
+        if standard == "c":
+            return EnumDefaults("typedef", "int", "C99 holds an enum to int" if owned else hint)
+        return EnumDefaults("class", "unsigned" if flags and owned else "int", hint)
+
+    def check_enum(self, enum: Enum, fields: Fields, report: Report) -> None:
+        if enum.owned:
+            platform_macros.warn(enum, fields.values("allow_macros"), report)

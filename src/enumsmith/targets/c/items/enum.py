@@ -1,0 +1,133 @@
+"""The item `enum`: an owned enum's definition, and the operators of flags."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from enumsmith.model.enums import Enum, Member
+from enumsmith.model.outputs import Symbol
+from enumsmith.schema.keys import FOR
+from enumsmith.targets.c import flags
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.code import Code, Comment
+from enumsmith.targets.c.dialect import STDINT, Dialect
+from enumsmith.targets.c.output import CItem
+from enumsmith.targets.c.syntax import character_literal, integer_literal
+
+
+class Enumerator(NamedTuple):
+    identifier: str
+    value: str | None
+    deprecation: Code | None
+    doc: Comment | None
+    condition: str | None
+
+
+@dataclass
+class Definition(Code, template="items/enum.j2"):
+    doc: Comment | None
+    name: str
+    scoped: bool
+    typedef: bool
+    underlying: str | None
+    enumerators: list[Enumerator]
+
+
+@dataclass
+class DeprecatedAttribute(Code, template="items/enum.j2"):
+    message: str
+
+
+class DeprecatedMacro(DeprecatedAttribute):
+    pass
+
+
+class DefineDeprecated(Code, template="items/enum.j2"):
+    pass
+
+
+@dataclass
+class Operators(Code, template="items/enum.j2"):
+    bits: flags.Bits
+    assigning: str  # The specifier of |= and its kin, which C++11 cannot make constexpr.
+
+
+class EnumItem(CItem):
+    name = "enum"
+    summary = "The definition of an owned enum."
+    options = (FOR,)
+    defines_enum = True
+
+    @classmethod
+    def misfit(cls, enum: Enum) -> str | None:
+        return None if enum.owned else "is external"
+
+    def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
+        return []  # The type and its enumerators are the enum's own, whoever declares it.
+
+    def plan(self, site: Site) -> None:
+        site = site.front
+        enum, dialect = site.enum, site.dialect
+        underlying = None
+        # A fixed type makes every number of that type a valid value of an unscoped enum too.
+        if dialect.cpp and (enum.kind != "class" or enum.underlying.name != "int"):
+            underlying = dialect.integer(enum.underlying)
+            if enum.underlying.is_exact_width:
+                site.include(STDINT, always=True)
+        definition = Definition(
+            _comment(enum.doc),
+            enum.name,
+            scoped=enum.kind == "class",
+            typedef=enum.kind == "typedef",
+            underlying=underlying,
+            enumerators=_enumerators(site),
+        )
+        site.add("types", definition)
+        if enum.flags and dialect.cpp:
+            assigning = "constexpr" if dialect.at_least("c++14") else "inline"
+            site.add("types", Operators(flags.bits(site), assigning))
+
+
+def _comment(doc: str | None) -> Comment | None:
+    return Comment(doc) if doc else None
+
+
+def _enumerators(site: Site) -> list[Enumerator]:
+    enumerators = []
+    earlier: dict[str, Member] = {}
+    counted: int | None = 0  # What the compiler would give the next enumerator, if that is sure.
+    for member in site.enum.members:
+        assert member.number
+        implied = member.number.form == "counted" and member.number.value == counted
+        value = None if implied and not member.same_as else _value(site.enum, member, earlier)
+        deprecation, doc = _deprecation(site, member), _comment(member.doc)
+        enumerators.append(Enumerator(member.identifier, value, deprecation, doc, member.condition))
+        earlier[member.word] = member
+        counted = None if member.condition else member.number.value + 1
+    return enumerators
+
+
+def _deprecation(site: Site, member: Member) -> Code | None:
+    if not member.deprecated:
+        return None
+    message = "" if member.deprecated is True else member.deprecated
+    if site.dialect.at_least("c++17"):
+        return DeprecatedAttribute(message)
+    site.file.macros.add(DefineDeprecated)
+    return DeprecatedMacro(message)
+
+
+def _value(enum: Enum, member: Member, earlier: dict[str, Member]) -> str:
+    assert member.number
+    number, form, parts = member.number
+    words = [member.same_as] if member.same_as else parts
+    if words and all(
+        w in earlier and earlier[w].condition in (None, member.condition) for w in words
+    ):
+        return " | ".join(earlier[word].identifier for word in words)
+    if form == "character":
+        return character_literal(chr(number))
+    if form == "shift":
+        shift = number.bit_length() - 1
+        suffix = "ULL" if shift > 31 else "" if enum.underlying.signed and shift < 31 else "U"
+        return f"1{suffix} << {shift}"
+    return integer_literal(number, hexadecimal=form in ("hex", "union"))

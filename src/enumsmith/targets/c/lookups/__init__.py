@@ -1,0 +1,1 @@
+"""The code of lookups, in each form that `lookup.strategy` can choose."""

@@ -1,0 +1,107 @@
+"""A schema's outputs as files: each item adds its code, and each file gets its includes."""
+
+import posixpath
+
+from enumsmith.diagnostics import Report
+from enumsmith.model.conditions import any_of
+from enumsmith.model.enums import Enum
+from enumsmith.model.outputs import Schema
+from enumsmith.targets.c import drift, layout, symbols
+from enumsmith.targets.c.builder import FileBuilder, Site
+from enumsmith.targets.c.code import Code, Line
+from enumsmith.targets.c.dialect import Dialect
+from enumsmith.targets.c.file import CFile
+from enumsmith.targets.c.names import Names
+from enumsmith.targets.c.output import COutput, c_outputs
+
+
+def plan(schema: Schema, report: Report) -> list[CFile]:
+    names = Names(symbol.name for symbol in symbols.check(schema, report))
+    outputs = c_outputs(schema)
+    homes = {
+        enum: output
+        for output in outputs
+        for item in output.items
+        if item.defines_enum
+        for enum in item.enums
+    }
+    files = []
+    for output in outputs:
+        for item in output.items:
+            for option, message, hint in item.hiding_faults(names.local):
+                report.error(item.place(option), message, hint)
+        main, header = _fill(output, names)
+        front = header or main
+        files.append(_file(schema, output, front, _project_includes(output, front, homes)))
+        if header:
+            own = [_relative(header.name, main.name)]
+            files.append(_file(schema, output, main, own, inherited=header))
+    return files
+
+
+def _fill(output: COutput, names: Names) -> tuple[FileBuilder, FileBuilder | None]:
+    standalone = output.kind == "header"
+    dialect = Dialect(output.standard, fragment=output.kind == "fragment")
+    main = FileBuilder(output.name, dialect, standalone, names)
+    header = FileBuilder(output.header, output.dialect, True, names) if output.header else None
+    pairs = [(item, enum) for item in output.items for enum in item.enums]
+    uses = [
+        (item, Site(main, header, standalone, enum, item.condition, order))
+        for order, (item, enum) in enumerate(pairs)
+    ]
+    for item, site in sorted(uses, key=lambda use: not use[0].planned_first):
+        item.plan(site)
+    drift.add_checks(uses)
+    return main, header
+
+
+def _relative(header: str, includer: str) -> str:
+    return '"' + posixpath.relpath("/" + header, "/" + posixpath.dirname(includer)) + '"'
+
+
+def _project_includes(output: COutput, front: FileBuilder, homes: dict[Enum, COutput]) -> list[str]:
+    """The user's come first, since one may be a precompiled or a configuration header."""
+    headers = [*output.includes]
+    for enum in output.enums:
+        home = homes.get(enum)
+        if enum.header:
+            headers.append(enum.header)
+        elif home and home is not output and home.interface:
+            headers.append(_relative(home.interface, front.name))
+    return list(dict.fromkeys(name if name[0] in '<"' else f'"{name}"' for name in headers))
+
+
+def _library_includes(file: FileBuilder, inherited: FileBuilder | None) -> list[Line]:
+    had = inherited.includes if inherited and not file.dialect.fragment else {}
+    needed = {include: users for include, users in file.includes.items() if include not in had}
+    needless = {include.covers for include in needed}
+    lines = []
+    for include, conditions in needed.items():
+        header = file.dialect.header(include)
+        if header and header not in needless:
+            lines.append(Line(header, any_of(*conditions) if include.optional else None))
+    return sorted(lines, key=lambda line: ("/" in line.text, line.text))
+
+
+def _file(
+    schema: Schema,
+    output: COutput,
+    file: FileBuilder,
+    project: list[str],
+    inherited: FileBuilder | None = None,
+) -> CFile:
+    library = [line for line in _library_includes(file, inherited) if line.text not in project]
+    top: list[Code] = []
+    expects = []
+    if not file.dialect.fragment:
+        groups = [Line(header) for header in project], library
+        top += [layout.Includes(group) for group in groups if group]
+    elif library:
+        expects = [line.text for line in library]
+        top.append(layout.Expected(expects))
+    guard = symbols.include_guard(schema, output) if file.is_header else None
+    deprecated = any(member.deprecated for enum in output.enums for member in enum.members)
+    content = layout.content(file, top, guard, deprecated)
+    return CFile(
+        file.name, output.preamble, file.dialect, file.names.local, content, expects, schema.format
+    )

@@ -1,0 +1,114 @@
+"""One output in C or C++, from its keys."""
+
+import posixpath
+from dataclasses import replace
+
+from enumsmith.diagnostics import Position, Report, quote
+from enumsmith.schema import rules as schema_rules
+from enumsmith.schema.items import covered
+from enumsmith.schema.language import EnumsByName
+from enumsmith.schema.shapes import Choice, Entry, Key, ListOf, Record, Text
+from enumsmith.targets.c import rules
+from enumsmith.targets.c.dialect import DEFAULT_STANDARD, STANDARDS
+from enumsmith.targets.c.items import ITEMS
+from enumsmith.targets.c.output import CItem, COutput, OutputKind
+
+KINDS: dict[str, OutputKind] = {
+    **dict.fromkeys([".h", ".hh", ".hpp", ".hxx"], "header"),
+    **dict.fromkeys([".c", ".cc", ".cpp", ".cxx"], "source"),
+    ".inc": "fragment",
+}
+OUTPUT_KEYS = (
+    Key("header", Text(schema_rules.file_name), "For a source file: a header to write too."),
+    Key("includes", ListOf(Text(rules.include), may_be_empty=True), "Further includes, in order."),
+    Key("include_guard", Text(schema_rules.identifier), "The guard's macro, or 'pragma'."),
+    Key("language", Choice(*STANDARDS), "The output's language, in place of the schema's."),
+)
+
+
+def item_keys() -> tuple[Key, ...]:
+    homes: dict[str, list[str]] = {}
+    for item in ITEMS.values():
+        for option in item.options:
+            homes.setdefault(option.name, []).append(item.name)
+    hints = {option: "it is an option of " + ", ".join(items) for option, items in homes.items()}
+    return tuple(
+        Key(item.name, Record(*item.options, elsewhere=hints), item.summary)
+        for item in ITEMS.values()
+    )
+
+
+def output(
+    entry: Entry, schema_standard: str | None, enums: EnumsByName, report: Report
+) -> COutput | None:
+    name, at, fields = entry
+    standard = fields.get("language", schema_standard)
+    if not (fields.faulty or _suits(name, at, standard, report)):
+        return None
+    header = fields.get("header")
+    bare = COutput(
+        at,
+        posixpath.normpath(name),
+        preamble=fields.get("preamble"),
+        items=(),
+        kind=KINDS[_suffix(name)],
+        standard=standard or DEFAULT_STANDARD,
+        header=header and posixpath.normpath(header),
+        header_at=fields.place("header"),
+        includes=fields.values("includes"),
+        include_guard=fields.get("include_guard"),
+    )
+    if not fields.faulty:
+        _check_keys(entry, bare, report)
+    items = [_item(item, bare, enums, report) for item in fields.values("emit")]
+    return replace(bare, items=[item for item in items if item])
+
+
+def _item(entry: Entry, output: COutput, enums: EnumsByName, report: Report) -> CItem | None:
+    kind = ITEMS[entry.name]
+    item = kind(entry, covered(entry, enums, kind.misfit, report))
+    if entry.fields.faulty:
+        return None
+    for option, message, hint in item.faults(output):
+        report.error(item.place(option), message, hint)
+    return item
+
+
+def _suffix(name: str) -> str:
+    return posixpath.splitext(name)[1]
+
+
+def _suits(name: str, at: Position, language: str | None, report: Report) -> bool:
+    suffix = _suffix(name)
+    if language is None and suffix in (".c", ".h"):
+        hint = "add 'language: c', or a C++ standard such as 'language: c++17'"
+        report.error(at, f"{quote(name)} needs the schema to say its 'language'", hint)
+    elif suffix == ".c" and language != "c":
+        hint = "set 'language: c', or end the name in .cpp"
+        report.error(at, f"{quote(name)} is a C file, but its 'language' is {language}", hint)
+    elif suffix not in (".c", ".h", ".inc") and language == "c":
+        hint = "give this output 'language: c++17', or end the name in .c or .h"
+        report.error(at, f"{quote(name)} is a C++ file, but its 'language' is c", hint)
+    else:
+        return True
+    return False
+
+
+def _check_keys(entry: Entry, output: COutput, report: Report) -> None:
+    keys = entry.fields.keys
+    if output.header is not None:
+        if output.kind == "header":
+            message = f"'header' is for source files, and {quote(output.name)} is a header"
+            report.error(keys["header"], message)
+        elif KINDS.get(_suffix(output.header)) != "header":
+            message = f"{quote(output.header)} is no header's name"
+            report.error(output.header_at, message, "end it in .h, .hh, .hpp or .hxx")
+        else:
+            _suits(output.header, output.header_at, output.standard, report)
+    if output.interface is None:
+        if "include_guard" in keys:
+            message = f"'include_guard' is for headers, and {quote(output.name)} has none"
+            report.error(keys["include_guard"], message, "add 'header', or leave it out")
+        if output.includes and output.kind == "fragment":
+            hint = "put them in the file that includes the fragment"
+            report.error(keys["includes"], "a fragment has no 'includes'", hint)

@@ -1,0 +1,130 @@
+"""What can be told from a function signature that a user wrote, without parsing C++."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from enumsmith.model.naming import IDENTIFIER
+from enumsmith.targets.c.syntax import C_KEYWORDS
+
+_NOT_NAMES = frozenset({"__attribute__", "__declspec", "decltype", "alignas", "noexcept", "throw"})
+_NAME_BEFORE_BRACKET = re.compile(
+    r"((?:[\w${}]+\s*::\s*)*(?:operator\s*(?:\(\)|[^\w\s(]+)|[\w${}]+(?:<[^()<>]*>)?))\s*$"
+)
+_LITERAL = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/""", re.DOTALL)
+
+
+class Signature(NamedTuple):
+    text: str
+    head: str  # All before the name: specifiers and the return type.
+    name: str
+    parameters: tuple[str, ...]
+    defaults: tuple[tuple[int, int], ...]  # Where in the text each default argument is.
+
+    @property
+    def is_constexpr(self) -> bool:
+        return bool(names(self.head) & {"constexpr", "consteval"})
+
+    @property
+    def is_inline(self) -> bool:
+        """Whether it may be defined in a header. A macro such as ALWAYS_INLINE counts."""
+        words = names(self.head)
+        by_macro = any(
+            "inline" in word.lower() and "noinline" not in word.lower().replace("_", "")
+            for word in words
+        )
+        return self.is_constexpr or "static" in words or by_macro
+
+    @property
+    def is_qualified(self) -> bool:
+        return "::" in self.name
+
+    @property
+    def returns_void(self) -> bool:
+        return "void" in names(self.head)
+
+    @property
+    def parameter_names(self) -> list[str]:
+        return [name for name in map(_declared_name, self.parameters) if name]
+
+    @property
+    def parameter_types(self) -> str:
+        """What tells overloads apart."""
+        types = (re.sub(rf"\b{_declared_name(p)}\b(?!\s*::)", "", p) for p in self.parameters)
+        return re.sub(r"\s", "", ",".join(types))
+
+    def declaration_of(self, name: str) -> str | None:
+        return next((p for p in self.parameters if _declared_name(p) == name), None)
+
+    @property
+    def without_defaults(self) -> str:
+        """For a definition that follows a declaration, where C++ forbids them."""
+        text = self.text
+        for start, end in reversed(self.defaults):
+            text = text[:start].rstrip() + text[end:]
+        return text
+
+
+def _declared_name(parameter: str) -> str | None:
+    words = IDENTIFIER.findall(re.sub(r"\[.*?\]|<.*>|\w+::", " ", parameter))
+    words = [word for word in words if word not in ("const", "enum", "struct")]
+    return words[-1] if len(words) > 1 and words[-1] not in C_KEYWORDS else None
+
+
+def names(code: str) -> set[str]:
+    return set(IDENTIFIER.findall(code))
+
+
+@cache
+def read(text: str) -> Signature | None:
+    bare = _LITERAL.sub(lambda found: " " * len(found.group()), text)
+    candidates = []
+    for start, end in _outer_brackets(bare):
+        found = _NAME_BEFORE_BRACKET.search(bare, max(0, start - 200), start)
+        if found and found[1] not in _NOT_NAMES and found[1] != "operator":
+            candidates.append((found, start, end))
+    # A name with no type before it, or in capitals, is most likely a macro such as API(int).
+    typed = [c for c in candidates if bare[: c[0].start()].strip()]
+    plausible = [c for c in typed if not c[0][1].isupper()] or typed
+    if not plausible:
+        return None
+    found, start, end = plausible[0]
+    parameters, defaults = [], []
+    for first, last in _comma_separated(bare, start + 1, end):
+        equals = bare.find("=", first, last)
+        parameters.append(bare[first : last if equals < 0 else equals].strip())
+        if equals >= 0:
+            defaults.append((equals, last))
+    name = re.sub(r"\s", "", found[1])
+    return Signature(text, bare[: found.start()], name, tuple(parameters), tuple(defaults))
+
+
+def _outer_brackets(text: str) -> list[tuple[int, int]]:
+    spans, opened = [], []
+    for found in re.finditer(r"[(\[]|[)\]]", text):
+        if found.group() in "([":
+            opened.append(found.start())
+        elif not opened:
+            return []
+        else:
+            start = opened.pop()
+            if not opened and text[start] == "(":
+                spans.append((start, found.start()))
+    return [] if opened else spans
+
+
+def _comma_separated(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    spans, depth = [], 0
+    for offset in range(start, end):
+        depth += (text[offset] in "(<[{") - (text[offset] in ")>]}")
+        if text[offset] == "," and depth == 0:
+            spans.append((start, offset))
+            start = offset + 1
+    return [*spans, (start, end)]
+
+
+def with_specifiers(text: str, specifiers: str) -> str:
+    """Put `inline` or the like where C++ takes it: after attributes, in place of `extern`."""
+    if not specifiers:
+        return text
+    return re.sub(r"^((?:\[\[.*?\]\]\s*)*)(?:extern\s+(?!\"))?", rf"\1{specifiers} ", text)

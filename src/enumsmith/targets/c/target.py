@@ -1,0 +1,34 @@
+"""C and C++, as the rest of the program sees them."""
+
+from enumsmith.diagnostics import Report
+from enumsmith.model.outputs import Schema, Symbol
+from enumsmith.schema.language import EnumsByName
+from enumsmith.schema.shapes import Entry
+from enumsmith.targets.c import checks, planning, reading
+from enumsmith.targets.c import symbols as public_names
+from enumsmith.targets.c.file import CFile
+from enumsmith.targets.c.output import COutput, c_outputs
+from enumsmith.targets.target import Target
+
+
+class CTarget(Target):
+    suffixes = tuple(reading.KINDS)
+    items = reading.item_keys()
+    output_keys = reading.OUTPUT_KEYS
+    comment_marker = "//"
+
+    def output(
+        self, entry: Entry, standard: str | None, enums: EnumsByName, report: Report
+    ) -> COutput | None:
+        return reading.output(entry, standard, enums, report)
+
+    def check(self, schema: Schema, complete: bool, report: Report) -> None:
+        checks.check_uses(c_outputs(schema), report)
+        if complete:  # Or a missing item may be the one that defines an enum.
+            checks.check_definitions(c_outputs(schema), report)
+
+    def symbols(self, schema: Schema) -> list[Symbol]:
+        return list(public_names.generated(schema))
+
+    def plan(self, schema: Schema, report: Report) -> list[CFile]:
+        return planning.plan(schema, report)

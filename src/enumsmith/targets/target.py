@@ -1,0 +1,38 @@
+"""What a language must supply."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from enumsmith.diagnostics import Report
+from enumsmith.model.outputs import Schema, Symbol
+from enumsmith.schema.language import Language
+
+
+class FileText(NamedTuple):
+    text: str  # All below the banner and the preamble.
+    styles: list[Path]  # The files that were read to lay it out.
+
+
+class PlannedFile(ABC):
+    name: str
+    preamble: str | None
+
+    @abstractmethod
+    def text(self, folder: Path, shown_name: str) -> FileText:
+        """Render and format the file as it would stand in `folder`. May run in any thread."""
+
+
+class Target(Language):
+    """A Language reads its outputs. A Target also writes them."""
+
+    comment_marker: str
+
+    @abstractmethod
+    def symbols(self, schema: Schema) -> list[Symbol]:
+        """The public names that its items define."""
+
+    @abstractmethod
+    def plan(self, schema: Schema, report: Report) -> Sequence[PlannedFile]:
+        """The files of its outputs. They are of no use if `report` gains an error."""

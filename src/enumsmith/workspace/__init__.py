@@ -1,0 +1,1 @@
+"""The files of a project: paths, banners, freshness, writing, git and depfiles."""

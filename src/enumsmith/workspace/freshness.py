@@ -1,0 +1,88 @@
+"""How the disk differs from what the schemas say. `generate` mends it, and `check` reports it."""
+
+import contextlib
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from enumsmith.diagnostics import Error, Report
+from enumsmith.workspace import banner, git, paths, sync
+from enumsmith.workspace.destinations import Built
+
+
+class Change(NamedTuple):
+    built: Built
+    old: bytes | None
+    foreign: str | None  # Why the file is not ours to replace.
+
+
+class Orphan(NamedTuple):
+    path: Path
+    reason: str
+
+
+def changes(outputs: list[Built], report: Report) -> list[Change]:
+    found = []
+    for built in outputs:
+        try:
+            old = sync.current(built.destination.path)
+        except Error as failure:
+            report.absorb(failure)
+            continue
+        if old != built.content:
+            found.append(Change(built, old, None if old is None else _foreign(old, built)))
+    return found
+
+
+def _foreign(old: bytes, built: Built) -> str | None:
+    owner = banner.schema_of(old, built.destination.declared)
+    if owner is None:
+        return "has no enumsmith banner, so it may be written by hand"
+    # By file and not by name, since a link or a case-blind disk gives one schema two names.
+    if paths.is_file(owner) and not os.path.samefile(owner, built.destination.schema):
+        return f"was generated from another schema, {paths.shown(owner)}"
+    return None
+
+
+def orphans(outputs: list[Built], names: Sequence[str], suffixes: Collection[str]) -> list[Orphan]:
+    """Files with our banner that no schema declares. `names` are the run's PATH arguments."""
+    places = [built.destination for built in outputs]
+    schemas = {place.schema for place in places}
+    # Each candidate, with the folder that its banner must point into, if any.
+    candidates: list[tuple[Path, Path | None]] = []
+    for folder in {place.path.parent for place in places}:
+        with contextlib.suppress(OSError):
+            candidates += [(path, None) for path in folder.iterdir() if path.suffix in suffixes]
+    for folder in {Path(os.path.realpath(name)) for name in names if os.path.isdir(name)}:
+        candidates += [(path, folder) for path in git.tracked_with(banner.START, suffixes, folder)]
+    declared = {_identity(place.path) for place in places}
+    found = {}
+    for path, scope in candidates:
+        if _identity(path) in declared or os.path.islink(path) or not (owner := _owner(path)):
+            continue
+        if scope is None or owner.is_relative_to(scope):
+            if owner in schemas:
+                found[path] = f"{paths.shown(owner)} no longer lists it"
+            elif not os.path.lexists(owner):
+                found[path] = f"its schema, {paths.shown(owner)}, no longer exists"
+    return [Orphan(path, reason) for path, reason in sorted(found.items())]
+
+
+def _identity(path: Path) -> object:
+    """The same for two names of one file, so that no live output is taken for an orphan."""
+    try:
+        status = path.stat()
+    except OSError:
+        return path
+    return (status.st_dev, status.st_ino) if status.st_ino else path
+
+
+def _owner(path: Path) -> Path | None:
+    if not paths.is_file(path):
+        return None
+    try:
+        with open(path, "rb") as file:
+            return banner.schema_of(file.read(banner.MOST_BYTES), path)
+    except OSError:
+        return None

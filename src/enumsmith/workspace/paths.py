@@ -1,0 +1,64 @@
+"""Finding files, and naming them to the user."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from enumsmith.diagnostics import Report, os_error, whole_file
+
+# Unlike Path's own, this gives False for a path that is too long or may not be read.
+is_file = os.path.isfile
+
+
+def shown(path: Path) -> str:
+    """Relative to the working directory, unless that leads far out of it."""
+    try:
+        relative = os.path.relpath(path)
+    except (OSError, ValueError):
+        return str(path)
+    return str(path) if relative.startswith(os.path.join("..", "..", "..")) else relative
+
+
+def located(name: str | Path) -> Path:
+    """Absolute, with links among its folders followed. A linked file stays where its link is."""
+    path = Path(name)
+    return Path(os.path.realpath(path.parent), path.name)
+
+
+def find_schemas(names: Sequence[str], report: Report) -> list[str]:
+    """Each schema once, under the name by which the user reached it."""
+    found: dict[Path, str] = {}
+    for name in names:
+        if os.path.isdir(name):
+            schemas = list(_walk(name, report))
+            if not schemas:
+                hint = "a schema's name ends in .yaml or .yml"
+                report.error(whole_file(name), "found no schema in this folder", hint)
+        elif os.path.lexists(name):
+            schemas = [name]
+        else:
+            hint = "name a schema, or a folder of them; the default is 'schema'"
+            report.error(whole_file(name), "found no schema: no such file or folder", hint)
+            continue
+        for schema in schemas:
+            found.setdefault(located(schema), schema)
+    return list(found.values())
+
+
+def _walk(top: str, report: Report) -> Iterator[str]:
+    """Hidden names are left out: they belong to editors and tools, as .github does."""
+
+    def unreadable(cause: OSError) -> None:
+        report.absorb(os_error(cause.filename, "read the folder", cause))
+
+    seen = set()
+    for folder, folders, files in os.walk(top, onerror=unreadable, followlinks=True):
+        real = os.path.realpath(folder)
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(files):
+            if name.lower().endswith((".yaml", ".yml")) and not name.startswith("."):
+                yield os.path.join(folder, name).removeprefix("." + os.sep)

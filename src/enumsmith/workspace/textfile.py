@@ -1,0 +1,48 @@
+"""Bytes as people save them, to text."""
+
+import json
+
+from enumsmith.diagnostics import Source, error, os_error, whole_file
+
+_SAVE_AS = "save as UTF-8"
+
+
+def read(name: str, *, most_megabytes: int | None = None, lenient: bool = False) -> Source:
+    most = -1 if most_megabytes is None else most_megabytes * 2**20 + 1
+    try:
+        with open(name, "rb") as file:
+            data = file.read(most)
+    except OSError as cause:
+        raise os_error(name, "read the file", cause) from None
+    if len(data) == most:
+        raise error(
+            whole_file(name),
+            f"the file is larger than the limit of {most_megabytes} MB",
+            "split it into several files",
+        )
+    return decode(name, data, lenient=lenient)
+
+
+def decode(name: str, data: bytes, *, lenient: bool = False) -> Source:
+    """Every line ends in \\n. If `lenient`, a byte that is no UTF-8 becomes a lone surrogate."""
+    try:
+        text = data.decode(json.detect_encoding(data), "surrogateescape" if lenient else "strict")
+    except UnicodeDecodeError as cause:
+        source = _source(name, cause.object.decode(cause.encoding, "replace"))
+        before = _source(name, cause.object[: cause.start].decode(cause.encoding, "replace"))
+        message = f"byte 0x{cause.object[cause.start]:02X} is not valid {cause.encoding.upper()}"
+        raise error(source.at_offset(len(before.text)), message, _SAVE_AS) from None
+    source = _source(name, text)
+    if "\0" in source.text:
+        at = source.at_offset(source.text.index("\0"))
+        raise error(at, "the file holds a NUL byte; it may be binary", _SAVE_AS)
+    return source
+
+
+def readable(text: str) -> str:
+    """Prose that was read leniently, with U+FFFD for each byte that was no UTF-8."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _source(name: str, text: str) -> Source:
+    return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -1,0 +1,73 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from enumsmith.lookup import numbers, perfect, pool, texts
+
+seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
+
+
+def positions(keys):
+    tier = texts.arrange(dict(enumerate(keys)))
+    return tier, [tier.lookup.position(tier.reading.key(key)) for key in keys]
+
+
+@seeded
+@given(st.lists(st.binary(min_size=1, max_size=60), min_size=1, max_size=150, unique=True))
+def test_each_text_leads_to_its_position(keys):
+    assert positions(keys)[1] == list(range(len(keys)))
+
+
+@seeded
+@given(st.integers(1, 120), st.integers(0, 200))
+def test_compared_words_hold_every_byte_that_they_claim(shortest, more):
+    keys = [b"a" * shortest, b"b" * (shortest + more)]
+    reading = positions(keys)[0].reading
+    for size in range(shortest, min(shortest + more, reading.covered) + 1):
+        starts = [min(w.block, size - reading.block) + w.offset for w in reading.compared]
+        assert {s + i for s in starts for i in range(reading.width)} == set(range(size))
+
+
+def test_texts_that_no_few_words_tell_apart_fall_back_to_all_words():
+    keys = [b"a" * at + b"b" + b"a" * (400 - at) for at in range(0, 400, 8)]
+    tier, found = positions(keys)
+    assert tier.reading.samples is None and found == list(range(len(keys)))
+
+
+@seeded
+@given(st.lists(st.integers(-(2**63), 2**63 - 1), min_size=1, max_size=200, unique=True))
+def test_each_number_leads_to_its_position(values):
+    layout = numbers.arrange(values)
+    if isinstance(layout, numbers.Span):
+        slots = layout.slots or range(layout.size)
+        found = [slots[value - layout.lowest] for value in values]
+    else:
+        found = [layout.position((value,)) for value in values]
+        assert 0 <= layout.position((12345,)) < len(values)
+    assert found == list(range(len(values)))
+
+
+@pytest.mark.parametrize("step", [1000, 2**32])
+def test_table_is_linear_in_regular_keys(step):
+    index = perfect.search({i: (i * step,) for i in range(5000)})
+    assert len(index.slots) <= 5 * 5000
+    assert all(index.position((i * step,)) == i for i in range(5000))
+
+
+def test_search_gives_up_on_equal_keys():
+    assert perfect.search({0: (1,), 1: (1,)}) is None
+
+
+@seeded
+@given(st.lists(st.integers(0, 255), min_size=1, max_size=80))
+def test_pool_keeps_strings_apart_and_rows_short(sizes):
+    layout = pool.arrange(sizes, 255, max(sizes))
+    if isinstance(layout, pool.Grid):
+        assert layout.width > max(sizes)
+        return
+    cells = []
+    for offset, size in zip(layout.offsets, sizes, strict=True):
+        row, column = divmod(offset, 1 << layout.shift)
+        assert column + size <= 255 and column + max(sizes) <= layout.width
+        cells += [(row, column + i) for i in range(size + 1)]
+    assert len(set(cells)) == len(cells)
