@@ -3,6 +3,7 @@
 Each subclass of Code is rendered by the macro of the same name, in the template that it names.
 """
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -10,15 +11,26 @@ from typing import ClassVar, NamedTuple
 from enumsmith.targets.c.dialect import Include
 from enumsmith.targets.c.names import Locals
 
+if sys.version_info >= (3, 11):
+    from typing import dataclass_transform
+else:
+    from typing_extensions import dataclass_transform
+
 INSIDE = "\0"  # No text of a schema can hold it.
 
 
+@dataclass_transform(eq_default=False)
 class Code:
+    """Every subclass is a dataclass."""
+
     template: ClassVar[str]
 
     def __init_subclass__(cls, template: str = "") -> None:
         if template:
             cls.template = template
+        # Making a docstring, == and repr for each would slow every start by a tenth.
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        dataclass(cls, eq=False, repr=False)
 
 
 Expression = Code | str
@@ -32,24 +44,20 @@ class Line(NamedTuple):
     condition: str | None = None
 
 
-@dataclass
 class Call(Code, template="statements.j2"):
     function: str
     arguments: Sequence[Expression]
 
 
-@dataclass
 class Cast(Code, template="statements.j2"):
     type: str
     value: Expression
 
 
-@dataclass
 class StringLiteral(Code, template="statements.j2"):
     text: str
 
 
-@dataclass
 class Supplied(Code, template="statements.j2"):
     """The user's own statements, with `value` between each two parts."""
 
@@ -57,7 +65,6 @@ class Supplied(Code, template="statements.j2"):
     value: Expression = ""
 
 
-@dataclass
 class Return(Code, template="statements.j2"):
     value: Expression = ""
 
@@ -70,14 +77,12 @@ class Abort(Code, template="statements.j2"):
     pass
 
 
-@dataclass
 class Discard(Code, template="statements.j2"):
     """Keeps the compiler from warning that these are unused."""
 
     names: Sequence[str]
 
 
-@dataclass
 class Comment(Code, template="statements.j2"):
     text: str
 
@@ -88,7 +93,6 @@ class Arm(NamedTuple):
     condition: str | None = None
 
 
-@dataclass
 class Switch(Code, template="statements.j2"):
     input: Expression
     arms: Sequence[Arm]
@@ -96,7 +100,6 @@ class Switch(Code, template="statements.j2"):
     braced_default: bool = False  # A declaration cannot follow `default:`.
 
 
-@dataclass
 class Prototype(Code):
     """The names in a function's head. Each shape of head is a subclass."""
 
@@ -117,20 +120,17 @@ class Prototype(Code):
         return cls(name, enum_type, local[cls.usual_input], local["size"], local[cls.usual_out])
 
 
-@dataclass
 class Head(Code, template="function.j2"):
     specifiers: str
     prototype: Expression
     noexcept: bool = False
 
 
-@dataclass
 class FunctionDeclaration(Code, template="function.j2"):
     doc: Code | None
     head: Head
 
 
-@dataclass
 class Function(Code, template="function.j2"):
     doc: Code | None
     head: Head
@@ -138,7 +138,6 @@ class Function(Code, template="function.j2"):
     local: Locals  # What `$name` means in the templates of its body.
 
 
-@dataclass
 class Unformatted(Code, template="statements.j2"):
     """Tables, which keep the layout that their templates give them."""
 

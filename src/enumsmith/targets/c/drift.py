@@ -1,6 +1,6 @@
 """Checks that stop the compile when an external enum no longer matches its schema."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from enumsmith.model.conditions import any_of
@@ -19,7 +19,6 @@ class Assertion(NamedTuple):
     condition: str | None
 
 
-@dataclass
 class NumberChecks(Code, template="drift.j2"):
     name: str
     type: str
@@ -34,7 +33,6 @@ class Coverage(NamedTuple):
     condition: str | None
 
 
-@dataclass
 class CoverageChecks(Code, template="drift.j2"):
     switches: list[Coverage]
 

@@ -1,6 +1,5 @@
 """What flags add: their bits as an integer, and printing and parsing of any combination."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from enumsmith.targets.c.builder import Site
@@ -42,19 +41,16 @@ class Append(Code, template="flags.j2"):
     pass
 
 
-@dataclass
 class FlagsToString(Code, template="flags.j2"):
     bits: Bits
     label: str
     flags: str
 
 
-@dataclass
 class FlagsToBuffer(FlagsToString):
     append: str
 
 
-@dataclass
 class ParseFlags(Code, template="flags.j2"):
     bits: Bits
     find: str

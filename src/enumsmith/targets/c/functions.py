@@ -101,7 +101,6 @@ class FunctionOptions:
         return name if name.startswith(enum.stem + "_") else f"{enum.stem}_{name}"
 
 
-@dataclass
 class Stubbed(Code, template="function.j2"):
     condition: str
     real: Code

@@ -1,7 +1,6 @@
 """The private functions and tables behind one enum's public ones."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 
 from enumsmith.model.integers import bits_needed
 from enumsmith.targets.c.builder import Site
@@ -9,19 +8,16 @@ from enumsmith.targets.c.code import Code, Function, Head, Line, Prototype, Stat
 from enumsmith.targets.c.dialect import STDINT
 
 
-@dataclass
 class ArrayCode(Code):
     specifiers: str
     name: str
 
 
-@dataclass
 class NumberArray(ArrayCode, template="tables.j2"):
     element: str
     numbers: Sequence[int]
 
 
-@dataclass
 class EnumeratorArray(ArrayCode, template="tables.j2"):
     element: str
     rows: Sequence[Line]

@@ -1,7 +1,6 @@
 """A file's parts in their order, inside their #ifs, namespaces and guard."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import get_args
 
@@ -12,22 +11,18 @@ from enumsmith.targets.c.file import Bracket, Enclosure
 Content = list[Code | Enclosure]
 
 
-@dataclass
 class Conditional(Bracket, template="file.j2"):
     condition: str
 
 
-@dataclass
 class Namespaces(Bracket, template="file.j2"):
     names: list[str]  # One for each level of braces.
 
 
-@dataclass
 class Detail(Bracket, template="file.j2"):
     name: str
 
 
-@dataclass
 class IncludeGuard(Bracket, template="file.j2"):
     macro: str
 
@@ -44,12 +39,10 @@ class PragmaOnce(Code, template="file.j2"):
     pass
 
 
-@dataclass
 class Includes(Code, template="file.j2"):
     lines: list[Line]
 
 
-@dataclass
 class Expected(Code, template="file.j2"):
     headers: list[str]
 

@@ -1,7 +1,6 @@
 """What the items share that go from a value to its cell."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from enumsmith.diagnostics import quote
 from enumsmith.model.enums import Enum
@@ -28,7 +27,6 @@ PRINTER_OPTIONS = (
 )
 
 
-@dataclass
 class NumberCode(Code):
     """Code that shows a value as a number, beside its type's name."""
 

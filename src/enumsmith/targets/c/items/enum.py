@@ -1,6 +1,5 @@
 """The item `enum`: an owned enum's definition, and the operators of flags."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from enumsmith.model.enums import Enum, Member
@@ -22,7 +21,6 @@ class Enumerator(NamedTuple):
     condition: str | None
 
 
-@dataclass
 class Definition(Code, template="items/enum.j2"):
     doc: Comment | None
     name: str
@@ -32,7 +30,6 @@ class Definition(Code, template="items/enum.j2"):
     enumerators: list[Enumerator]
 
 
-@dataclass
 class DeprecatedAttribute(Code, template="items/enum.j2"):
     message: str
 
@@ -45,7 +42,6 @@ class DefineDeprecated(Code, template="items/enum.j2"):
     pass
 
 
-@dataclass
 class Operators(Code, template="items/enum.j2"):
     bits: flags.Bits
     assigning: str  # The specifier of |= and its kin, which C++11 cannot make constexpr.

@@ -1,7 +1,6 @@
 """The item `formatter`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from enumsmith.model.enums import Enum
@@ -26,7 +25,6 @@ _INCLUDES: dict[Library, tuple[Include, ...]] = {
 }
 
 
-@dataclass
 class Specialisation(Code, template="items/formatter.j2"):
     library: str
     type: str

@@ -1,7 +1,6 @@
 """The item `from_string`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from enumsmith.diagnostics import did_you_mean, quote
@@ -39,14 +38,12 @@ class OptionalHead(Prototype, template="items/from_string.j2"):
     includes = (OPTIONAL, STRING_VIEW)
 
 
-@dataclass
 class ParseToOptional(Code, template="items/from_string.j2"):
     type: str
     parser: str
     text: str
 
 
-@dataclass
 class IfParsed(Code, template="items/from_string.j2"):
     type: str
     parser: str
@@ -55,7 +52,6 @@ class IfParsed(Code, template="items/from_string.j2"):
     body: Statements
 
 
-@dataclass
 class ThrowText(Code, template="items/from_string.j2"):
     type_name: str
     text: str

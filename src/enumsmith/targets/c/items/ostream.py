@@ -1,7 +1,6 @@
 """The item `ostream`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from enumsmith.model.enums import Enum
 from enumsmith.targets.c import flags, signatures
@@ -38,13 +37,11 @@ class StreamHead(Prototype, template="items/ostream.j2"):
     may_be_constexpr = False
 
 
-@dataclass
 class Write(Code, template="items/ostream.j2"):
     stream: str
     text: Expression
 
 
-@dataclass
 class WriteIfLabel(Code, template="items/ostream.j2"):
     stream: str
     label: Call

@@ -1,7 +1,6 @@
 """The item `to_string`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from enumsmith.model.enums import Enum
 from enumsmith.schema.keys import LABEL
@@ -19,12 +18,10 @@ from enumsmith.targets.c.signatures import Signature
 _UNKNOWN_TEXT = Unknown("text", "<unknown>")
 
 
-@dataclass
 class ReturnIfLabel(Code, template="items/to_string.j2"):
     label: Call
 
 
-@dataclass
 class WriteStub(Code, template="items/to_string.j2"):
     buffer: str
     size: str

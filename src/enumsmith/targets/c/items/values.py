@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 
 from enumsmith.diagnostics import quote
@@ -24,21 +23,18 @@ class ValidatorHead(Prototype, template="items/values.j2"):
     includes = (STDBOOL,)
 
 
-@dataclass
 class Count(Code, template="items/values.j2"):
     specifiers: str | None  # None makes it an enumerator, C's only integer constant.
     name: str
     terms: list[Line]
 
 
-@dataclass
 class ValuesDeclaration(Code, template="items/values.j2"):
     type: str
     name: str
     count: str
 
 
-@dataclass
 class OnlyNamedBits(Code, template="items/values.j2"):
     bits: flags.Bits
     input: str

@@ -1,6 +1,5 @@
 """The item `x_macro`."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from enumsmith.model.enums import Enum
@@ -19,7 +18,6 @@ class MacroRow(NamedTuple):
     macro: str | None  # A directive cannot stand in a macro, so a conditional row has its own.
 
 
-@dataclass
 class ListMacro(Code, template="items/x_macro.j2"):
     name: str
     parameter: str

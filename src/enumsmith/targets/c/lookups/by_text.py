@@ -20,7 +20,6 @@ class ParserHead(Prototype, template="by_text.j2"):
     includes = (STDBOOL, STDDEF)
 
 
-@dataclass
 class SetOut(Code, template="by_text.j2"):
     """Hands a value over as a parser with the usual signature does."""
 

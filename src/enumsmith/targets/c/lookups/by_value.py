@@ -37,7 +37,6 @@ class Null(Code, template="statements.j2"):
     pass
 
 
-@dataclass
 class SpanLookup(Code, template="by_value.j2"):
     unsigned: str  # The type in which the value is reckoned.
     span: numbers.Span
@@ -46,7 +45,6 @@ class SpanLookup(Code, template="by_value.j2"):
     string_at: str
 
 
-@dataclass
 class HashLookup(Code, template="by_value.j2"):
     index: tables.SlotIndex
     values: str

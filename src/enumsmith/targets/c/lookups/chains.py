@@ -1,6 +1,5 @@
 """From a text to its member, by one comparison after another."""
 
-from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from enumsmith.targets.c.helpers import Helpers
 from enumsmith.targets.c.lookups.by_value import HandOver
 
 
-@dataclass
 class TextTest(Code):
     text: str
     size: Expression
@@ -40,7 +38,6 @@ class Link(NamedTuple):
     condition: str | None
 
 
-@dataclass
 class Chain(Code, template="by_text.j2"):
     links: list[Link]
     brackets: bool  # Around each of several tests.

@@ -1,6 +1,6 @@
 """From a text to its member, through a perfect hash."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from enumsmith.lookup import texts
@@ -46,12 +46,10 @@ class Lower(Code, template="hashing.j2"):
     pass
 
 
-@dataclass
 class LoadWord(Code, template="hashing.j2"):
     width: int
 
 
-@dataclass
 class IndexOf(Code, template="hashing.j2"):
     reading: texts.Reading
     moving: dict[int, str]  # The variable for each block that can move back, but the last.
@@ -64,7 +62,6 @@ class IndexOf(Code, template="hashing.j2"):
     lower: str | None
 
 
-@dataclass
 class IndexToValue(Code, template="hashing.j2"):
     """It is apart from the hash, and small, so that callers inline it."""
 

@@ -1,7 +1,6 @@
 """Tables that printers and parsers share: the strings, and a perfect hash's slots."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from enumsmith.lookup import perfect, pool
@@ -17,13 +16,11 @@ class TextRow(NamedTuple):
     identifier: str
 
 
-@dataclass
 class GridArray(ArrayCode, template="tables.j2"):
     rows: list[TextRow]
     layout: pool.Grid
 
 
-@dataclass
 class PackedArray(ArrayCode, template="tables.j2"):
     rows: list[TextRow]
     layout: pool.Packed
@@ -33,14 +30,12 @@ class StringAtHead(Prototype, template="tables.j2"):
     usual_input = "index"
 
 
-@dataclass
 class StringAt(Code, template="tables.j2"):
     pool: str
     offsets: str | None
     shift: int | None  # Set if the pool has several rows.
 
 
-@dataclass
 class SlotIndex(Code, template="tables.j2"):
     """From the local `hash` to the local `index`."""
 
