@@ -8,12 +8,13 @@ PARSE = "int {}(const char* text, size_t size)"
 PRINT = "const char* {}(int value)"
 
 
-def _generated(folder, name, keys, language, output, item):
+def _generated(folder, name, keys, language, output, item, optimize="speed"):
     values = [{f"K{i}": {"label": key, "value": n}} for i, (key, n) in enumerate(keys.items())]
     pair = {"header": f"{name}.h"} if language == "c" else {}
     schema = {
         "version": 1,
         "language": language,
+        "optimize": optimize,
         **({} if language == "c" else {"namespace": name}),
         "enums": {"Key": {"values": values}},
         "outputs": {output: {"emit": ["enum", item], **pair}},
@@ -22,8 +23,8 @@ def _generated(folder, name, keys, language, output, item):
     run(*ENUMSMITH, "generate", folder / f"{name}.yaml")
 
 
-def _parser(folder, name, keys, item):
-    _generated(folder, f"{name}_ns", keys, "c++17", f"{name}.hpp", item)
+def _parser(folder, name, keys, item, optimize="speed"):
+    _generated(folder, f"{name}_ns", keys, "c++17", f"{name}.hpp", item, optimize)
     return f"""#include "{name}.hpp"
 extern "C" {PARSE.format(name)} {{
   {name}_ns::Key key{{}};
@@ -33,6 +34,14 @@ extern "C" {PARSE.format(name)} {{
 
 def parse_ours(folder, keys):
     return "cpp", _parser(folder, "parse_ours", keys, "from_string")
+
+
+def parse_hash(folder, keys):
+    return "cpp", _parser(folder, "parse_hash", keys, {"from_string": {"strategy": "hash"}})
+
+
+def parse_review(folder, keys):
+    return "cpp", _parser(folder, "parse_review", keys, "from_string", "review")
 
 
 def parse_ours_c(folder, keys):
@@ -104,15 +113,18 @@ def parse_strcmp(folder, keys):
     return "c", f"#include <string.h>\n{PARSE.format('parse_strcmp')} {{\n{tests}return -999; }}"
 
 
+def _printer(folder, name, keys, optimize):
+    _generated(folder, f"{name}_ns", keys, "c++17", f"{name}.hpp", "to_string", optimize)
+    return f"""#include "{name}.hpp"
+extern "C" {PRINT.format(name)} {{ return to_string(static_cast<{name}_ns::Key>(value)); }}"""
+
+
 def print_ours(folder, keys):
-    _generated(folder, "printer", keys, "c++17", "printer.hpp", "to_string")
-    return (
-        "cpp",
-        f"""#include "printer.hpp"
-extern "C" {PRINT.format("print_ours")} {{
-  return to_string(static_cast<printer::Key>(value));
-}}""",
-    )
+    return "cpp", _printer(folder, "print_ours", keys, "speed")
+
+
+def print_review(folder, keys):
+    return "cpp", _printer(folder, "print_review", keys, "review")
 
 
 def print_ours_c(folder, keys):
@@ -131,4 +143,5 @@ def print_switch(folder, keys):
 
 
 PARSERS = [parse_ours, parse_ours_c, parse_gperf, parse_re2c, parse_map, parse_strcmp]
-PRINTERS = [print_ours, print_ours_c, print_switch]
+OTHER_PARSERS = [parse_hash, parse_review]
+PRINTERS = [print_ours, print_ours_c, print_review, print_switch]

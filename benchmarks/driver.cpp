@@ -9,8 +9,9 @@
 #include <string>
 #include <vector>
 
-#define PARSERS(X) X(parse_ours) X(parse_ours_c) X(parse_gperf) X(parse_re2c) X(parse_map) X(parse_strcmp)
-#define PRINTERS(X) X(print_ours) X(print_ours_c) X(print_switch)
+#define PARSERS(X) X(parse_ours) X(parse_ours_c) X(parse_gperf) X(parse_re2c) X(parse_map) X(parse_strcmp) \
+  X(parse_hash) X(parse_review)
+#define PRINTERS(X) X(print_ours) X(print_ours_c) X(print_review) X(print_switch)
 #define DECLARE_PARSER(name) extern "C" int name(const char*, size_t);
 #define DECLARE_PRINTER(name) extern "C" const char* name(int);
 PARSERS(DECLARE_PARSER)

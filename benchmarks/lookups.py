@@ -7,11 +7,12 @@ import re
 import subprocess
 from statistics import geometric_mean
 
-from candidates import PARSERS, PRINTERS
+from candidates import OTHER_PARSERS, PARSERS, PRINTERS
 from common import ROOT, WORK, run, table
 from key_sets import key_sets
 
 PASSES = 4
+MOST_PLAIN_KEYS = 8  # The summaries are of the larger sets, for which `auto` uses tables.
 COMPILERS = {
     "c": [os.environ.get("CC", "gcc"), "-O2", "-fPIC"],
     "cpp": [os.environ.get("CXX", "g++"), "-O2", "-fPIC", "-std=c++17"],
@@ -22,7 +23,7 @@ def build(name, keys, driver):
     folder = WORK / re.sub(r"\W", "_", name)
     folder.mkdir(parents=True, exist_ok=True)
     result, objects = {"set": name, "keys": len(keys)}, []
-    for candidate in PARSERS + PRINTERS:
+    for candidate in PARSERS + OTHER_PARSERS + PRINTERS:
         suffix, text = candidate(folder, keys)
         source = folder / f"{candidate.__name__}.{suffix}"
         source.write_text(text + "\n")
@@ -56,6 +57,8 @@ def _summary(title, ratios, worst=min):
 
 
 def report(results):
+    large = [r for r in results if r["keys"] > MOST_PLAIN_KEYS]
+
     def both(result, name):
         return f"{result[name + ' hit']:.1f} / {result[name + ' miss']:.1f}"
 
@@ -91,8 +94,15 @@ def report(results):
             for r in results
         ],
     )
-    _summary("Hits, gperf ÷ ours", [gain(r, "hit") for r in results])
-    _summary("Misses, gperf ÷ ours", [gain(r, "miss") for r in results])
+    _summary("Hits, gperf ÷ ours", [gain(r, "hit") for r in large])
+    _summary("Misses, gperf ÷ ours", [gain(r, "miss") for r in large])
+    _summary("Both, gperf ÷ ours", [gain(r, work) for r in large for work in ("hit", "miss")])
+    choices = ["parse_ours", "parse_hash", "parse_review", "parse_gperf", "parse_strcmp"]
+    table(
+        "Parsing, by choice: nanoseconds for a hit / a miss",
+        ["set", "keys", "auto", "hash", "review", "gperf", "strcmp"],
+        [[r["set"], r["keys"], *(both(r, name) for name in choices)] for r in results],
+    )
     table(
         "Parsing: bytes of code and data",
         ["set", "ours", "ours, C", "gperf", "re2c", "ours ÷ gperf"],
@@ -101,7 +111,7 @@ def report(results):
             for r in results
         ],
     )
-    _summary("Size, ours ÷ gperf", [size(r) for r in results], worst=max)
+    _summary("Size, ours ÷ gperf", [size(r) for r in large], worst=max)
     table(
         "Printing: nanoseconds",
         [
@@ -109,6 +119,7 @@ def report(results):
             "numbers",
             "ours",
             "ours, C",
+            "review",
             "switch",
             "switch ÷ ours",
             "bytes, ours / switch",
@@ -126,7 +137,7 @@ def report(results):
             for r in results
         ],
     )
-    _summary("Printing, switch ÷ ours", [print_gain(r) for r in results])
+    _summary("Printing, switch ÷ ours", [print_gain(r) for r in large])
 
 
 def main():

@@ -109,22 +109,32 @@ char const* GetLayerTypeAsCString(LayerType type) {
   }
 }
 
-// These stop the compile if LayerType no longer has the numbers in the schema.
-static_assert(LayerType::FirstLayer == LayerType::Activation, "FirstLayer has changed");
-static_assert(LayerType::LastLayer == LayerType::TransposeConvolution2d, "LastLayer has changed");
-
-// This stops the compile if an enum gains an enumerator. Add it to the schema, and generate again.
-#ifndef ENUMSMITH_NO_DRIFT_CHECK
+// What follows stops the compile if an enum no longer matches the schema. Then mend the schema.
+// clang-format off
+#define ENUMSMITH_NUMBER(x) static_cast<unsigned long long>(x)
+#define ENUMSMITH_REQUIRE(holds, message) static_assert(holds, message)
+#define ENUMSMITH_SAME(member, other) \
+  ENUMSMITH_REQUIRE(ENUMSMITH_NUMBER(member) == ENUMSMITH_NUMBER(other), #member " has changed")
+// clang-format on
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
-#pragma GCC diagnostic error "-Wswitch-enum"
 #pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wswitch-enum"
 #elif defined(_MSC_VER)
 #pragma warning(push)
+#endif
+
+#if !defined(ENUMSMITH_NO_DRIFT_CHECK) && (defined(__GNUC__) || defined(__clang__))
+#pragma GCC diagnostic error "-Wswitch-enum"
+#elif !defined(ENUMSMITH_NO_DRIFT_CHECK) && defined(_MSC_VER)
 #pragma warning(1 : 4061) // It is off by default.
 #pragma warning(error : 4061)
 #endif
-inline void layer_type_GetLayerTypeAsCString_drift_check(LayerType value) {
+
+// clang-format off
+inline void layer_type_drift_check_3767e4fd(LayerType value) {
+  ENUMSMITH_SAME(LayerType::FirstLayer, LayerType::Activation);
+  ENUMSMITH_SAME(LayerType::LastLayer, LayerType::TransposeConvolution2d);
   switch (value) {
   case LayerType::Activation:
   case LayerType::Addition:
@@ -174,15 +184,18 @@ inline void layer_type_GetLayerTypeAsCString_drift_check(LayerType value) {
   case LayerType::Subtraction:
   case LayerType::Switch:
   case LayerType::TransposeConvolution2d:
-  default:
-    break;
+  default: break;
   }
 }
+// clang-format on
+
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic pop
 #elif defined(_MSC_VER)
 #pragma warning(pop)
 #endif
-#endif
+#undef ENUMSMITH_NUMBER
+#undef ENUMSMITH_REQUIRE
+#undef ENUMSMITH_SAME
 
 } // namespace armnn

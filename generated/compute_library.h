@@ -11,6 +11,18 @@
 namespace arm_compute {
 namespace graph {
 
+inline ::std::ostream& operator<<(::std::ostream& os, const Target& target);
+
+inline ::std::ostream& operator<<(::std::ostream& os, const NodeType& node_type);
+
+inline ::std::ostream& operator<<(::std::ostream& os, const EltwiseOperation& eltwise_op);
+
+inline ::std::ostream& operator<<(::std::ostream& os, const ConvolutionMethod& method);
+
+inline ::std::ostream& operator<<(::std::ostream& os, const FastMathHint& hint);
+
+inline ::std::ostream& operator<<(::std::ostream& os, const DepthwiseConvolutionMethod& method);
+
 inline ::std::ostream& operator<<(::std::ostream& os, const Target& target) {
   switch (target) {
   case Target::UNSPECIFIED:
@@ -248,28 +260,35 @@ inline ::std::ostream& operator<<(::std::ostream& os, const DepthwiseConvolution
   return os;
 }
 
-// This stops the compile if an enum gains an enumerator. Add it to the schema, and generate again.
-#ifndef ENUMSMITH_NO_DRIFT_CHECK
+// What follows stops the compile if an enum no longer matches the schema. Then mend the schema.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
-#pragma GCC diagnostic error "-Wswitch-enum"
 #pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wswitch-enum"
 #elif defined(_MSC_VER)
 #pragma warning(push)
+#endif
+
+#if !defined(ENUMSMITH_NO_DRIFT_CHECK) && (defined(__GNUC__) || defined(__clang__))
+#pragma GCC diagnostic error "-Wswitch-enum"
+#elif !defined(ENUMSMITH_NO_DRIFT_CHECK) && defined(_MSC_VER)
 #pragma warning(1 : 4061) // It is off by default.
 #pragma warning(error : 4061)
 #endif
-inline void target_operator_drift_check(Target value) {
+
+#if !defined(ENUMSMITH_NO_DRIFT_CHECK)
+// clang-format off
+inline void target_drift_check_1faf0ce2(Target value) {
   switch (value) {
   case Target::UNSPECIFIED:
   case Target::NEON:
   case Target::CL:
   case Target::CLVK:
-  default:
-    break;
+  default: break;
   }
 }
-inline void node_type_operator_drift_check(NodeType value) {
+
+inline void node_type_drift_check_1faf0ce2(NodeType value) {
   switch (value) {
   case NodeType::ActivationLayer:
   case NodeType::ArgMinMaxLayer:
@@ -318,54 +337,55 @@ inline void node_type_operator_drift_check(NodeType value) {
   case NodeType::Output:
   case NodeType::Const:
   case NodeType::Dummy:
-  default:
-    break;
+  default: break;
   }
 }
-inline void eltwise_operation_operator_drift_check(EltwiseOperation value) {
+
+inline void eltwise_operation_drift_check_1faf0ce2(EltwiseOperation value) {
   switch (value) {
   case EltwiseOperation::Add:
   case EltwiseOperation::Mul:
   case EltwiseOperation::Sub:
   case EltwiseOperation::Div:
-  default:
-    break;
+  default: break;
   }
 }
-inline void convolution_method_operator_drift_check(ConvolutionMethod value) {
+
+inline void convolution_method_drift_check_1faf0ce2(ConvolutionMethod value) {
   switch (value) {
   case ConvolutionMethod::Default:
   case ConvolutionMethod::Direct:
   case ConvolutionMethod::GEMM:
   case ConvolutionMethod::Winograd:
-  default:
-    break;
+  default: break;
   }
 }
-inline void fast_math_hint_operator_drift_check(FastMathHint value) {
+
+inline void fast_math_hint_drift_check_1faf0ce2(FastMathHint value) {
   switch (value) {
   case FastMathHint::Enabled:
   case FastMathHint::Disabled:
-  default:
-    break;
+  default: break;
   }
 }
-inline void depthwise_convolution_method_operator_drift_check(DepthwiseConvolutionMethod value) {
+
+inline void depthwise_convolution_method_drift_check_1faf0ce2(DepthwiseConvolutionMethod value) {
   switch (value) {
   case DepthwiseConvolutionMethod::Default:
   case DepthwiseConvolutionMethod::Optimized3x3:
-  default:
-    break;
+  default: break;
   }
 }
+// clang-format on
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic pop
 #elif defined(_MSC_VER)
 #pragma warning(pop)
 #endif
-#endif
 
 } // namespace graph
 } // namespace arm_compute
 
-#endif // ARM_COMPUTE_GRAPH_TYPE_PRINTER_H
+#endif

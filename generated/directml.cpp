@@ -591,18 +591,25 @@ DML_OPERATOR_TYPE ParseDmlOperatorType(const rapidjson::Value& value) {
       fmt::format("'{}' is not a recognized value for DML_OPERATOR_TYPE.", valueString));
 }
 
-// This stops the compile if an enum gains an enumerator. Add it to the schema, and generate again.
-#ifndef ENUMSMITH_NO_DRIFT_CHECK
+// What follows stops the compile if an enum no longer matches the schema. Then mend the schema.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
-#pragma GCC diagnostic error "-Wswitch-enum"
 #pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wswitch-enum"
 #elif defined(_MSC_VER)
 #pragma warning(push)
+#endif
+
+#if !defined(ENUMSMITH_NO_DRIFT_CHECK) && (defined(__GNUC__) || defined(__clang__))
+#pragma GCC diagnostic error "-Wswitch-enum"
+#elif !defined(ENUMSMITH_NO_DRIFT_CHECK) && defined(_MSC_VER)
 #pragma warning(1 : 4061) // It is off by default.
 #pragma warning(error : 4061)
 #endif
-inline void dml_operator_type_ParseDmlOperatorType_drift_check(DML_OPERATOR_TYPE value) {
+
+#if !defined(ENUMSMITH_NO_DRIFT_CHECK)
+// clang-format off
+inline void dml_operator_type_drift_check_86c44c3b(DML_OPERATOR_TYPE value) {
   switch (value) {
   case DML_OPERATOR_INVALID:
   case DML_OPERATOR_ELEMENT_WISE_IDENTITY:
@@ -757,13 +764,14 @@ inline void dml_operator_type_ParseDmlOperatorType_drift_check(DML_OPERATOR_TYPE
   case DML_OPERATOR_ELEMENT_WISE_CLIP1:
   case DML_OPERATOR_ELEMENT_WISE_CLIP_GRAD1:
   case DML_OPERATOR_ELEMENT_WISE_NEGATE:
-  default:
-    break;
+  default: break;
   }
 }
+// clang-format on
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic pop
 #elif defined(_MSC_VER)
 #pragma warning(pop)
-#endif
 #endif

@@ -2,150 +2,6 @@
 
 #include "log_level.h"
 
-#include <stdint.h>
-
-static inline const char* log_level_from_string_string(size_t index) {
-  // clang-format off
-  static const char strings[][8] = {
-    "debug",   // LOG_LEVEL_DEBUG
-    "info",    // LOG_LEVEL_INFO
-    "warning", // LOG_LEVEL_WARNING
-    "error",   // LOG_LEVEL_ERROR
-    "fatal",   // LOG_LEVEL_FATAL
-    "warn",    // LOG_LEVEL_WARNING
-  };
-  // clang-format on
-
-  return strings[index];
-}
-
-static inline size_t log_level_from_string_size(size_t index) {
-  // clang-format off
-  static const uint8_t sizes[] = {
-    5, 4, 7, 5, 5, 4,
-  };
-  // clang-format on
-
-  return sizes[index];
-}
-
-static inline uint64_t log_level_from_string_load32(const char* text) {
-  // Little-endian on any processor. Compilers inline the first form more readily.
-#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-  uint32_t word = 0;
-  __builtin_memcpy(&word, text, sizeof word);
-  return word;
-#else
-  return (uint64_t)(unsigned char)text[0] | (uint64_t)(unsigned char)text[1] << 8 |
-         (uint64_t)(unsigned char)text[2] << 16 | (uint64_t)(unsigned char)text[3] << 24;
-#endif
-}
-
-static inline uint64_t log_level_from_string_lower(uint64_t word) {
-  // Lowers the ASCII letters of all bytes at once. One sum overflows from 'A', the other past 'Z'.
-  const uint64_t ones = 0x0101010101010101u;
-  const uint64_t low = word & ones * 0x7F;
-  const uint64_t upper = ((low + ones * (0x80 - 'A')) ^ (low + ones * (0x7F - 'Z'))) & ~word;
-  return word | (upper & ones * 0x80) >> 2;
-}
-
-static inline size_t log_level_from_string_index(const char* text, size_t size) {
-  // clang-format off
-  static const uint8_t slots[] = {
-    2, 3, 5, 0, 1, 0, 4, 0,
-  };
-  // clang-format on
-
-  // A perfect hash of a few words picks the only key that the text can be; 6 means none.
-  // No offset passes `last`, so reads stay within the text, and its size needs few branches.
-  if (size < 4 || size > 7) {
-    return 6;
-  }
-  const size_t last = size - 4;
-  uint64_t hash = size * 0x91AA09C054B0B5ABu;
-  hash += log_level_from_string_lower(log_level_from_string_load32(text)) * 0xF44FB61A24710C3Du;
-  const size_t index = slots[hash >> 61];
-  const char* key = log_level_from_string_string(index);
-  uint64_t differs = size ^ log_level_from_string_size(index);
-  differs |= log_level_from_string_lower(log_level_from_string_load32(text)) ^
-             log_level_from_string_load32(key);
-  differs |= log_level_from_string_lower(log_level_from_string_load32(text + last)) ^
-             log_level_from_string_load32(key + last);
-  return differs == 0 ? index : 6;
-}
-
-#if !defined(NDEBUG)
-static inline bool log_level_from_string_matches(const char* text, size_t size, const char* key,
-                                                 size_t key_size) {
-  // The key is in lower case. Only ASCII letters fold, whatever the locale.
-  if (size != key_size) {
-    return false;
-  }
-  for (size_t i = 0; i < size; ++i) {
-    const bool upper = text[i] >= 'A' && text[i] <= 'Z';
-    if ((upper ? text[i] - 'A' + 'a' : text[i]) != key[i]) {
-      return false;
-    }
-  }
-  return true;
-}
-#endif
-
-static inline bool log_level_from_string_find(const char* text, size_t size, log_level_t* out) {
-  // clang-format off
-  static const log_level_t values[] = {
-    LOG_LEVEL_DEBUG,
-    LOG_LEVEL_INFO,
-    LOG_LEVEL_WARNING,
-    LOG_LEVEL_ERROR,
-    LOG_LEVEL_FATAL,
-    LOG_LEVEL_WARNING,
-  };
-  // clang-format on
-
-  const size_t index = log_level_from_string_index(text, size);
-  if (index != 6) {
-    *out = values[index];
-    return true;
-  }
-#if !defined(NDEBUG)
-  if (log_level_from_string_matches(text, size, "trace", 5)) {
-    *out = LOG_LEVEL_TRACE;
-    return true;
-  }
-#endif
-  return false;
-}
-
-static inline const char* log_level_to_string_label(log_level_t value) {
-  // A value below the lowest wraps round, past the end.
-  const uint32_t index = (uint32_t)value - 1u;
-  if (index < 5) {
-    return log_level_from_string_string((size_t)index);
-  }
-  switch (value) {
-#if !defined(NDEBUG)
-  case LOG_LEVEL_TRACE:
-    return "trace";
-#endif
-  default:
-    break;
-  }
-  return NULL;
-}
-
-const char* log_level_to_string(log_level_t value) {
-  const char* label = log_level_to_string_label(value);
-  if (label) {
-    return label;
-  }
-  return "<unknown>";
-}
-
-bool log_level_from_string(const char* text, size_t size, log_level_t* out) {
-  return log_level_from_string_find(text, size, out);
-}
-
 // clang-format off
 const log_level_t log_level_values[] = {
 #if !defined(NDEBUG)
@@ -158,6 +14,75 @@ const log_level_t log_level_values[] = {
   LOG_LEVEL_FATAL,
 };
 // clang-format on
+
+// The key is in lower case. Only ASCII letters fold, whatever the locale.
+static inline bool equals_any_case_baaa2f41(const char* text, size_t size, const char* key,
+                                            size_t key_size) {
+  if (size != key_size) {
+    return false;
+  }
+  for (size_t i = 0; i < size; ++i) {
+    const bool upper = text[i] >= 'A' && text[i] <= 'Z';
+    if ((upper ? text[i] - 'A' + 'a' : text[i]) != key[i]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+const char* log_level_to_string(log_level_t value) {
+  switch (value) {
+#if !defined(NDEBUG)
+  case LOG_LEVEL_TRACE:
+    return "trace";
+#endif
+  case LOG_LEVEL_DEBUG:
+    return "debug";
+  case LOG_LEVEL_INFO:
+    return "info";
+  case LOG_LEVEL_WARNING:
+    return "warning";
+  case LOG_LEVEL_ERROR:
+    return "error";
+  case LOG_LEVEL_FATAL:
+    return "fatal";
+  case LOG_LEVEL_COUNT:
+  default:
+    break;
+  }
+  return "<unknown>";
+}
+
+bool log_level_from_string(const char* text, size_t size, log_level_t* out) {
+#if !defined(NDEBUG)
+  if (equals_any_case_baaa2f41(text, size, "trace", 5)) {
+    *out = LOG_LEVEL_TRACE;
+    return true;
+  }
+#endif
+  if (equals_any_case_baaa2f41(text, size, "debug", 5)) {
+    *out = LOG_LEVEL_DEBUG;
+    return true;
+  }
+  if (equals_any_case_baaa2f41(text, size, "info", 4)) {
+    *out = LOG_LEVEL_INFO;
+    return true;
+  }
+  if (equals_any_case_baaa2f41(text, size, "warning", 7) ||
+      equals_any_case_baaa2f41(text, size, "warn", 4)) {
+    *out = LOG_LEVEL_WARNING;
+    return true;
+  }
+  if (equals_any_case_baaa2f41(text, size, "error", 5)) {
+    *out = LOG_LEVEL_ERROR;
+    return true;
+  }
+  if (equals_any_case_baaa2f41(text, size, "fatal", 5)) {
+    *out = LOG_LEVEL_FATAL;
+    return true;
+  }
+  return false;
+}
 
 bool log_level_is_valid(log_level_t value) {
   switch (value) {
@@ -172,6 +97,7 @@ bool log_level_is_valid(log_level_t value) {
   case LOG_LEVEL_FATAL:
     return true;
   case LOG_LEVEL_COUNT:
+  default:
     break;
   }
   return false;

@@ -187,18 +187,25 @@ const char* xnn_operator_type_to_string(enum xnn_operator_type type) {
 }
 #endif
 
-// This stops the compile if an enum gains an enumerator. Add it to the schema, and generate again.
-#ifndef ENUMSMITH_NO_DRIFT_CHECK
+// What follows stops the compile if an enum no longer matches the schema. Then mend the schema.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
-#pragma GCC diagnostic error "-Wswitch-enum"
 #pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wswitch-enum"
 #elif defined(_MSC_VER)
 #pragma warning(push)
+#endif
+
+#if !defined(ENUMSMITH_NO_DRIFT_CHECK) && (defined(__GNUC__) || defined(__clang__))
+#pragma GCC diagnostic error "-Wswitch-enum"
+#elif !defined(ENUMSMITH_NO_DRIFT_CHECK) && defined(_MSC_VER)
 #pragma warning(1 : 4061) // It is off by default.
 #pragma warning(error : 4061)
 #endif
-static inline void xnn_operator_type_to_string_drift_check(enum xnn_operator_type value) {
+
+#if !defined(ENUMSMITH_NO_DRIFT_CHECK)
+// clang-format off
+static inline void xnn_operator_type_drift_check_df433720(enum xnn_operator_type value) {
   switch (value) {
   case xnn_operator_type_invalid:
   case xnn_operator_type_abs_nc_f32:
@@ -288,13 +295,14 @@ static inline void xnn_operator_type_to_string_drift_check(enum xnn_operator_typ
   case xnn_operator_type_tanh_nc_qu8:
   case xnn_operator_type_truncation_nc_f32:
   case xnn_operator_type_unpooling_nhwc_x32:
-  default:
-    break;
+  default: break;
   }
 }
+// clang-format on
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic pop
 #elif defined(_MSC_VER)
 #pragma warning(pop)
-#endif
 #endif

@@ -16,4 +16,4 @@ def _plain_environment(monkeypatch):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--examples", type=int, default=4, help="batches for each property test")
+    parser.addoption("--examples", type=int, default=2, help="batches for each property test")

@@ -44,6 +44,9 @@ def build(loaded: list[Loaded], report: Report) -> list[Built]:
     # Imported late, since listing the outputs does not need it.
     from concurrent.futures import ThreadPoolExecutor
 
+    if len(loaded) > 1:
+        for target in targets.ALL:
+            target.check_across([one.schema for one in loaded], report)
     planned = []
     for schema, places in loaded:
         by_file = {place.file: place for place in places}

@@ -32,7 +32,8 @@ def test_large_header_compiles_with_every_number_asserted(project, header, packa
     count = int(re.search(r"([\d,]+) enumerators", said)[1].replace(",", ""))
     assert project.run("generate", "s.yaml").status == 0
     output = f"{path.stem}_gen.h"
-    assert count >= least and project.read(output).count("_has_changed") == count
+    asserted = re.findall(r"(?m)^ +ENUMSMITH_(?:IS|LOW_HALF_IS|AFTER|SAME)\(", project.read(output))
+    assert count >= least and len(asserted) == count
     project.write("use.c", f'#include "{output}"\n')
     for flags in ([], ["-DVK_ENABLE_BETA_EXTENSIONS"]):
         project.compile("-fsyntax-only", *flags, "use.c", standard="c99")

@@ -33,6 +33,7 @@ KEY_SETS = {
     "Middle": [f"{'a' * 40}{letter}{'a' * 40}" for letter in "bcdefgh"],
     "Length": ["a" * size for size in range(1, 70)],
     "Scattered": ["a" * at + "b" + "a" * (200 - at) for at in range(0, 200, 3)],
+    "Gaps": [*"abcdefghij", *(f"{letter}ong" * n for letter in "klmnopq" for n in (1, 2, 9))],
     "Pool": [f"{number:04}" + "p" * (number % 90) for number in range(1600)],
 }
 
@@ -169,3 +170,7 @@ def test_keys_that_are_hard_to_tell_apart(built, name):
     for key in keys[-3:]:
         typos = [f"{key[:at]}Z{key[at + 1 :]}" for at in range(len(key) + 1)]
         assert {built[name].parse(typo) for typo in typos} == {None}
+
+
+def test_text_whose_size_no_key_has_is_not_read_past_its_ends(built):
+    assert {built["Gaps"].parse("z" * size) for size in range(40)} == {None}

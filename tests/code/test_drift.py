@@ -60,3 +60,20 @@ def test_enum_that_is_not_exhaustive_may_grow(project):
     project.generate(SCHEMA % ("c", ", exhaustive: false", "to_string: {strategy: switch}"))
     done = compile_against(project, "SLOW = 1, FAST, QUICK = 2, TURBO", "gcc", "c", "-Wall")
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@everywhere
+def test_one_insertion_gives_few_errors_and_the_first_is_at_the_place(project, family, language):
+    words = [f"W{n}" for n in range(50)]
+    project.generate(f"""
+        version: 1
+        language: {language}
+        enums:
+          Mode: {{kind: typedef, external: mode.h, values: [Z: {{value: 0}}, {", ".join(words)}]}}
+        outputs: {{out.h: {{emit: to_string}}}}
+    """)
+    members = ", ".join(["Z", *words[:10], "NEWCOMER", *words[10:]])
+    said = compile_against(project, members, family, language).stderr
+    errors = [line for line in said.splitlines() if "error:" in line]
+    assert 1 <= len(errors) <= 4
+    assert "NEWCOMER" in errors[0] or "W10" in errors[0]

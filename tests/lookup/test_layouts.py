@@ -8,8 +8,11 @@ seeded = settings(derandomize=True, max_examples=60, deadline=None, database=Non
 
 
 def positions(keys):
-    tier = texts.arrange(dict(enumerate(keys)))
-    return tier, [tier.lookup.position(tier.reading.key(key)) for key in keys]
+    layout = texts.arrange(keys, widest=16)
+    hashed = texts.hashed_words(layout.samplings, keys)
+    if not layout.hashes_size:
+        hashed = [(0, *words[1:]) for words in hashed]
+    return layout, [layout.table.position(words) for words in hashed]
 
 
 @seeded
@@ -20,18 +23,17 @@ def test_each_text_leads_to_its_position(keys):
 
 @seeded
 @given(st.integers(1, 120), st.integers(0, 200))
-def test_compared_words_hold_every_byte_that_they_claim(shortest, more):
-    keys = [b"a" * shortest, b"b" * (shortest + more)]
-    reading = positions(keys)[0].reading
-    for size in range(shortest, min(shortest + more, reading.covered) + 1):
-        starts = [min(w.block, size - reading.block) + w.offset for w in reading.compared]
-        assert {s + i for s in starts for i in range(reading.width)} == set(range(size))
+def test_each_text_has_a_band_whose_words_fit_in_it(shortest, more):
+    keys = [b"a" * shortest, b"b" * (shortest + more // 2), b"c" * (shortest + more)]
+    bands = positions(keys)[0].bands
+    for key in keys:
+        assert next(band for band in bands if len(key) <= band.longest).width <= len(key)
 
 
 def test_texts_that_no_few_words_tell_apart_fall_back_to_all_words():
     keys = [b"a" * at + b"b" + b"a" * (400 - at) for at in range(0, 400, 8)]
-    tier, found = positions(keys)
-    assert tier.reading.samples is None and found == list(range(len(keys)))
+    layout, found = positions(keys)
+    assert layout.samplings[0].offsets is None and found == list(range(len(keys)))
 
 
 @seeded
@@ -61,10 +63,7 @@ def test_search_gives_up_on_equal_keys():
 @seeded
 @given(st.lists(st.integers(0, 255), min_size=1, max_size=80))
 def test_pool_keeps_strings_apart_and_rows_short(sizes):
-    layout = pool.arrange(sizes, 255, max(sizes))
-    if isinstance(layout, pool.Grid):
-        assert layout.width > max(sizes)
-        return
+    layout = pool.paginate(sizes, 256, max(sizes))
     cells = []
     for offset, size in zip(layout.offsets, sizes, strict=True):
         row, column = divmod(offset, 1 << layout.shift)

@@ -6,7 +6,7 @@ import subprocess
 from support.tools import WARNINGS, compiler, need_sanitizers, run
 
 DRIVER = r"""
-#include "enums.h"
+INCLUDES
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -118,8 +118,29 @@ class Enum:
         return self._number(digits) if parsed == "1" else None
 
 
+def write_schema(project, folder, enums, options, top, pair):
+    """Generates `folder`/enums.h, and gives the source files that go with it."""
+    is_c = top["language"] == "c"
+    items = ["to_string", "from_string", "values", "ostream"]
+    emit = ["enum"] if any("external" not in keys for keys in enums.values()) else []
+    for name in enums:
+        own = {**{item: {} for item in items}, **options.get(name, {})}
+        if is_c:
+            own.pop("ostream", None)
+        emit += [{item: {"for": name, **own[item]}} for item in own]
+    source = "enums.c" if is_c else "enums.cpp"
+    output = {source: {"header": "enums.h", "emit": emit}} if pair else {"enums.h": {"emit": emit}}
+    schema = {"version": 1, **top, "enums": enums, "outputs": output}
+    text = json.dumps(schema, ensure_ascii=False).translate(_ESCAPED)
+    project.generate(text.encode(), f"{folder}/enums.yaml")
+    return [f"{folder}/{source}"] if pair else []
+
+
 class Compiled:
-    """`options` maps an enum's name to {item: options}. `toolchain` is a compiler and a runner."""
+    """`options` maps an enum's name to {item: options}. `toolchain` is a compiler and a runner.
+
+    The enums are dealt out among one schema for each of `goals`, all with the same file names.
+    """
 
     def __init__(
         self,
@@ -131,37 +152,30 @@ class Compiled:
         family="gcc",
         flags=(),
         toolchain=None,
+        goals=("speed",),
     ):
         is_c = language == "c"
-        items = ["to_string", "from_string", "values", *([] if is_c else ["ostream"])]
-        emit = [
-            {item: {"for": name, **(options or {}).get(name, {}).get(item, {})}}
-            for name in enums
-            for item in items
-        ]
-        emit += ["enum"] if any("external" not in keys for keys in enums.values()) else []
-        source = "enums.c" if is_c else "enums.cpp"
-        output = (
-            {source: {"header": "enums.h", "emit": emit}} if pair else {"enums.h": {"emit": emit}}
-        )
-        schema = {"version": 1, "language": language, "enums": enums, "outputs": output}
-        project.generate(json.dumps(schema, ensure_ascii=False).translate(_ESCAPED).encode())
-
+        sources, includes = [], ""
+        for turn, goal in enumerate(goals):
+            own = dict(list(enums.items())[turn :: len(goals)])
+            top = {"language": language, "optimize": goal}
+            sources += write_schema(project, f"part{turn}", own, options or {}, top, pair)
+            includes += f'#include "part{turn}/enums.h"\n'
         cases = "".join(
             f"case {which}: SERVE({name}, {name.lower()}, "
             f"{'FLAGS' if keys.get('flags') else 'PLAIN'})\n"
             for which, (name, keys) in enumerate(enums.items())
         )
-        main = project.write("main.c" if is_c else "main.cpp", DRIVER.replace("CASES", cases))
+        driver = DRIVER.replace("INCLUDES", includes).replace("CASES", cases)
+        sources.append(project.write("main.c" if is_c else "main.cpp", driver))
         standard = "c99" if is_c else language
         if toolchain:
             command, runner = toolchain
         else:
             command = [compiler(family, standard), *need_sanitizers(compiler(family, "c99"))]
             runner = []
-        sources = [main, *([source] if pair else [])]
         run(
-            [*command, f"-std={standard}", *WARNINGS, *flags, *sources, "-o", "driver"],
+            [*command, f"-std={standard}", *WARNINGS, *flags, "-I.", *sources, "-o", "driver"],
             cwd=project.root,
         )
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

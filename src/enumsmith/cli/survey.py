@@ -71,6 +71,9 @@ def show(args: Namespace, survey: Survey) -> int:
 def _stale(args: Namespace, change: Change) -> Diagnostic:
     place = change.built.destination
     at, schema = whole_file(place.name), place.at.source.name
+    if change.has_conflict and not change.foreign:
+        hint = f"finish merging {schema}, and then to mend this file run: {_command(args)}"
+        return Diagnostic(at, "stale: it holds merge-conflict markers", hint)
     if change.foreign:
         return Diagnostic(at, f"stale: it {change.foreign}", f"run: {_command(args, '--force')}")
     if change.old is None:

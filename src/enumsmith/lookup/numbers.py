@@ -25,4 +25,8 @@ def arrange(numbers: Sequence[int]) -> Span | perfect.PerfectHash | None:
         for position, number in enumerate(numbers):
             slots[number - lowest] = position
         return Span(lowest, size, slots)
+    return hashed(numbers)
+
+
+def hashed(numbers: Sequence[int]) -> perfect.PerfectHash | None:
     return perfect.search({position: (n,) for position, n in enumerate(numbers)})

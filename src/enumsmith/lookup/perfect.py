@@ -5,20 +5,36 @@ processor works out side by side. Any other key also gives a position no higher 
 lookup needs only to compare with the key that stands there.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from functools import cache
 from operator import mul
 from typing import NamedTuple
 
 MASK = 2**64 - 1
 
+GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio, whose multiples spread evenly.
+
 Words = tuple[int, ...]
 
-_DIRECT_TRIES = 2000
-_MOST_EXPECTED_COLLISIONS = 7.2
+_DIRECT_TRIES = 600
+_MOST_EXPECTED_COLLISIONS = 4.6
+_MOST_SPARSE_BITS = 9
 _PAIRED_TRIES = 60
+_MOST_NARROW_KEYS = 1000  # More would need more of the hash than its best bits.
 # Regular keys defeat every plain sum alike, so large sets soon give up on it.
 _PLAIN_KEYS_TRIED = 20_000
+
+
+class Mixer(NamedTuple):
+    seed: int
+    narrow: bool  # It reckons in 32 bits, so that each multiplier fits in its instruction.
+    stirred: bool  # The sum goes through one more round.
+    multipliers: tuple[int, ...]  # They follow from the seed.
+
+    def hash(self, key: Words) -> int:
+        total: int = sum(map(mul, key, self.multipliers))
+        total = (total << 32 if self.narrow else total) & MASK
+        return stir(total) if self.stirred else total
 
 
 class PerfectHash(NamedTuple):
@@ -28,22 +44,21 @@ class PerfectHash(NamedTuple):
     scheme of Czech, Havas and Majewski (1992), whose size is linear in the number of keys.
     """
 
-    multipliers: tuple[int, ...]
-    stirred: bool  # The sum goes through one more round.
+    mixer: Mixer
     bits: tuple[int, ...]  # How many bits of the hash each run of slots takes.
     slots: list[int]
     last: int  # The highest position.
 
     def position(self, key: Words) -> int:
-        hashed = _hash(key, self.multipliers, self.stirred)
+        hashed = self.mixer.hash(key)
         if len(self.bits) == 1:
             return self.slots[hashed >> 64 - self.bits[0]]
         left, right = _ends(hashed, *self.bits)
         return min(self.slots[left] ^ self.slots[right], self.last)
 
 
-def stir(number: int, multiplier: int) -> int:
-    return (number ^ number >> 32) * multiplier & MASK
+def stir(number: int) -> int:
+    return (number ^ number >> 32) * GOLDEN & MASK
 
 
 def search(keys: Mapping[int, Words]) -> PerfectHash | None:
@@ -51,53 +66,59 @@ def search(keys: Mapping[int, Words]) -> PerfectHash | None:
 
     `keys` are by position, and all have the same number of words.
     """
-    return _search_direct(keys) or _search_paired(keys, False) or _search_paired(keys, True)
+    narrow = len(keys) <= _MOST_NARROW_KEYS and max(map(max, keys.values())) < 2**32
+    narrow = narrow and min(map(min, keys.values())) >= 0
+    return (
+        _search_direct(keys, narrow)
+        or _search_paired(keys, narrow, stirred=False)
+        or _search_paired(keys, narrow=False, stirred=True)
+    )
 
 
-def _hash(key: Words, multipliers: Sequence[int], stirred: bool) -> int:
-    total: int = sum(map(mul, key, multipliers)) & MASK
-    return stir(total, multipliers[0]) if stirred else total
+def _mixers(keys: Mapping[int, Words], count: int, narrow: bool, stirred: bool) -> Iterator[Mixer]:
+    words = len(next(iter(keys.values())))
+    for seed in range(1, count + 1):
+        multipliers = tuple(_multiplier(number, narrow) for number in range(seed, seed + words))
+        yield Mixer(seed, narrow, stirred, multipliers)
 
 
-def _multipliers(keys: Mapping[int, Words]) -> Iterator[tuple[int, ...]]:
-    """A fixed sequence of odd numbers, one for each word of a key, the same on every Python."""
-    words = next(iter(keys.values()))
-    state, golden = 0, 0x9E3779B97F4A7C15
-    while True:
-        yield tuple((state := stir(state + golden & MASK, golden)) | 1 for _ in words)
+@cache
+def _multiplier(number: int, narrow: bool) -> int:
+    return stir(number * GOLDEN & MASK) >> (33 if narrow else 0) | 1
 
 
-def _search_direct(keys: Mapping[int, Words]) -> PerfectHash | None:
+def _search_direct(keys: Mapping[int, Words], narrow: bool) -> PerfectHash | None:
     count = len(keys)
     least = max(1, (count - 1).bit_length())
-    for bits in range(least, least + 3):
+    most = max(least + 2, min(least + 3, _MOST_SPARSE_BITS))
+    for bits in range(least, most + 1):
         if count * (count - 1) / 2 ** (bits + 1) <= _MOST_EXPECTED_COLLISIONS:
-            # Only the largest size is worth a long search: a smaller one saves a few bytes.
-            tries = _DIRECT_TRIES if bits == least + 2 else _DIRECT_TRIES // 20
-            for multipliers in islice(_multipliers(keys), tries):
-                if slots := _direct(keys, multipliers, bits):
-                    return PerfectHash(multipliers, False, (bits,), slots, max(keys))
+            # A small table saves only a few bytes, so is not worth a long search.
+            tries = _DIRECT_TRIES if bits >= least + 2 else _DIRECT_TRIES // 6
+            for mixer in _mixers(keys, tries, narrow, stirred=False):
+                if slots := _direct(keys, mixer, bits):
+                    return PerfectHash(mixer, (bits,), slots, max(keys))
     return None
 
 
-def _direct(keys: Mapping[int, Words], multipliers: Sequence[int], bits: int) -> list[int] | None:
+def _direct(keys: Mapping[int, Words], mixer: Mixer, bits: int) -> list[int] | None:
     positions: dict[int, int] = {}
     for position, key in keys.items():
-        if positions.setdefault(_hash(key, multipliers, False) >> 64 - bits, position) != position:
+        if positions.setdefault(mixer.hash(key) >> 64 - bits, position) != position:
             return None
     return [positions.get(slot, 0) for slot in range(1 << bits)]
 
 
-def _search_paired(keys: Mapping[int, Words], stirred: bool) -> PerfectHash | None:
+def _search_paired(keys: Mapping[int, Words], narrow: bool, stirred: bool) -> PerfectHash | None:
     # The graph is likely to have no cycle once the two runs' product is past the keys' square.
     least = max(2, (len(keys) ** 2 * 21 // 20).bit_length())
     tries = _PAIRED_TRIES if stirred else min(_PAIRED_TRIES, _PLAIN_KEYS_TRIED // len(keys))
-    for attempt, multipliers in enumerate(islice(_multipliers(keys), tries)):
-        total = least + attempt // 20
+    for mixer in _mixers(keys, tries, narrow, stirred):
+        total = least + (mixer.seed - 1) // 20
         bits = (total - total // 2, total // 2)
-        edges = {at: _ends(_hash(key, multipliers, stirred), *bits) for at, key in keys.items()}
+        edges = {at: _ends(mixer.hash(key), *bits) for at, key in keys.items()}
         if slots := _paired(edges, sum(1 << run for run in bits)):
-            return PerfectHash(multipliers, stirred, bits, slots, max(keys))
+            return PerfectHash(mixer, bits, slots, max(keys))
     return None
 
 

@@ -1,42 +1,35 @@
-"""Strings laid out in one block of characters, each followed by a NUL, with no pointers."""
+"""Strings end to end, each followed by a NUL, with no pointers. Long pools have several pages."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Grid(NamedTuple):
-    """A row of the same width for each string."""
-
+class Pages(NamedTuple):
     width: int
-
-
-class Packed(NamedTuple):
-    """Strings end to end, in as few rows as the limit on a row allows."""
-
-    width: int
-    rows: list[range]  # The positions of the strings in each row.
+    starts: list[int]  # The position of each page's first string.
     shift: int
-    offsets: list[int]  # Each is its row, shifted left, plus its column.
+    offsets: list[int]  # Each is its page, shifted left, plus its column.
 
 
-def arrange(sizes: Sequence[int], longest_row: int, readable: int = 0) -> Grid | Packed:
+def offsets(sizes: Sequence[int]) -> list[int]:
+    """Where each string starts in a single page, and then where the last has ended."""
+    return list(itertools.accumulate((size + 1 for size in sizes), initial=0))
+
+
+def paginate(sizes: Sequence[int], longest_page: int, readable: int) -> Pages:
     """`readable` bytes can be read from the start of any string, however short it is."""
     total = sum(sizes) + len(sizes)
-    grid = Grid(max(max(sizes) + 1, readable))
-    # A grid needs no offsets and no code to read them, which pays for some padding.
-    if grid.width * len(sizes) <= total + 2 * len(sizes) + 32:
-        return grid
-    # Rows of even length waste the least, since all are as wide as the widest.
-    row_count = -(-total // (longest_row + 1))
-    aim = min(longest_row, -(-total // row_count) + max(sizes))
-    shift = longest_row.bit_length()
-    starts, offsets, column, width = [0], [], 0, 0
+    # Pages of even length waste the least, since all are as wide as the widest.
+    page_count = -(-total // longest_page)
+    aim = min(longest_page, -(-total // page_count) + max(sizes))
+    shift = longest_page.bit_length()
+    starts, found, column, width = [0], [], 0, 0
     for position, size in enumerate(sizes):
-        if column + size > aim:
+        if column and column + size + 1 > aim:
             starts.append(position)
             column = 0
-        offsets.append((len(starts) - 1 << shift) + column)
-        width = max(width, column + max(size + 1, readable))
+        found.append((len(starts) - 1 << shift) + column)
+        width = max(width, column + max(size + 2, readable))  # A literal adds a NUL of its own.
         column += size + 1
-    rows = [range(a, b) for a, b in zip(starts, [*starts[1:], len(sizes)], strict=True)]
-    return Packed(width, rows, shift, offsets)
+    return Pages(width, starts, shift, found)

@@ -2,10 +2,16 @@
 
 from typing import Literal, NamedTuple
 
+from enumsmith.model.outputs import Goal
+
 # What a schema asks for.
 Strategy = Literal["auto", "switch", "table", "strcmp", "hash"]
 # What the code is: a switch or a table from a value, and a chain or a hash from a text.
 Form = Literal["switch", "table", "chain", "hash"]
+
+
+# Up to here, plain code is the easier to read, and is not much slower.
+MOST_PLAIN_KEYS = 8
 
 
 class Lookup(NamedTuple):
@@ -13,6 +19,7 @@ class Lookup(NamedTuple):
     strategy: Strategy
     tabulable: int  # How many keys a table could hold: those that are known, and always exist.
     may_use_tables: bool  # The function can reach a table, and its input can index one.
+    optimize: Goal
 
 
 def choose(lookup: Lookup) -> Form:
@@ -25,7 +32,7 @@ def choose(lookup: Lookup) -> Form:
         return plain
     if lookup.strategy in ("table", "hash"):
         return fast
-    # One value is one comparison either way.
-    if lookup.key == "value" and lookup.tabulable == 1:
+    # A table's numbers change with every member, so two branches that each add one cannot merge.
+    if lookup.optimize == "review":
         return plain
-    return fast
+    return fast if lookup.tabulable > MOST_PLAIN_KEYS else plain

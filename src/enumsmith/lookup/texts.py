@@ -1,142 +1,177 @@
 """From a text to its position among distinct, non-empty texts.
 
-Texts are read as little-endian words of one width, in blocks no longer than the shortest text.
-A block that would run past the end moves back to end with the text. So the same steps serve every
-size, and there is no branch to mispredict. Where a few short texts would force narrow words on all
-the others, they get a tier of their own.
+A perfect hash of the size and a few words picks the only key that the text can be, and the two are
+then compared word by word. A word that would run past the end moves back to end with the text. So
+the same steps serve many sizes, and there are few branches to mispredict.
 """
 
+import bisect
+import itertools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from enumsmith.lookup import perfect
 
-LAST = 1 << 30  # A block that always moves back.
-ROLLING_MULTIPLIER = 0x9E3779B97F4A7C15
+MOST_SAMPLES = 8
 
-_MOST_WORDS = 12  # To compare one by one; a loop takes the rest.
-_MOST_SAMPLES = 8
+_MOST_BANDS = 3  # The generated code has room for these, and for two samplings.
+_MOST_WORDS = 8  # To compare one by one; a loop takes the rest.
 _MOST_SEARCH_STEPS = 1_000_000
 # In instructions. Only their ratios matter.
 _WORD_COST = 3
 _MOVE_COST = 3
-_MISPREDICTION_COST = 60
-_TIER_COST = 4
+_SAMPLE_COST = 4
+_BRANCH_COST = 2
+_MISPREDICTION_COST = 100
+_CODE_COST = 0.15  # What an instruction costs the texts that never run it.
 
 
-class Word(NamedTuple):
-    block: int  # Where its block starts, unless that moves back.
-    offset: int  # Within the block.
+class Band(NamedTuple):
+    """How texts up to one size are compared: by their last word, and `words` from the start."""
 
-
-class Reading(NamedTuple):
-    shortest: int
     longest: int
     width: int
-    block: int
-    compared: tuple[Word, ...]
-    covered: int  # The longest text of which those words hold every byte.
-    samples: tuple[Word, ...] | None = None  # To hash. None means every word, rolled into one.
-    hashes_size: bool = False
+    words: int
 
-    def moves(self, block: int) -> bool:
-        """Whether some text is too short for a block to start here."""
-        return block > self.shortest - self.block
 
-    def word(self, text: bytes, word: Word) -> int:
-        start = min(word.block, len(text) - self.block) + word.offset
+class Sampling(NamedTuple):
+    """How texts up to one size are hashed: by the words at `offsets`, or else by every word."""
+
+    longest: int
+    width: int
+    offsets: tuple[int, ...] | None
+
+    def word(self, text: bytes, offset: int) -> int:
+        start = min(offset, len(text) - self.width)
         return int.from_bytes(text[start : start + self.width], "little")
 
-    def key(self, text: bytes) -> perfect.Words:
-        size, width = len(text), self.width
-        if self.samples is not None:
-            words = tuple(self.word(text, word) for word in self.samples)
-            return (*words, size) if self.hashes_size else words
-        rolled = size * ROLLING_MULTIPLIER
-        for start in (min(at, size - width) for at in range(0, size, width)):
-            rolled += int.from_bytes(text[start : start + width], "little")
-            rolled = perfect.stir(rolled & perfect.MASK, ROLLING_MULTIPLIER)
+    def words(self, text: bytes) -> perfect.Words:
+        if self.offsets is not None:
+            return tuple(self.word(text, offset) for offset in self.offsets)
+        rolled = 0
+        for offset in range(0, len(text), self.width):
+            rolled = perfect.stir(rolled + self.word(text, offset) & perfect.MASK)
         return (rolled,)
 
 
-class Tier(NamedTuple):
-    reading: Reading
-    lookup: perfect.PerfectHash
+class TextHash(NamedTuple):
+    shortest: int
+    hashes_size: bool
+    samplings: tuple[Sampling, ...]  # The first that is long enough applies.
+    bands: tuple[Band, ...]  # Likewise.
+    table: perfect.PerfectHash
 
 
-def split(sizes: Sequence[int]) -> int:
-    """The size below which texts are best kept apart. It is the least size if none are."""
-    counts = Counter(sizes)
-
-    def cost(least: int) -> int:
-        short = Counter({size: count for size, count in counts.items() if size < least})
-        if not short:
-            return _cheapest(counts)[0]
-        branch = min(short.total(), len(sizes) - short.total()) * _MISPREDICTION_COST
-        return _cheapest(short)[0] + _cheapest(counts - short)[0] + branch + len(sizes) * _TIER_COST
-
-    return min(
-        [min(counts), *(s for s in (2, 4, 8, 16) if min(counts) < s <= max(counts))], key=cost
-    )
-
-
-def arrange(texts: Mapping[int, bytes]) -> Tier | None:
-    """`texts` are by position."""
-    _, whole = _cheapest(Counter(map(len, texts.values())))
-    for reading in filter(None, (_sampled(whole, list(texts.values())), whole)):
-        if index := perfect.search({at: reading.key(text) for at, text in texts.items()}):
-            return Tier(reading, index)
+def arrange(texts: Sequence[bytes], widest: int) -> TextHash | None:
+    """`widest` is the most bytes that can be compared in one step."""
+    bands = _bands(Counter(map(len, texts)), widest)
+    sampled = _samplings(texts, bands)
+    rolled = tuple(sampling._replace(offsets=None) for sampling in sampled)
+    for samplings in (sampled, rolled):
+        sized = hashed_words(samplings, texts)
+        sizeless = [(0, *key[1:]) for key in sized]
+        hashes_size = len(set(sizeless)) < len(texts)
+        if table := perfect.search(dict(enumerate(sized if hashes_size else sizeless))):
+            return TextHash(min(map(len, texts)), hashes_size, samplings, bands, table)
     return None
 
 
-def _cheapest(sizes: Counter[int]) -> tuple[int, Reading]:
-    shortest, longest = min(sizes), max(sizes)
-    width = next(width for width in (8, 4, 2, 1) if width <= shortest)
+def hashed_words(samplings: Sequence[Sampling], texts: Sequence[bytes]) -> list[perfect.Words]:
+    keys = []
+    for text in texts:
+        sampling = next(one for one in samplings if len(text) <= one.longest)
+        keys.append((len(text), *sampling.words(text)))
+    most = max(map(len, keys))
+    return [key + (0,) * (most - len(key)) for key in keys]
+
+
+def _width(shortest: int, widest: int) -> int:
+    return min(widest, 1 << shortest.bit_length() - 1)
+
+
+def _bands(sizes: Counter[int], widest: int) -> tuple[Band, ...]:
+    """The cheapest way to cut the sizes into bands."""
+    ordered = sorted(sizes)
+    # A band gains only by starting where a wider word fits, or just past a whole number of words.
+    useful = (2, 4, 8, 16, *range(5, 130, 4))
+    cuts = sorted({bisect.bisect_left(ordered, size) for size in useful} - {0, len(ordered)})
+
+    @cache
+    def priced(start: int, end: int) -> tuple[float, int, Band]:
+        return _priced_band({size: sizes[size] for size in ordered[start:end]}, sizes, widest)
+
     options = []
-    for count in range(1, min(-(-longest // width), _MOST_WORDS) + 1):
-        block = width * max(1, min(shortest // width, count // 2))
-        starts = range(0, count * width - block, width)
-        words = [Word(start - start % block, start % block) for start in starts]
-        words += [Word(LAST, offset) for offset in range(0, block, width)]
-        reading = Reading(shortest, longest, width, block, tuple(words), count * width)
-        options.append((_cost(reading, sizes), reading))
-    return min(options, key=lambda option: option[0])
+    for count in range(_MOST_BANDS):
+        for chosen in itertools.combinations(cuts, count):
+            spans = pairwise([0, *chosen, len(ordered)])
+            costs, counts, bands = zip(*(priced(*span) for span in spans), strict=True)
+            branches = count * _BRANCH_COST * sum(counts)
+            mispredictions = (sum(counts) - max(counts)) * _MISPREDICTION_COST
+            options.append((sum(costs) + branches + mispredictions, bands))
+    return min(options)[1]
 
 
-def _cost(reading: Reading, sizes: Counter[int]) -> int:
-    moved = {word.block for word in reading.compared if reading.moves(word.block)} - {LAST}
-    total = (len(reading.compared) * _WORD_COST + len(moved) * _MOVE_COST) * sizes.total()
-    for size, count in sizes.items():
-        if size > reading.covered:
-            looped = -(-(size - reading.covered) // reading.width)
-            total += (_MISPREDICTION_COST + 2 * looped * _WORD_COST) * count
-    return total
+def _priced_band(own: dict[int, int], sizes: Counter[int], widest: int) -> tuple[float, int, Band]:
+    """A band for some of the sizes, with its cost and the number of its texts."""
+    shortest, longest, count = min(own), max(own), sum(own.values())
+    width = _width(shortest, widest)
+    words = min((longest - 1) // width, _MOST_WORDS)
+    moved = sum(word * width > shortest - width for word in range(words))
+    steps = (words + 1) * _WORD_COST + moved * _MOVE_COST
+    cost = steps * (count + _CODE_COST * sizes.total())
+    for size, texts in own.items():
+        if (looped := (size - 1) // width - words) > 0:
+            cost += (_MISPREDICTION_COST + 2 * looped * _WORD_COST) * texts
+    return cost, count, Band(longest, width, words)
 
 
-def _sampled(reading: Reading, texts: Sequence[bytes]) -> Reading | None:
+def _samplings(texts: Sequence[bytes], bands: Sequence[Band]) -> tuple[Sampling, ...]:
+    """One for all texts, unless the first band would force too many narrow words on the others."""
+    short = [text for text in texts if len(text) <= bands[0].longest]
+    long = [text for text in texts if len(text) > bands[0].longest]
+    whole = _sampling(texts)
+    if not long or _width(min(map(len, long)), 8) == whole.width:
+        return (whole,)
+    split = _sampling(short), _sampling(long)
+    # The second sampling takes a branch, which costs about as much as a word.
+    is_worth_it = _cost(split[0], short) + _cost(split[1], long) + _SAMPLE_COST * len(
+        texts
+    ) < _cost(whole, texts)
+    return split if is_worth_it else (whole,)
+
+
+def _cost(sampling: Sampling, texts: Sequence[bytes]) -> int:
+    if sampling.offsets is None:
+        return 2 * _MISPREDICTION_COST * len(texts)
+    last = min(map(len, texts)) - sampling.width
+    moved = sum(last < offset < sampling.longest for offset in sampling.offsets)
+    return (len(sampling.offsets) * _SAMPLE_COST + moved * _MOVE_COST) * len(texts)
+
+
+def _sampling(texts: Sequence[bytes]) -> Sampling:
     """Few words that, with the size, tell all texts apart. Chosen greedily."""
+    longest, width = max(map(len, texts)), _width(min(map(len, texts)), 8)
+    every_word = Sampling(longest, width, None)
     # Each text that is still like another, with a number that is the same for those alike.
     alike = _still_alike([(len(text), text) for text in texts])
-    offsets = range(0, reading.block - reading.width + 1, max(1, reading.width // 2))
-    chosen: list[Word] = []
+    chosen: list[int] = []
     budget = _MOST_SEARCH_STEPS
     while alike:
-        blocks = [LAST, *range(0, max(len(text) for _, text in alike), reading.block)]
         # Words that the comparison loads anyway come first, and so win a tie.
-        others = (Word(block, offset) for block in blocks for offset in offsets)
-        words = list(dict.fromkeys([*reading.compared, *others]))
-        budget -= len(words) * len(alike)
-        if budget < 0 or len(chosen) == _MOST_SAMPLES:
-            return None
-        splits = [len({(group, reading.word(text, w)) for group, text in alike}) for w in words]
-        chosen.append(words[splits.index(max(splits))])
+        end = max(len(text) for _, text in alike) - width
+        offsets = [longest, *range(0, end, width), *range(width // 2, end, width)]
+        budget -= len(offsets) * len(alike)
+        if budget < 0 or len(chosen) == MOST_SAMPLES:
+            return every_word
+        splits = [len({(group, every_word.word(t, at)) for group, t in alike}) for at in offsets]
+        chosen.append(offsets[splits.index(max(splits))])
         groups: dict[tuple[int, int], int] = {}
-        keyed = (((group, reading.word(text, chosen[-1])), text) for group, text in alike)
+        keyed = (((group, every_word.word(text, chosen[-1])), text) for group, text in alike)
         alike = _still_alike([(groups.setdefault(key, len(groups)), text) for key, text in keyed])
-    sampled = reading._replace(samples=tuple(sorted(chosen)))
-    suffice = chosen and len(set(map(sampled.key, texts))) == len(texts)
-    return sampled._replace(hashes_size=not suffice)
+    return Sampling(longest, width, tuple(sorted(chosen)))
 
 
 def _still_alike(grouped: list[tuple[int, bytes]]) -> list[tuple[int, bytes]]:

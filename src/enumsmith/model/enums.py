@@ -10,7 +10,7 @@ from enumsmith.model import naming
 from enumsmith.model.integers import IntegerType
 
 EnumKind = Literal["class", "enum", "typedef"]
-NumberForm = Literal["counted", "decimal", "hex", "shift", "character", "union"]
+NumberForm = Literal["counted", "next bit", "decimal", "hex", "shift", "character", "union"]
 SpellingSource = Literal["label", "identifier"]
 
 

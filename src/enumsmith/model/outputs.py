@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from enumsmith.diagnostics import Position, quote
 from enumsmith.model.enums import Enum, Matching
 
+Goal = Literal["speed", "review"]
 Role = Literal["type", "tag", "enumerator", "function", "variable", "macro"]
 
 
@@ -50,6 +51,7 @@ class Schema(NamedTuple):
     namespace: str
     output_dir: str
     format: bool
+    optimize: Goal
     enums: tuple[Enum, ...]
     outputs: tuple[Output, ...]
 
@@ -65,6 +67,7 @@ class Symbol(NamedTuple):
     overload: str | None = None  # Functions with different ones may share a name.
     condition: str | None = None
     interface: str | None = None  # The file that declares it.
+    internal: bool = False  # Each file that compiles it may get a copy of its own.
 
     def describe(self) -> str:
         owner = f" of {quote(self.enum.name)}" if self.enum and self.role != "type" else ""

@@ -9,6 +9,7 @@ from typing import get_args
 from enumsmith.model.enums import EnumKind
 from enumsmith.model.integers import INTEGER_TYPES
 from enumsmith.model.naming import LABEL_STYLES
+from enumsmith.model.outputs import Goal
 from enumsmith.schema import rules
 from enumsmith.schema.entries import ItemShape, MemberShape, Named
 from enumsmith.schema.language import Host, Language
@@ -33,6 +34,7 @@ def of_schema(host: Host, languages: Sequence[Language]) -> Record:
         Key("namespace", host.namespace, "The enums' namespace, such as a::b."),
         Key("output_dir", Text(rules.folder), "The folder of the outputs, relative to the schema."),
         Key("format", Boolean(), "Lay the code out in the project's style."),
+        Key("optimize", Choice(*get_args(Goal)), "What the strategy 'auto' aims at."),
         Key("enums", enums, "Each type's name, with its members.", required=True),
         Key("outputs", outputs, "Each file's name, with what it holds.", required=True),
     )

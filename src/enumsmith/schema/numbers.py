@@ -103,7 +103,7 @@ class Numbering:
             return Number(self.numbers[previous.name].value + 1 if previous else 0)
         if entry.name.lower() == "none":
             raise error(entry.at, f"the flag {name} would get a bit of its own", "write {value: 0}")
-        return Number(1 << self.bits.bit_length(), "shift")
+        return Number(1 << self.bits.bit_length(), "next bit")
 
     def _keep(self, entry: Entry, number: Number) -> None:
         at = entry.fields.place("value") if "value" in entry.fields else entry.at

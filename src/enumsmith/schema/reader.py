@@ -44,6 +44,7 @@ class SchemaReader:
             top.get("namespace", ""),
             top.get("output_dir", ""),
             top.get("format", True),
+            top.get("optimize", "speed"),
             tuple(enum for enum in by_name.values() if enum),
             tuple(output for output in outputs if output),
         )

@@ -33,6 +33,9 @@ class Target(Language):
     def symbols(self, schema: Schema) -> list[Symbol]:
         """The public names that its items define."""
 
+    def check_across(self, schemas: Sequence[Schema], report: Report) -> None:
+        """Report what spans the schemas of one run."""
+
     @abstractmethod
     def plan(self, schema: Schema, report: Report) -> Sequence[PlannedFile]:
         """The files of its outputs. They are of no use if `report` gains an error."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +11,17 @@ from enumsmith.diagnostics import Error, Report
 from enumsmith.workspace import banner, git, paths, sync
 from enumsmith.workspace.destinations import Built
 
+_CONFLICT_START = re.compile(rb"^<{7}( .*)?\r?\n", re.MULTILINE)
+
 
 class Change(NamedTuple):
     built: Built
     old: bytes | None
     foreign: str | None  # Why the file is not ours to replace.
+
+    @property
+    def has_conflict(self) -> bool:
+        return self.old is not None and _CONFLICT_START.search(self.old) is not None
 
 
 class Orphan(NamedTuple):
@@ -36,6 +43,8 @@ def changes(outputs: list[Built], report: Report) -> list[Change]:
 
 
 def _foreign(old: bytes, built: Built) -> str | None:
+    if conflict := _CONFLICT_START.match(old):  # The banner itself is in conflict.
+        old = old[conflict.end() :]
     owner = banner.schema_of(old, built.destination.declared)
     if owner is None:
         return "has no enumsmith banner, so it may be written by hand"

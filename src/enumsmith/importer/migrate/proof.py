@@ -61,6 +61,8 @@ def _read_back(
     item = copy.copy(item)
     item.enums = enums
     item.strategy = "strcmp" if parses else "switch"
+    if item.matching:
+        item.matching = item.matching._replace(ignore_case=False)
     item.function = replace(item.function, size=None, found=None)
     alone = replace(output, kind="fragment", items=(item,))
     [file] = CTarget().plan(model._replace(format=False, enums=enums, outputs=(alone,)), Report())

@@ -2,41 +2,63 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from enumsmith.model.enums import Enum, Member
+from enumsmith.model.outputs import Goal
 from enumsmith.targets.c.code import Code, Line
 from enumsmith.targets.c.dialect import STDINT, Dialect, Include
-from enumsmith.targets.c.names import Locals, Names
+from enumsmith.targets.c.names import Locals, PrivateNames
 
 # In the order in which a file holds them.
-Section = Literal["types", "helpers", "definitions", "checks", "specialisations"]
+Section = Literal[
+    "types",
+    "declarations",
+    "lists",
+    "rows",
+    "shared helpers",
+    "numbers",
+    "helpers",
+    "definitions",
+    "specialisations",
+    "checks",
+]
+PRIVATE_SECTIONS: tuple[Section, ...] = ("rows", "shared helpers", "numbers", "helpers")
 
 
-class Part(NamedTuple):
+class CompilerWarning(NamedTuple):
+    gcc: str
+    msvc: int
+
+
+DEPRECATED_USE = CompilerWarning("deprecated-declarations", 4996)
+UNLISTED_CASE = CompilerWarning("switch-enum", 4061)
+
+
+@dataclass
+class Part:
     section: Section
+    enum: Enum
     namespace: str
-    order: int  # Of its item in the schema.
+    order: int
     condition: str | None
     code: Code
 
 
 class FileBuilder:
-    def __init__(self, name: str, dialect: Dialect, is_header: bool, names: Names) -> None:
+    def __init__(
+        self, name: str, dialect: Dialect, is_header: bool, private: PrivateNames, optimize: Goal
+    ) -> None:
         self.name = name
         self.dialect = dialect
         self.is_header = is_header
-        self.names = names
+        self.private = private
+        self.optimize = optimize
         self.parts: list[Part] = []
         self.includes: dict[Include, list[str | None]] = {}  # With the conditions that need each.
         self.macros: set[type[Code]] = set()  # They stand before all other code.
-        self.shared: dict[Hashable, str] = {}  # Private names, by what they stand for.
-        self.pools: dict[Hashable, list[tuple[list[str], str]]] = {}
-
-    @property
-    def detail(self) -> str | None:
-        """Helpers in a C++ header cannot be static: inline functions that use them would differ."""
-        return "enumsmith_detail" if self.is_header and self.dialect.cpp else None
+        self.silenced: set[CompilerWarning] = set()
+        self.made: dict[Hashable, Any] = {}  # Helpers, by what they stand for.
 
 
 @dataclass(frozen=True)
@@ -46,6 +68,7 @@ class Site:
     file: FileBuilder
     header: FileBuilder | None  # Takes the declarations, if they are apart.
     standalone: bool  # The output is a header by itself.
+    export: str  # The macro for what the header declares and the source file defines.
     enum: Enum
     condition: str | None
     order: int
@@ -56,7 +79,11 @@ class Site:
 
     @property
     def local(self) -> Locals:
-        return self.file.names.local
+        return self.file.private.local
+
+    @property
+    def for_review(self) -> bool:
+        return self.file.optimize == "review"
 
     @property
     def type(self) -> str:
@@ -82,6 +109,10 @@ class Site:
             if always or not (include is STDINT and self.dialect.fragment):
                 self.file.includes.setdefault(include, []).append(self.condition)
 
-    def add(self, section: Section, code: Code, namespace: str | None = None) -> None:
+    def add(self, section: Section, code: Code, namespace: str | None = None) -> Part:
         namespace = self.enum.namespace if namespace is None else namespace
-        self.file.parts.append(Part(section, namespace, self.order, self.condition, code))
+        # A helper must follow those that it uses, which is the order in which they are made.
+        order = 0 if section in PRIVATE_SECTIONS else self.order
+        part = Part(section, self.enum, namespace, order, self.condition, code)
+        self.file.parts.append(part)
+        return part

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from enumsmith.diagnostics import Report, quote
 from enumsmith.model.enums import Enum
 from enumsmith.targets.c.output import COutput
-from enumsmith.targets.c.syntax import C_KEYWORDS, CPP_KEYWORDS
+from enumsmith.targets.c.syntax import C_KEYWORDS, CPP_KEYWORDS, GNU_KEYWORDS
 
 
 def check_uses(outputs: Sequence[COutput], report: Report) -> None:
@@ -29,6 +29,11 @@ def _check_keywords(enum: Enum, is_cpp: bool, report: Report) -> None:
         if member.identifier in keywords:
             hint = "give the enum a 'prefix', or the member an 'identifier'; the label can stay"
             report.error(member.at, f"'{member.identifier}' is a keyword of {language}", hint)
+    names = [(enum.at, part) for part in enum.full_name.split("::")]
+    for at, name in [*names, *((member.at, member.identifier) for member in enum.members)]:
+        if name in GNU_KEYWORDS - keywords:
+            message = f"'{name}' is a keyword of {language} to gcc and clang, in their default mode"
+            report.warning(at, message, "choose another name; a member's label can stay")
 
 
 def _check_fits_c(enum: Enum, output: COutput, report: Report) -> None:

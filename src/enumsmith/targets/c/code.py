@@ -4,7 +4,7 @@ Each subclass of Code is rendered by the macro of the same name, in the template
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -24,6 +24,7 @@ class Code:
     """Every subclass is a dataclass."""
 
     template: ClassVar[str]
+    declares: ClassVar[bool] = False  # As a statement, it starts with a declaration.
 
     def __init_subclass__(cls, template: str = "") -> None:
         if template:
@@ -35,6 +36,7 @@ class Code:
 
 Expression = Code | str
 Statements = Sequence[Code]
+HandOver = Callable[[Expression], Statements]  # From a result to the statements that return it.
 
 
 class Line(NamedTuple):
@@ -52,6 +54,11 @@ class Call(Code, template="statements.j2"):
 class Cast(Code, template="statements.j2"):
     type: str
     value: Expression
+
+
+class Element(Code, template="statements.j2"):
+    array: str
+    index: str
 
 
 class StringLiteral(Code, template="statements.j2"):
@@ -139,7 +146,6 @@ class Function(Code, template="function.j2"):
 
 
 class Unformatted(Code, template="statements.j2"):
-    """Tables, which keep the layout that their templates give them."""
+    """Tables and lists, which keep the layout that their templates give them."""
 
     tables: Statements
-    spaced: bool = False  # A blank line follows.

@@ -9,7 +9,12 @@ Standard = Literal["c", "c++11", "c++14", "c++17", "c++20"]
 STANDARDS: tuple[Standard, ...] = get_args(Standard)
 DEFAULT_STANDARD: Standard = "c++17"
 
-_BUILT_IN = {8: "unsigned char", 16: "unsigned short", 32: "unsigned", 64: "unsigned long long"}
+_BUILT_IN = {
+    8: "unsigned char",
+    16: "unsigned short",
+    32: "unsigned long",
+    64: "unsigned long long",
+}
 
 
 class Include(NamedTuple):
@@ -49,8 +54,15 @@ class Dialect(NamedTuple):
     def std(self) -> str:
         return "std::" if self.cpp else ""
 
+    @property
+    def size_t(self) -> str:
+        return f"{self.std}size_t"
+
+    def struct(self, name: str) -> str:
+        return name if self.cpp else f"struct {name}"
+
     def uint(self, bits: int) -> str:
-        # A fragment cannot include <stdint.h>, and should not ask its host to.
+        """A fragment should not ask its host for <stdint.h>, so its type may have more bits."""
         return _BUILT_IN[bits] if self.fragment else f"{self.std}uint{bits}_t"
 
     def integer(self, kind: IntegerType) -> str:

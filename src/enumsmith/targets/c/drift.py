@@ -1,85 +1,135 @@
 """Checks that stop the compile when an external enum no longer matches its schema."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import groupby
+from typing import Literal, NamedTuple
 
-from enumsmith.model.conditions import any_of
-from enumsmith.model.enums import Enum
+from enumsmith.model.conditions import all_of, any_of
+from enumsmith.model.enums import Enum, Member
 from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.code import Cast, Code, Expression, Line
-from enumsmith.targets.c.helpers import Helpers
+from enumsmith.targets.c.code import Code, Unformatted
+from enumsmith.targets.c.lookups import rows
 from enumsmith.targets.c.output import CItem
 from enumsmith.targets.c.syntax import integer_literal
 
+# Further apart than this, two numbers were most likely written out, and do not move together.
+_LONGEST_STEP = 16
 
-class Assertion(NamedTuple):
-    identifier: str
-    actual: Expression
-    expected: str
+Assertion = Literal["CASE", "IS", "LOW_HALF_IS", "AFTER", "SAME"]
+
+
+class MemberCheck(NamedTuple):
+    macro: Assertion
+    arguments: list[str]
     condition: str | None
 
 
-class NumberChecks(Code, template="drift.j2"):
+class DriftCheck(Code, template="drift.j2"):
     name: str
     type: str
-    assertions: list[Assertion]
     most_bytes: int | None
+    aliases: list[MemberCheck]
+    cases: list[MemberCheck]
 
 
-class Coverage(NamedTuple):
-    name: str
-    type: str
-    cases: list[Line]
-    condition: str | None
+class BeginChecks(Code, template="drift.j2"):
+    macros: set[str]
 
 
-class CoverageChecks(Code, template="drift.j2"):
-    switches: list[Coverage]
+class RequireEveryCase(Code, template="drift.j2"):
+    pass
+
+
+class EndChecks(Code, template="drift.j2"):
+    macros: list[str]
 
 
 def add_checks(uses: list[tuple[CItem, Site]]) -> None:
     """`uses` are all that one output has. Each external enum among them is checked once."""
-    by_enum: dict[Enum, list[tuple[CItem, Site]]] = {}
+    conditions: dict[Enum, list[str | None]] = {}
     for item, site in uses:
         if not site.enum.owned:
-            by_enum.setdefault(site.enum, []).append((item, site))
-    coverage: dict[str, list[Coverage]] = {}
-    for enum, own in by_enum.items():
+            conditions.setdefault(site.enum, []).append(item.public_condition)
+    checks = []
+    for enum, own in conditions.items():
         # The enum itself may exist only where its items do.
-        first, site = own[0]
-        site = replace(site.under(any_of(*(item.public_condition for item, _ in own))), order=0)
-        helpers = Helpers(site, first.helper_stem(site))
-        if numbers := _numbers(site, helpers):
-            site.add("checks", numbers)
-        if enum.exhaustive:
-            cases = site.enumerators(member for member in enum.members if not member.same_as)
-            check = Coverage(helpers.fresh("drift_check"), site.type, cases, site.condition)
-            coverage.setdefault(enum.namespace, []).append(check)
-    for namespace, checks in coverage.items():
-        uses[0][1].under(None).add("checks", CoverageChecks(checks), namespace)
+        site = replace(uses[0][1], enum=enum, condition=any_of(*own), order=0)
+        if check := _check(site):
+            if not _asserts(check):
+                site = site.under(all_of(site.condition, "!defined(ENUMSMITH_NO_DRIFT_CHECK)"))
+            checks.append((site, check))
+    if not checks:
+        return
+    checks.sort(key=lambda pair: pair[0].enum.exhaustive)
+    macros: set[str] = {row.macro for _, c in checks for row in (*c.aliases, *c.cases)}
+    macros.discard("CASE")
+    if any(_asserts(check) for _, check in checks):
+        macros |= {"REQUIRE", "NUMBER"}
+    checks[0][0].under(None).add("checks", BeginChecks(macros))
+    for exhaustive, group in groupby(checks, lambda pair: pair[0].enum.exhaustive):
+        for position, (site, check) in enumerate(group):
+            if exhaustive and position == 0:
+                site.under(None).add("checks", RequireEveryCase())
+            site.add("checks", Unformatted([check]))
+    checks[-1][0].under(None).add("checks", EndChecks(sorted(macros)))
 
 
-def _numbers(site: Site, helpers: Helpers) -> NumberChecks | None:
+def _asserts(check: DriftCheck) -> bool:
+    return bool(check.most_bytes or check.aliases) or any(c.macro != "CASE" for c in check.cases)
+
+
+def _check(site: Site) -> DriftCheck | None:
     enum, kind = site.enum, site.enum.underlying
-    negative = any(member.number and member.number.value < 0 for member in enum.members)
-    wide = "long long" if kind.highest < 2**63 else "unsigned long long"
-    assertions = []
-    for member in enum.members:
-        actual: Expression = site.enumerator(member)
-        if member.same_as:
-            expected = site.enumerator(enum.by_word[member.same_as])
-        elif member.number:
-            hexadecimal = member.number.form in ("hex", "shift", "union")
-            expected = integer_literal(member.number.value, hexadecimal=hexadecimal)
-            if site.dialect.cpp or negative:
-                actual = Cast(wide, actual)
-        else:
-            continue
-        assertions.append(Assertion(member.identifier, actual, expected, member.condition))
+    aliases = [
+        MemberCheck(
+            "SAME", [site.enumerator(m), site.enumerator(enum.by_word[m.same_as])], m.condition
+        )
+        for m in enum.members
+        if m.same_as
+    ]
+    cases = _cases(site) if enum.numbered or enum.exhaustive else []
     # Flags are taken apart in an integer of the stated width, which must not lose any.
     most_bytes = kind.bits // 8 if enum.flags and kind.bits < 64 else None
     if most_bytes and not site.dialect.cpp:
         most_bytes = max(most_bytes, 4)  # C gives any enum the size of an int.
-    if not assertions and not most_bytes:
+    if not (aliases or cases or most_bytes or enum.exhaustive):
         return None
-    return NumberChecks(helpers.fresh("numbers"), site.type, assertions, most_bytes)
+    name = site.file.private.fresh_outside(f"{enum.stem}_drift_check")
+    return DriftCheck(name, site.type, most_bytes, aliases, cases)
+
+
+def _cases(site: Site) -> list[MemberCheck]:
+    """Numbers are relative where they can be, so that one insertion gives one error."""
+    may_turn_negative = rows.may_turn_negative(site.enum, site.dialect)
+    cases = []
+    before = None
+    for member in site.enum.members:
+        if member.same_as:
+            continue
+        macro: Assertion = "CASE"
+        arguments = [site.enumerator(member)]
+        if member.number:
+            number = member.number.value
+            if before and (step := _step(before, number, site.enum.flags)):
+                macro = "AFTER"
+                arguments += [site.enumerator(before), step]
+            else:
+                macro = "LOW_HALF_IS" if may_turn_negative and number >= 2**31 else "IS"
+                hexadecimal = member.number.form not in ("counted", "decimal", "character")
+                arguments.append(integer_literal(number, hexadecimal=hexadecimal))
+        cases.append(MemberCheck(macro, arguments, member.condition))
+        if member.condition is None:
+            before = member
+    return cases
+
+
+def _step(before: Member, number: int, flags: bool) -> str | None:
+    assert before.number
+    earlier = before.number.value
+    if (earlier >= 2**31) != (number >= 2**31) or (flags and 2**31 <= earlier < 2**32):
+        return None  # One of the two may be negative, and the other not.
+    if flags:
+        return "* 2" if number == 2 * earlier else None
+    if abs(number - earlier) > _LONGEST_STEP:
+        return None
+    return f"+ {number - earlier}" if number > earlier else f"- {earlier - number}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from enumsmith.model.outputs import Goal
 from enumsmith.targets.c import pieces
 from enumsmith.targets.c.code import INSIDE, Code
 from enumsmith.targets.c.dialect import Dialect
@@ -31,6 +32,7 @@ class CFile(PlannedFile):
     content: Sequence[Code | Enclosure]
     expects: list[str]  # The headers that a fragment's host must include.
     formatted: bool
+    optimize: Goal
 
     def text(self, folder: Path, shown_name: str) -> FileText:
         # Imported late, since listing the outputs needs neither Jinja nor clang-format.
@@ -44,7 +46,7 @@ class CFile(PlannedFile):
             return FileText(renderer.tables.restore(text), [])
         styles = formatter.style_files(folder)
         formatted = [
-            formatter.format_code(piece, styles, self.dialect.cpp, shown_name)
+            formatter.format_code(piece, styles, self.dialect.cpp, self.optimize, shown_name)
             for piece in pieces.cut(paragraphs)
         ]
         return FileText(renderer.tables.restore(pieces.join(formatted)), styles)

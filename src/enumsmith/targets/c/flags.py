@@ -1,24 +1,42 @@
 """What flags add: their bits as an integer, and printing and parsing of any combination."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.code import Call, Cast, Code, Expression, Line, Prototype
+from enumsmith.targets.c.code import Call, Code, Expression, Line, Prototype, Unformatted
 from enumsmith.targets.c.dialect import STDDEF, STDINT, STDIO, STRING
 from enumsmith.targets.c.functions import PublicFunction
-from enumsmith.targets.c.helpers import Helpers
+from enumsmith.targets.c.helpers import Helpers, SharedHelper
+from enumsmith.targets.c.lookups import rows
 from enumsmith.targets.c.lookups.by_text import ParserHead
 from enumsmith.targets.c.lookups.by_value import ValueLookup
 
 
 class Bits(NamedTuple):
     type: str  # The enum's.
-    exact: str  # The unsigned type as wide as the enum.
-    working: str  # The same, but wide enough that arithmetic does not promote it to int.
-    width: int  # Of the working type.
-    named: list[Line]  # The mask of the named bits: numbers, or else enumerators.
-    numbered: bool
-    may_narrow: bool  # The enum may hold fewer bits than the working type.
+    exact: str  # The unsigned type that is as wide as the enum, or else `mask` cuts it to that.
+    mask: int | None
+    working: str  # Wide enough that arithmetic does not promote it to int.
+    width: int  # The bits of the working type that are used.
+    may_narrow: bool  # The enum may hold fewer bits than that.
+
+
+class NamedBits(Code, template="flags.j2"):
+    """The mask of the named bits: numbers, or else enumerators, one a line."""
+
+    bits: Bits
+    terms: list[Line]
+    are_numbers: bool
+
+    def statement(self, code: Code) -> Code:
+        """`code` holds this mask."""
+        return code if self.are_numbers else Unformatted([code])
+
+
+class BitsOf(Code, template="flags.j2"):
+    bits: Bits
+    value: str
 
 
 class FlagsStringHead(Prototype, template="flags.j2"):
@@ -33,12 +51,29 @@ class FlagsBufferHead(Prototype, template="flags.j2"):
     includes = (STDDEF,)
 
 
-class AppendHead(Prototype, template="flags.j2"):
+class BitsStringHead(Prototype, template="flags.j2"):
     pass
 
 
-class Append(Code, template="flags.j2"):
+class BitsBufferHead(Prototype, template="flags.j2"):
     pass
+
+
+class Append(SharedHelper, template="flags.j2"):
+    pass
+
+
+class AllBits(Code, template="flags.j2"):
+    """Two overloads that give every bit of a C++ input, whatever its type."""
+
+    specifiers: str
+    name: str
+    bits: Bits
+
+
+class AllBitsInC(Code, template="flags.j2"):
+    input: str
+    is_parameter: bool  # Anything else may be a bit-field, which `sizeof` does not take.
 
 
 class FlagsToString(Code, template="flags.j2"):
@@ -61,53 +96,67 @@ def bits(site: Site) -> Bits:
     kind = enum.underlying
     width = max(kind.bits, 32)
     site.include(STDINT)
-    named = site.enumerators(enum.listed)
-    if enum.numbered:
-        masks: dict[str | None, int] = {None: 0}
-        for member in enum.listed:
-            assert member.number
-            mask = masks.get(member.condition, 0)
-            masks[member.condition] = mask | member.number.value & kind.mask
-        named = [Line(f"0x{mask:X}u", condition) for condition, mask in masks.items()]
-    fixed = enum.owned and dialect.cpp and kind.bits == width
-    exact, working = dialect.uint(kind.bits), dialect.uint(width)
-    return Bits(site.type, exact, working, width, named, enum.numbered, not fixed)
+    mask = kind.mask if dialect.fragment and kind.bits == 32 else None
+    # An `unsigned` may have only 16 bits.
+    is_full = enum.owned and dialect.cpp and (kind.bits == 64 or kind.name.endswith("32_t"))
+    return Bits(site.type, dialect.uint(kind.bits), mask, dialect.uint(width), width, not is_full)
+
+
+def named_bits(site: Site) -> NamedBits:
+    enum = site.enum
+    if site.for_review or not enum.numbered:
+        return NamedBits(bits(site), site.enumerators(enum.listed), are_numbers=False)
+    masks: dict[str | None, int] = {None: 0}
+    for member in enum.listed:
+        assert member.number
+        mask = masks.get(member.condition, 0)
+        masks[member.condition] = mask | member.number.value & enum.underlying.mask
+    terms = [Line(f"0x{mask:X}u", condition) for condition, mask in masks.items()]
+    return NamedBits(bits(site), terms, are_numbers=True)
 
 
 def printer(lookup: ValueLookup) -> str:
-    """The helper that prints any value: to a std::string in C++, to a buffer in C."""
-    label, helpers, site = lookup.nullable(), lookup.helpers, lookup.site
+    """The helper that prints any bits: to a std::string in C++, to a buffer in C."""
+    helpers, site = lookup.helpers.inside, lookup.site
+    label = replace(lookup, helpers=helpers).nullable()
 
     def make() -> str:
-        enum = site.enum
-        rows = site.enumerators(
-            member
-            for member in enum.listed
-            if not member.number or (member.number.value & enum.underlying.mask).bit_count() == 1
-        )
-        if all(row.condition for row in rows):
-            rows.append(Line(""))  # A zero, since an array cannot be empty.
-        table = helpers.enumerators("flags", rows)
+        flags = rows.values(helpers, site.enum.listed)
         if site.dialect.cpp:
             site.include(STDIO, STRING)
-            body = FlagsToString(bits(site), label, table.name)
-            return helpers.function("text", FlagsStringHead, [body], [table], constexpr=False)
+            body = FlagsToString(bits(site), label, flags)
+            return helpers.function("join", BitsStringHead, [body], constexpr=False)
         site.include(STDDEF)
-        append = helpers.function("append", AppendHead, [Append()])
-        body = FlagsToBuffer(bits(site), label, table.name, append)
-        return helpers.function("text", FlagsBufferHead, [body], [table])
+        append, _ = helpers.shared("append", Append)
+        body = FlagsToBuffer(bits(site), label, flags, append)
+        return helpers.function("join", BitsBufferHead, [body])
 
-    return helpers.once(("flags", label), make)
+    return lookup.helpers.use(helpers.once(("flags", label), make))
 
 
 def call_printer(function: PublicFunction, lookup: ValueLookup) -> Call:
-    arguments: list[Expression] = [function.input]
-    if not function.takes_the_enum:
-        arguments = [Cast(function.site.type, function.input)]
+    arguments = [_input_bits(function, lookup.helpers)]
     if not function.site.dialect.cpp:
         arguments += [function.prototype.out, function.prototype.size]
-    return Call(lookup.helpers.qualified(printer(lookup)), arguments)
+    return Call(printer(lookup), arguments)
+
+
+def _input_bits(function: PublicFunction, helpers: Helpers) -> Expression:
+    """An input that may be a plain number keeps the bits that the enum could not hold."""
+    site, signature = function.site, function.signature
+    if signature is None or function.takes_the_enum:
+        return BitsOf(bits(site), function.input)
+    if not site.dialect.cpp:
+        return AllBitsInC(function.input, function.input in signature.parameter_names)
+
+    def make() -> str:
+        code = AllBits(helpers.specifiers, helpers.fresh("bits"), bits(site))
+        site.add("helpers", code)
+        return code.name
+
+    return Call(helpers.use(helpers.once("all bits", make)), [function.input])
 
 
 def parser(helpers: Helpers, find: str) -> str:
-    return helpers.function("flags", ParserHead, [ParseFlags(bits(helpers.site), find)])
+    body = ParseFlags(bits(helpers.site), find)
+    return helpers.use(helpers.function("parse", ParserHead, [body]))

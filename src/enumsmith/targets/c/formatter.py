@@ -7,6 +7,7 @@ from pathlib import Path
 from clang_format import get_executable
 
 from enumsmith.diagnostics import error, os_error, whole_file
+from enumsmith.model.outputs import Goal
 from enumsmith.workspace import paths
 
 # Found on import, because the lookup is not safe in threads.
@@ -15,10 +16,23 @@ EXECUTABLE: str = get_executable("clang-format")
 _STYLE_NAMES = (".clang-format", "_clang-format")
 _BUILT_IN = "BasedOnStyle: LLVM, ColumnLimit: 100, PointerAlignment: Left"
 _INHERITED = "BasedOnStyle: InheritParentConfig"
-# Whatever the user's style says, these would change what the code means, or its bytes.
-_FORCED = (
-    "SortIncludes: Never, BreakStringLiterals: false, LineEnding: LF, InsertNewlineAtEOF: true, "
-    "IntegerLiteralSeparator: {Binary: 0, Decimal: 0, Hex: 0}"
+# Whatever the user's style says, these would change the tokens or their order, or the line ends.
+_FORCED = """
+    BreakStringLiterals: false, EnumTrailingComma: Leave, InsertBraces: false,
+    InsertNewlineAtEOF: true, InsertTrailingCommas: None,
+    IntegerLiteralSeparator: {Binary: 0, Decimal: 0, Hex: 0}, LineEnding: LF,
+    NumericLiteralCase: {ExponentLetter: Leave, HexDigit: Leave, Prefix: Leave, Suffix: Leave},
+    QualifierAlignment: Leave, RawStringFormats: [], RemoveBracesLLVM: false,
+    RemoveParentheses: Leave, RemoveSemicolon: false, SortIncludes: Never,
+    SortUsingDeclarations: Never"""
+# These would let one member's line change those of the others.
+_FORCED_FOR_REVIEW = """
+    AlignConsecutiveAssignments: None, AlignConsecutiveDeclarations: None,
+    AlignConsecutiveMacros: None, AlignConsecutiveShortCaseStatements: {Enabled: false},
+    AlignTrailingComments: Never"""
+_COMMENT_OR_LITERAL = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|(R"([^\s()\\]{0,16})\(.*?\)\2"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""",
+    re.DOTALL,
 )
 
 
@@ -37,12 +51,15 @@ def style_files(folder: Path) -> list[Path]:
     return found
 
 
-def format_code(text: str, styles: list[Path], is_cpp: bool, name: str) -> str:
+def format_code(text: str, styles: list[Path], is_cpp: bool, optimize: Goal, name: str) -> str:
     # A made-up name: the real one could be taken for Objective-C, or be in .clang-format-ignore.
     assumed = (styles[0].parent if styles else Path()) / f"enumsmith.{'hpp' if is_cpp else 'c'}"
+    options = [_INHERITED if styles else _BUILT_IN, _FORCED]
+    if optimize == "review":
+        options.append(_FORCED_FOR_REVIEW)
     command = [
         EXECUTABLE,
-        f"--style={{{_INHERITED if styles else _BUILT_IN}, {_FORCED}}}",
+        "--style={" + " ".join(", ".join(options).split()) + "}",
         f"--assume-filename={assumed}",
         "--Wno-error=unknown",
         "-",
@@ -53,13 +70,23 @@ def format_code(text: str, styles: list[Path], is_cpp: bool, name: str) -> str:
     except OSError as cause:
         raise os_error(name, "run clang-format", cause, f"reinstall enumsmith; {hint}") from None
     if done.returncode == 0 and done.stdout.strip():
-        return done.stdout.decode(errors="replace")
+        formatted = done.stdout.decode(errors="replace")
+        if _essence(formatted) != _essence(text):
+            message = "with this style, clang-format changes more than spaces and comments"
+            raise error(whole_file(name), message, hint)
+        return formatted
     complaint = done.stderr.decode(errors="replace").strip()
     if styles and done.returncode == 1 and complaint:
         raise _style_error(complaint, styles[0])
     ending = f"ended with status {done.returncode}" if done.returncode else "printed nothing"
     detail = f": {complaint.splitlines()[0]}" if complaint else ""
     raise error(whole_file(name), f"clang-format {ending}{detail}", hint)
+
+
+def _essence(code: str) -> str:
+    """The code without its comments and spaces."""
+    bare = _COMMENT_OR_LITERAL.sub(r"\1", code.replace("\\\n", ""))
+    return "".join(bare.split())
 
 
 def _style_error(complaint: str, nearest: Path) -> Exception:

@@ -13,8 +13,7 @@ from enumsmith.schema.entries import ActionShape
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Key, Record, Text
 from enumsmith.targets.c import rules, signatures
-from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.dialect import Dialect, Standard
+from enumsmith.targets.c.dialect import Dialect
 from enumsmith.targets.c.functions import FunctionOptions, Unknown
 from enumsmith.targets.c.names import Locals
 from enumsmith.targets.c.output import IF, CItem, COutput, OptionFault
@@ -106,14 +105,10 @@ class FunctionItem(CItem):
         if not (self.function.input or names_input):
             message = f"the 'signature' has no parameter called '{self.usual_input}'"
             yield OptionFault("signature", message, "set 'input' to the parameter's name")
-        needed = self.constexpr_from()
-        if signature.is_constexpr and not output.dialect.at_least(needed):
-            message = f"this constexpr function needs {needed}"
-            yield OptionFault("signature", message, f"set 'language: {needed}'")
-
-    def constexpr_from(self) -> Standard:
-        """The oldest standard in which its body can be constexpr."""
-        return "c++17" if self.strategy == "table" else "c++14"
+        if signature.is_constexpr and not output.dialect.at_least("c++14"):
+            yield OptionFault(
+                "signature", "this constexpr function needs c++14", "set 'language: c++14'"
+            )
 
     def mentions(self, name: str) -> bool:
         """Whether the signature or the prologue could declare `name`."""
@@ -128,11 +123,9 @@ class FunctionItem(CItem):
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
         signature = self.function.signature_for(enum, dialect)
         overload = signature.parameter_types if signature else self.usual_parameters(enum)
-        return [self.symbol(enum, "function", self.function.name_for(enum, dialect), overload)]
+        symbol = self.symbol(enum, "function", self.function.name_for(enum, dialect), overload)
+        return [symbol._replace(internal=bool(signature and signature.may_be_static))]
 
     def usual_parameters(self, enum: Enum) -> str:
         """What tells the function from its overloads, where it has no `signature`."""
         return enum.name
-
-    def helper_stem(self, site: Site) -> str:
-        return self.function.stem_for(site.enum, site.dialect, self.name)

@@ -1,8 +1,7 @@
 """Public functions: their parameters, linkage and declarations, and what the user supplies."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import Template
 from typing import Literal, NamedTuple
 
@@ -93,13 +92,6 @@ class FunctionOptions:
             return self.expand(self.name, enum, dialect)
         return self.usual_name if dialect.cpp else f"{enum.stem}_{self.usual_name}"
 
-    def stem_for(self, enum: Enum, dialect: Dialect, item: str) -> str:
-        """Starts helpers' names. It holds the function's, which no other schema can define."""
-        name = item
-        if self.name or self.signature:
-            name = "_".join(re.findall(r"[A-Za-z0-9]+", self.name_for(enum, dialect)))
-        return name if name.startswith(enum.stem + "_") else f"{enum.stem}_{name}"
-
 
 class Stubbed(Code, template="function.j2"):
     condition: str
@@ -158,8 +150,10 @@ class PublicFunction:
 
     @property
     def may_call_helpers(self) -> bool:
-        """In C, an inline function that is not static may not."""
+        """Not so a CUDA device function, nor in C an inline function that is not static."""
         words = signatures.names(self.signature.head) if self.signature else set()
+        if "__device__" in words:
+            return False
         return self.site.dialect.cpp or "inline" not in words or "static" in words
 
     def expand(self, text: str) -> str:
@@ -177,23 +171,28 @@ class PublicFunction:
         site.front.include(*self._includes())
         if self.options.prologue:
             body = [self.supplied(self.options.prologue), *body]
-        if not site.header:
-            self._show(Function(self._doc(), self._head(), body, self.local), stub)
-        elif signature and signature.is_qualified:  # Its class declares it.
+        if not (site.header or site.file.is_header) or (signature and signature.is_member):
             site.add("definitions", Function(self._doc(), self._head(), body, self.local))
-        else:
-            self._show(FunctionDeclaration(self._doc(), self._head()), stub)
-            head = Head("", signature.without_defaults) if signature else self._head()
-            site.add("definitions", Function(None, head, body, self.local))
+            return
+        self._declare(stub)
+        head = Head("", signature.for_definition) if signature else self._head()
+        site.add("definitions", Function(None, head, body, self.local))
 
-    def _show(self, code: Code, stub: Statements | None) -> None:
-        front = self.site.front
+    def _declare(self, stub: Statements | None) -> None:
+        site, front = self.site, self.site.front
+        head = self._head()
+        if site.header and site.export:
+            if self.signature:
+                head = Head("", signatures.with_specifiers(self.signature.text, site.export))
+            else:
+                head = replace(head, specifiers=site.export)
+        declaration = FunctionDeclaration(self._doc(), head)
         if stub is not None and front.condition:
             unused = self.signature.parameter_names if self.signature else [self.input]
             stand_in = Function(None, self._stub_head(), [Discard(unused), *stub], self.local)
-            front.under(None).add("definitions", Stubbed(front.condition, code, stand_in))
+            front.under(None).add("declarations", Stubbed(front.condition, declaration, stand_in))
         else:
-            front.add("definitions", code)
+            front.add("declarations", declaration)
 
     def _includes(self) -> Sequence[Include]:
         if not self.signature:
@@ -225,7 +224,7 @@ class PublicFunction:
             return self._head() if self.constexpr else Head(linkage, self.prototype)
         if self.signature.is_inline:
             return self._head()
-        return Head("", signatures.with_specifiers(self.signature.text, linkage))
+        return Head("", signatures.with_specifiers(self.signature.without_attributes, linkage))
 
 
 def _linkage(file: FileBuilder) -> str:

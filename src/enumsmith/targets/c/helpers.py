@@ -1,81 +1,139 @@
 """The private functions and tables behind one enum's public ones."""
 
 from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple, TypeVar, cast
 
+from enumsmith.model.conditions import any_of
 from enumsmith.model.integers import bits_needed
-from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.builder import Section, Site
 from enumsmith.targets.c.code import Code, Function, Head, Line, Prototype, Statements, Unformatted
 from enumsmith.targets.c.dialect import STDINT
 
+T = TypeVar("T")
 
-class ArrayCode(Code):
-    specifiers: str
+
+class Constant(Code, template="tables.j2"):
+    """A table, or any other constant that has an initialiser in braces."""
+
+    specifiers: str | None  # None makes it a member of a class template called `name`.
+    type: str
     name: str
+    extent: str
+    content: Code
 
 
-class NumberArray(ArrayCode, template="tables.j2"):
-    element: str
+class Numbers(Code, template="tables.j2"):
     numbers: Sequence[int]
 
 
-class EnumeratorArray(ArrayCode, template="tables.j2"):
-    element: str
+class Enumerators(Code, template="tables.j2"):
     rows: Sequence[Line]
 
 
-class Helpers:
-    def __init__(self, site: Site, stem: str) -> None:
-        self.site = site
-        self.stem = stem
-        # From C++17 helpers are constexpr, and their tables must then stand outside them.
-        self.constexpr = site.dialect.at_least("c++17")
+class ScalarConstant(Code, template="tables.j2"):
+    specifiers: str
+    type: str
+    name: str
+    value: str
+
+
+class SharedHelper(Code):
+    """Code that serves every enum of a file."""
+
+    name: str
+
+
+Shared = TypeVar("Shared", bound=SharedHelper)
+
+
+class Helpers(NamedTuple):
+    site: Site
+    outside: bool = True  # The code that uses them stands outside the private namespace.
+
+    @property
+    def inside(self) -> "Helpers":
+        return self._replace(outside=False)
+
+    @property
+    def constexpr(self) -> bool:
+        return self.site.dialect.at_least("c++14")
+
+    @property
+    def specifiers(self) -> str:
+        """Those of a private function."""
+        return self.linkage + ("constexpr" if self.constexpr else "inline")
+
+    @property
+    def linkage(self) -> str:
+        return "" if self.site.file.private.linked else "static "
 
     def fresh(self, role: str) -> str:
-        return self.site.file.names.fresh(f"{self.stem}_{role}")
+        return self.site.file.private.fresh(f"{self.site.enum.stem}_{role}")
 
-    def qualified(self, helper: str) -> str:
-        """A helper's name, as a public function spells it."""
-        detail = self.site.file.detail
-        return f"{detail}::{helper}" if detail else helper
+    def use(self, helper: str) -> str:
+        """One of the enum's helpers, as the code that uses it must spell it."""
+        namespace = self.site.file.private.namespace
+        return f"{namespace}::{helper}" if namespace and self.outside else helper
 
-    def once(self, key: Hashable, make: Callable[[], str]) -> str:
-        """Share a helper among the items of this file that have the same condition."""
-        shared, key = self.site.file.shared, (key, self.site.enum, self.site.condition)
-        if key not in shared:
-            shared[key] = make()
-        return shared[key]
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Share a helper among the enum's items in this file that have the same condition."""
+        if not self.has(key):
+            self.site.file.made[key, self.site.enum, self.site.condition] = make()
+        return cast(T, self.site.file.made[key, self.site.enum, self.site.condition])
 
-    def table(self, role: str) -> tuple[str, str]:
-        """The specifiers and the name of a new table."""
-        if not self.constexpr:
-            return "static const", self.site.local[role]
-        return "inline constexpr" if self.site.file.is_header else "constexpr", self.fresh(role)
+    def has(self, key: Hashable) -> bool:
+        return (key, self.site.enum, self.site.condition) in self.site.file.made
 
-    def numbers(self, role: str, numbers: Sequence[int]) -> NumberArray:
+    def shared(self, role: str, make: Callable[[str], Shared]) -> tuple[str, Shared]:
+        """A helper that stands once in the file, and how to spell it. `make` gets its name."""
+        site, private = self.site, self.site.file.private
+        if role not in site.file.made:
+            site.file.made[role] = site.add("shared helpers", make(private.fresh(role))), {}
+        part, users = site.file.made[role]
+        if site.condition not in users:
+            users[site.condition] = None
+            part.condition = any_of(*users)
+        if part.namespace == site.enum.namespace or not private.namespace:
+            return self.use(part.code.name), part.code
+        path = [part.namespace, private.namespace, part.code.name]
+        return "::" + "::".join(filter(None, path)), part.code
+
+    def constant(
+        self, section: Section, role: str, type_: str, content: Code, extent: str = "[]"
+    ) -> str:
+        """Add a constant, and give the expression for it inside the private namespace."""
+        name, specifiers = self.fresh(role), self._storage()
+        self.site.add(section, Unformatted([Constant(specifiers, type_, name, extent, content)]))
+        return name if specifiers else f"{name}<>::data"
+
+    def numbers(self, role: str, numbers: Sequence[int], bits: int = 0) -> str:
         self.site.include(STDINT)
-        element = self.site.dialect.uint(bits_needed(max(numbers)))
-        return NumberArray(*self.table(role), element, numbers)
+        element = self.site.dialect.uint(bits or bits_needed(max(numbers)))
+        return self.constant("numbers", role, element, Numbers(numbers))
 
-    def enumerators(self, role: str, rows: Sequence[Line]) -> EnumeratorArray:
-        return EnumeratorArray(*self.table(role), self.site.type, rows)
+    def scalar(self, role: str, type_: str, value: str) -> str:
+        name = self.fresh(role)
+        code = ScalarConstant(self.scalar_specifiers, type_, name, value)
+        self.site.add("numbers", Unformatted([code]))
+        return name
+
+    @property
+    def scalar_specifiers(self) -> str:
+        return self._storage() or "constexpr"
 
     def function(
-        self,
-        role: str,
-        shape: type[Prototype],
-        body: Statements,
-        tables: Statements = (),
-        *,
-        constexpr: bool = True,
+        self, role: str, shape: type[Prototype], body: Statements, *, constexpr: bool = True
     ) -> str:
         """Add a private function, and give its name."""
-        site, local = self.site, self.site.local
-        if tables and self.constexpr:
-            site.add("helpers", Unformatted(tables))
-        elif tables:
-            body = [Unformatted(tables, spaced=True), *body]
-        inline = "constexpr" if self.constexpr and constexpr else "inline"
-        prototype = shape.usual(self.fresh(role), site.type, local)
-        head = Head(inline if site.file.detail else f"static {inline}", prototype)
-        site.add("helpers", Function(None, head, body, local))
+        site = self.site
+        prototype = shape.usual(self.fresh(role), site.type, site.local)
+        head = Head(self.specifiers if constexpr else f"{self.linkage}inline", prototype)
+        site.add("helpers", Function(None, head, body, site.local))
         return prototype.name
+
+    def _storage(self) -> str | None:
+        dialect = self.site.dialect
+        if not self.site.file.private.linked:
+            return "constexpr" if dialect.cpp else "static const"
+        # Before C++17, only a template lets a header define one array for the whole program.
+        return "inline constexpr" if dialect.at_least("c++17") else None

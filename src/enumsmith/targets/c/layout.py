@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import get_args
+from typing import cast, get_args
 
-from enumsmith.targets.c.builder import FileBuilder, Part, Section
-from enumsmith.targets.c.code import Code, Line
+from enumsmith.targets.c.builder import (
+    PRIVATE_SECTIONS,
+    CompilerWarning,
+    FileBuilder,
+    Part,
+    Section,
+)
+from enumsmith.targets.c.code import Code, Line, Statements, Unformatted
 from enumsmith.targets.c.file import Bracket, Enclosure
 
 Content = list[Code | Enclosure]
@@ -19,8 +25,9 @@ class Namespaces(Bracket, template="file.j2"):
     names: list[str]  # One for each level of braces.
 
 
-class Detail(Bracket, template="file.j2"):
+class PrivateNamespace(Bracket, template="file.j2"):
     name: str
+    hidden: bool
 
 
 class IncludeGuard(Bracket, template="file.j2"):
@@ -31,8 +38,18 @@ class ExternC(Bracket, template="file.j2"):
     pass
 
 
-class AllowDeprecated(Bracket, template="file.j2"):
+class Silenced(Bracket, template="file.j2"):
+    warnings: list[CompilerWarning]
+
+
+class BlankLine(Code, template="file.j2"):
     pass
+
+
+class Together(Code, template="file.j2"):
+    """With no blank lines between."""
+
+    pieces: Statements
 
 
 class PragmaOnce(Code, template="file.j2"):
@@ -47,15 +64,13 @@ class Expected(Code, template="file.j2"):
     headers: list[str]
 
 
-def content(
-    file: FileBuilder, top: Sequence[Code], guard: str | None, mentions_deprecated: bool
-) -> Content:
+def content(file: FileBuilder, top: Sequence[Code], guard: str | None) -> Content:
     """`top` is the includes, or what stands for them in a fragment."""
     body = _namespaces(file)
     if body and file.is_header and not file.dialect.cpp:
         body = [Enclosure(ExternC(), body)]
-    if body and mentions_deprecated:
-        body = [Enclosure(AllowDeprecated(), body)]
+    if body and file.silenced:
+        body = [Enclosure(Silenced(sorted(file.silenced)), body)]
     macros = [macro() for macro in sorted(file.macros, key=lambda macro: macro.__name__)]
     body = [*top, *macros, *body]
     if guard == "pragma":
@@ -67,8 +82,7 @@ def _namespaces(file: FileBuilder) -> Content:
     sections = get_args(Section)
 
     def place(part: Part) -> tuple[int, int]:
-        # A helper must follow those that it calls, which is the order in which they were made.
-        return sections.index(part.section), 0 if part.section == "helpers" else part.order
+        return sections.index(part.section), part.order
 
     def namespace(part: Part) -> str:
         return "" if file.dialect.fragment else part.namespace
@@ -85,10 +99,12 @@ def _namespaces(file: FileBuilder) -> Content:
 
 
 def _sections(file: FileBuilder, parts: Iterable[Part]) -> Content:
+    private = file.private
     body: Content = []
-    for section, own in groupby(parts, lambda part: part.section):
-        if section == "helpers" and file.detail:
-            body.append(Enclosure(Detail(file.detail), _conditions(own)))
+    for is_private, own in groupby(parts, lambda part: part.section in PRIVATE_SECTIONS):
+        if is_private and private.namespace:
+            bracket = PrivateNamespace(private.namespace, hidden=private.linked)
+            body.append(Enclosure(bracket, _conditions(own)))
         else:
             body += _conditions(own)
     return body
@@ -97,9 +113,33 @@ def _sections(file: FileBuilder, parts: Iterable[Part]) -> Content:
 def _conditions(parts: Iterable[Part]) -> Content:
     body: Content = []
     for condition, run in groupby(parts, lambda part: part.condition):
-        code = [part.code for part in run]
+        code = _joined(run)
         if condition:
             body.append(Enclosure(Conditional(condition), code))
         else:
             body += code
     return body
+
+
+def _joined(parts: Iterable[Part]) -> list[Code]:
+    """Neighbouring tables share their two marks for clang-format."""
+    joined: list[Code] = []
+    for is_table, run in groupby(parts, lambda part: isinstance(part.code, Unformatted)):
+        if is_table:
+            tables: list[Code] = []
+            for _, own in groupby(run, lambda part: (part.section, part.enum)):
+                if tables:
+                    tables.append(BlankLine())
+                tables += [table for part in own for table in cast(Unformatted, part.code).tables]
+            joined.append(Unformatted(tables))
+        else:
+            joined += _declarations_together(run)
+    return joined
+
+
+def _declarations_together(parts: Iterable[Part]) -> list[Code]:
+    joined: list[Code] = []
+    for (section, _), run in groupby(parts, lambda part: (part.section, part.enum)):
+        code = [part.code for part in run]
+        joined += [Together(code)] if section == "declarations" else code
+    return joined

@@ -1,6 +1,8 @@
 """Names that are ours to choose, kept clear of the user's."""
 
-from collections.abc import Callable, Iterable
+import hashlib
+import json
+from collections.abc import Callable
 from collections.abc import Set as AbstractSet
 from itertools import count
 
@@ -27,14 +29,31 @@ class Locals:
         return Locals(*self.taken, names)
 
 
-class Names:
-    """Helpers and tables, each unique among all the outputs of a schema."""
+def digest(*facts: object) -> str:
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:8]
 
-    def __init__(self, visible: Iterable[str]) -> None:
-        self.local = Locals(frozenset(visible))
-        self.used: set[str] = set()
+
+class PrivateNames:
+    """The names of one file's helpers, which no other generated file can have.
+
+    They hold `mark`, a digest of the file's public names: as a namespace, or else as a suffix.
+    """
+
+    def __init__(self, local: Locals, mark: str, in_namespace: bool, linked: bool) -> None:
+        self.local = local
+        self.mark = mark
+        self.namespace = f"enumsmith_{mark}" if in_namespace else None
+        self.linked = linked  # A program has one copy of each helper, not one for each file.
+        self._used: set[str] = set()
 
     def fresh(self, name: str) -> str:
-        name = _first_free(name, lambda n: n in self.used or self.local.hides(n))
-        self.used.add(name)
+        """For a helper, which stands in the private namespace if there is one."""
+        return self._unique(name) if self.namespace else self.fresh_outside(name)
+
+    def fresh_outside(self, name: str) -> str:
+        return f"{self._unique(name)}_{self.mark}"
+
+    def _unique(self, name: str) -> str:
+        name = _first_free(name, lambda n: n in self._used or self.local.hides(n))
+        self._used.add(name)
         return name

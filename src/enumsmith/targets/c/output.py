@@ -34,7 +34,7 @@ class CItem(Item, ABC):
     options: ClassVar[tuple[Key, ...]] = (FOR, IF)
     cpp_only: ClassVar[bool] = False
     defines_enum: ClassVar[bool] = False
-    planned_first: ClassVar[bool] = False  # So that other items can use its tables.
+    turn: ClassVar[int] = 0  # Items with a lower one are planned first, and so lend their tables.
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
         super().__init__(entry.at, enums, entry.fields.keys)
@@ -68,9 +68,6 @@ class CItem(Item, ABC):
     def plan(self, site: Site) -> None:
         """Add its code and includes for one enum."""
 
-    def helper_stem(self, site: Site) -> str:
-        return f"{site.enum.stem}_{self.name}"
-
     def symbol(self, enum: Enum, role: Role, name: str, overload: str | None = None) -> Symbol:
         at = self.place("signature" if "signature" in self.places else "name")
         return Symbol(at, role, name, enum.namespace, enum, overload, self.public_condition)
@@ -85,6 +82,8 @@ class COutput(Output):
     header_at: Position
     includes: tuple[str, ...]
     include_guard: str | None
+    include_as: str | None
+    export: str
 
     @property
     def dialect(self) -> Dialect:

@@ -5,18 +5,18 @@ import posixpath
 from enumsmith.diagnostics import Report
 from enumsmith.model.conditions import any_of
 from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Schema
+from enumsmith.model.outputs import Goal, Schema
 from enumsmith.targets.c import drift, layout, symbols
-from enumsmith.targets.c.builder import FileBuilder, Site
+from enumsmith.targets.c.builder import DEPRECATED_USE, FileBuilder, Site
 from enumsmith.targets.c.code import Code, Line
 from enumsmith.targets.c.dialect import Dialect
 from enumsmith.targets.c.file import CFile
-from enumsmith.targets.c.names import Names
+from enumsmith.targets.c.names import Locals, PrivateNames
 from enumsmith.targets.c.output import COutput, c_outputs
 
 
 def plan(schema: Schema, report: Report) -> list[CFile]:
-    names = Names(symbol.name for symbol in symbols.check(schema, report))
+    local = Locals(frozenset(symbol.name for symbol in symbols.check(schema, report)))
     outputs = c_outputs(schema)
     homes = {
         enum: output
@@ -28,35 +28,54 @@ def plan(schema: Schema, report: Report) -> list[CFile]:
     files = []
     for output in outputs:
         for item in output.items:
-            for option, message, hint in item.hiding_faults(names.local):
+            for option, message, hint in item.hiding_faults(local):
                 report.error(item.place(option), message, hint)
-        main, header = _fill(output, names)
+        main, header = _fill(output, local, schema.optimize)
         front = header or main
         files.append(_file(schema, output, front, _project_includes(output, front, homes)))
         if header:
-            own = [_relative(header.name, main.name)]
+            own = [_spelling(output, main.name)]
             files.append(_file(schema, output, main, own, inherited=header))
     return files
 
 
-def _fill(output: COutput, names: Names) -> tuple[FileBuilder, FileBuilder | None]:
+def _fill(output: COutput, local: Locals, optimize: Goal) -> tuple[FileBuilder, FileBuilder | None]:
+    public = list(symbols.of_output(output))
+
+    def builder(name: str, dialect: Dialect, is_header: bool) -> FileBuilder:
+        in_namespace = dialect.cpp and not dialect.fragment
+        # A static function's name says nothing about the program, so its helpers are static too.
+        linked = in_namespace and is_header and not any(s.internal for s in public)
+        mark = symbols.mark(output, public, name)
+        private = PrivateNames(local, mark, in_namespace, linked)
+        file = FileBuilder(name, dialect, is_header, private, optimize)
+        if any(member.deprecated for enum in output.enums for member in enum.members):
+            file.silenced.add(DEPRECATED_USE)
+        return file
+
     standalone = output.kind == "header"
-    dialect = Dialect(output.standard, fragment=output.kind == "fragment")
-    main = FileBuilder(output.name, dialect, standalone, names)
-    header = FileBuilder(output.header, output.dialect, True, names) if output.header else None
+    main = builder(output.name, Dialect(output.standard, output.kind == "fragment"), standalone)
+    header = builder(output.header, output.dialect, True) if output.header else None
     pairs = [(item, enum) for item in output.items for enum in item.enums]
     uses = [
-        (item, Site(main, header, standalone, enum, item.condition, order))
+        (item, Site(main, header, standalone, output.export, enum, item.condition, order))
         for order, (item, enum) in enumerate(pairs)
     ]
-    for item, site in sorted(uses, key=lambda use: not use[0].planned_first):
+    for item, site in sorted(uses, key=lambda use: use[0].turn):
         item.plan(site)
     drift.add_checks(uses)
     return main, header
 
 
-def _relative(header: str, includer: str) -> str:
-    return '"' + posixpath.relpath("/" + header, "/" + posixpath.dirname(includer)) + '"'
+def _spelling(output: COutput, includer: str) -> str:
+    """How a generated file includes the header of `output`."""
+    if output.include_as:
+        return _delimited(output.include_as)
+    return _delimited(posixpath.relpath(f"/{output.interface}", "/" + posixpath.dirname(includer)))
+
+
+def _delimited(header: str) -> str:
+    return header if header[0] in '<"' else f'"{header}"'
 
 
 def _project_includes(output: COutput, front: FileBuilder, homes: dict[Enum, COutput]) -> list[str]:
@@ -67,8 +86,8 @@ def _project_includes(output: COutput, front: FileBuilder, homes: dict[Enum, COu
         if enum.header:
             headers.append(enum.header)
         elif home and home is not output and home.interface:
-            headers.append(_relative(home.interface, front.name))
-    return list(dict.fromkeys(name if name[0] in '<"' else f'"{name}"' for name in headers))
+            headers.append(_spelling(home, front.name))
+    return list(dict.fromkeys(map(_delimited, headers)))
 
 
 def _library_includes(file: FileBuilder, inherited: FileBuilder | None) -> list[Line]:
@@ -100,8 +119,14 @@ def _file(
         expects = [line.text for line in library]
         top.append(layout.Expected(expects))
     guard = symbols.include_guard(schema, output) if file.is_header else None
-    deprecated = any(member.deprecated for enum in output.enums for member in enum.members)
-    content = layout.content(file, top, guard, deprecated)
+    content = layout.content(file, top, guard)
     return CFile(
-        file.name, output.preamble, file.dialect, file.names.local, content, expects, schema.format
+        file.name,
+        output.preamble,
+        file.dialect,
+        file.private.local,
+        content,
+        expects,
+        schema.format,
+        schema.optimize,
     )

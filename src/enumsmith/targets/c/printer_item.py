@@ -42,6 +42,8 @@ class ThrowNumber(NumberCode, template="statements.j2"):
 class FormatNumber(NumberCode, template="statements.j2"):
     """Writes `Color(42)` to the local `number`: one text, so that a width pads it as one field."""
 
+    declares = True
+
 
 def fits_long_long(enum: Enum) -> bool:
     return enum.underlying.highest < 2**63
@@ -73,14 +75,22 @@ class PrinterItem(FunctionItem):
     def lookup(self, function: PublicFunction) -> by_value.ValueLookup:
         site = function.site
         # A number that became the enum could be cut short, and then match a member.
-        may_use_tables = (
-            (function.takes_the_enum or site.enum.flags)
-            and function.may_call_helpers
-            and (site.dialect.at_least("c++17") or not function.constexpr)
-        )
-        helpers = Helpers(site, self.helper_stem(site))
+        may_use_tables = site.enum.flags or (function.takes_the_enum and function.may_call_helpers)
+        cells = by_value.TextCells(site.enum.labels)
         return by_value.ValueLookup(
-            helpers, site.enum.labels, self.strategy, self.default_case, may_use_tables
+            Helpers(site), cells, self.strategy, self.default_case, may_use_tables
+        )
+
+    def may_share_switch(self, lookup: by_value.ValueLookup) -> bool:
+        """Whether a helper can hold the cases, so that two printers do not each list them."""
+        enum = lookup.site.enum
+        # Other enums may be private to a class, and their `unknown` code may expect a switch.
+        is_reachable = enum.numbered or enum.exhaustive
+        return (
+            lookup.form == "switch"
+            and lookup.is_free
+            and is_reachable
+            and not self.function.signature
         )
 
 

@@ -22,6 +22,8 @@ OUTPUT_KEYS = (
     Key("header", Text(schema_rules.file_name), "For a source file: a header to write too."),
     Key("includes", ListOf(Text(rules.include), may_be_empty=True), "Further includes, in order."),
     Key("include_guard", Text(schema_rules.identifier), "The guard's macro, or 'pragma'."),
+    Key("include_as", Text(rules.include), "How generated files spell the include of its header."),
+    Key("export", Text(rules.code), "A macro for each declaration that the source file defines."),
     Key("language", Choice(*STANDARDS), "The output's language, in place of the schema's."),
 )
 
@@ -57,6 +59,8 @@ def output(
         header_at=fields.place("header"),
         includes=fields.values("includes"),
         include_guard=fields.get("include_guard"),
+        include_as=fields.get("include_as"),
+        export=fields.stripped("export") or "",
     )
     if not fields.faulty:
         _check_keys(entry, bare, report)
@@ -105,10 +109,22 @@ def _check_keys(entry: Entry, output: COutput, report: Report) -> None:
             report.error(output.header_at, message, "end it in .h, .hh, .hpp or .hxx")
         else:
             _suits(output.header, output.header_at, output.standard, report)
+    if "export" in keys and output.header is None:
+        message = (
+            f"'export' is for a source file with a 'header', and {quote(output.name)} has none"
+        )
+        report.error(
+            keys["export"],
+            message,
+            "leave it out: inline functions need no export"
+            if output.kind == "header"
+            else "add 'header', or leave it out",
+        )
     if output.interface is None:
-        if "include_guard" in keys:
-            message = f"'include_guard' is for headers, and {quote(output.name)} has none"
-            report.error(keys["include_guard"], message, "add 'header', or leave it out")
+        for key in ("include_guard", "include_as"):
+            if key in keys:
+                message = f"'{key}' is for headers, and {quote(output.name)} has none"
+                report.error(keys[key], message, "add 'header', or leave it out")
         if output.includes and output.kind == "fragment":
             hint = "put them in the file that includes the fragment"
             report.error(keys["includes"], "a fragment has no 'includes'", hint)

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -28,7 +28,7 @@ class Renderer:
         self._modules: dict[str, Any] = {}
         self._context = {
             "c": dialect,
-            "size_t": f"{dialect.std}size_t",
+            "size_t": dialect.size_t,
             "u64": dialect.uint(64),
             "inside": INSIDE,
             "emit": self.emit,
@@ -66,7 +66,10 @@ def _environment() -> jinja2.Environment:
         bytecode_cache=_bytecode_cache(),
     )
     environment.filters.update(
-        c_string=syntax.string_literal,
+        c_string=syntax.readable_literal,
+        bare_c_string=syntax.string_literal,
+        comment_text=syntax.comment_text,
+        wrapped=_wrapped,
         c_message=syntax.message_literal,
         comment_lines=syntax.comment_lines,
         indent_code=syntax.indent,
@@ -88,6 +91,12 @@ def _load(name: str) -> str:
 
 def _runs(rows: Iterable[Any]) -> Iterator[tuple[str | None, list[Any]]]:
     return ((condition, list(run)) for condition, run in groupby(rows, lambda row: row.condition))
+
+
+def _wrapped(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
+    """The same count on each line, so that a change of one number stays on its line."""
+    count = 20 if max(numbers) < 1000 else 10
+    return (numbers[start : start + count] for start in range(0, len(numbers), count))
 
 
 class _OptionalCache(jinja2.FileSystemBytecodeCache):

@@ -9,9 +9,20 @@ from enumsmith.targets.c.syntax import C_KEYWORDS
 
 _NOT_NAMES = frozenset({"__attribute__", "__declspec", "decltype", "alignas", "noexcept", "throw"})
 _NAME_BEFORE_BRACKET = re.compile(
-    r"((?:[\w${}]+\s*::\s*)*(?:operator\s*(?:\(\)|[^\w\s(]+)|[\w${}]+(?:<[^()<>]*>)?))\s*$"
+    r"((?:[\w${}]+(?:<[^()<>]*>)?\s*::\s*)*(?:operator\s*(?:\(\)|[^\w\s(]+)|[\w${}]+(?:<[^()<>]*>)?))\s*$"
 )
 _LITERAL = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/""", re.DOTALL)
+
+_SPECIALISATION = r"template\s*<\s*>\s*"
+# What must stand before any specifier.
+_OPENING = re.compile(rf'(?:{_SPECIALISATION}|extern\s*"[^"]*"\s*|\[\[.*?\]\]\s*)*', re.DOTALL)
+_ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
+_GNU_ATTRIBUTE = re.compile(rf"\s*\b(?:__attribute__|__declspec)\s*{_ARGUMENTS}")
+_VENDOR_ATTRIBUTE = re.compile(r"\[\[[^\]]*::.*?\]\]\s*")
+_MACRO = re.compile(rf"\b[A-Z_][A-Z0-9_]+\b(?:\s*{_ARGUMENTS})?\s*")
+_WHOLE_TYPE = re.compile(
+    r"\bconst\s+char\s*\*|\bchar\s+const\s*\*|\bsize_t\b|\bstd::string(?:_view)?\b"
+)
 
 
 class Signature(NamedTuple):
@@ -19,6 +30,7 @@ class Signature(NamedTuple):
     head: str  # All before the name: specifiers and the return type.
     name: str
     parameters: tuple[str, ...]
+    end: int  # Where the brackets around the parameters end.
     defaults: tuple[tuple[int, int], ...]  # Where in the text each default argument is.
 
     @property
@@ -36,8 +48,17 @@ class Signature(NamedTuple):
         return self.is_constexpr or "static" in words or by_macro
 
     @property
-    def is_qualified(self) -> bool:
-        return "::" in self.name
+    def may_be_static(self) -> bool:
+        """A macro such as ALWAYS_INLINE may say so too."""
+        words = names(self.head)
+        return "static" in words or (
+            self.is_inline and not (self.is_constexpr or "inline" in words)
+        )
+
+    @property
+    def is_member(self) -> bool:
+        """Whether its class declares it. No class declares a specialisation."""
+        return "::" in re.sub(r"<.*?>", "", self.name) and not re.match(_SPECIALISATION, self.text)
 
     @property
     def returns_void(self) -> bool:
@@ -57,12 +78,29 @@ class Signature(NamedTuple):
         return next((p for p in self.parameters if _declared_name(p) == name), None)
 
     @property
-    def without_defaults(self) -> str:
-        """For a definition that follows a declaration, where C++ forbids them."""
-        text = self.text
+    def for_definition(self) -> str:
+        """For one that follows a declaration: with no default argument or trailing attribute."""
+        text = self.text[: self.end]
         for start, end in reversed(self.defaults):
             text = text[:start].rstrip() + text[end:]
-        return text
+        return text + _GNU_ATTRIBUTE.sub("", self.text[self.end :])
+
+    @property
+    def without_attributes(self) -> str:
+        """For an inline stub, which visibility, `noinline` and their kin do not suit."""
+        head = _VENDOR_ATTRIBUTE.sub("", _GNU_ATTRIBUTE.sub("", self.text[: len(self.head)]))
+        opening = _opening(head)
+        # A macro beside a return type that is whole without it can only be such an attribute.
+        bare = _MACRO.sub("", head[len(opening) :])
+        if _WHOLE_TYPE.search(bare):
+            head = opening + bare
+        tail = _GNU_ATTRIBUTE.sub("", self.text[self.end :])
+        return head.lstrip() + self.text[len(self.head) : self.end] + tail
+
+
+def _opening(text: str) -> str:
+    found = _OPENING.match(text)
+    return found.group() if found else ""
 
 
 def _declared_name(parameter: str) -> str | None:
@@ -96,7 +134,7 @@ def read(text: str) -> Signature | None:
         if equals >= 0:
             defaults.append((equals, last))
     name = re.sub(r"\s", "", found[1])
-    return Signature(text, bare[: found.start()], name, tuple(parameters), tuple(defaults))
+    return Signature(text, bare[: found.start()], name, tuple(parameters), end + 1, tuple(defaults))
 
 
 def _outer_brackets(text: str) -> list[tuple[int, int]]:
@@ -127,4 +165,6 @@ def with_specifiers(text: str, specifiers: str) -> str:
     """Put `inline` or the like where C++ takes it: after attributes, in place of `extern`."""
     if not specifiers:
         return text
-    return re.sub(r"^((?:\[\[.*?\]\]\s*)*)(?:extern\s+(?!\"))?", rf"\1{specifiers} ", text)
+    opening = _opening(text)
+    rest = re.sub(r"^extern\s+", "", text[len(opening) :])
+    return f"{opening}{specifiers} {rest}"

@@ -1,11 +1,12 @@
 """The public names that a schema's outputs define, and the clashes among them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from enumsmith.diagnostics import Report
 from enumsmith.model.naming import is_identifier
 from enumsmith.model.outputs import Role, Schema, Symbol
+from enumsmith.targets.c.names import digest
 from enumsmith.targets.c.output import COutput, c_outputs
 
 _STANDARD_NAMES = frozenset(
@@ -16,10 +17,22 @@ _STANDARD_NAMES = frozenset(
 def include_guard(schema: Schema, output: COutput) -> str:
     if output.include_guard:
         return output.include_guard
-    text = f"{schema.namespace} {schema.name} {output.interface}"
-    spelt = "".join(c if c.isascii() else f"U{ord(c):X}" for c in text)
-    guard = "_".join(re.findall(r"[A-Za-z0-9]+", spelt)).upper()
+    text = f"{schema.namespace} {output.interface}"
+    words = re.findall(r"[A-Za-z0-9]+", text.upper())
+    # The first members tell apart two enums of one name. Later ones would change it too often.
+    firsts = [(e.members[0].identifier, e.labels[e.members[0]]) for e in output.enums]
+    own = digest(mark(output, of_output(output), output.name), schema.name, firsts)
+    guard = "_".join([*dict.fromkeys(words), own.upper()])
     return guard if is_identifier(guard) else f"ENUMSMITH_{guard}"
+
+
+def mark(output: COutput, public: Iterable[Symbol], file: str) -> str:
+    """A digest of what a file offers. Two files with the same one cannot be in one program.
+
+    It holds no member, so that a new one leaves the private names alone.
+    """
+    names = [(s.namespace, s.name, s.overload, s.condition) for s in public]
+    return digest(file, output.standard, [enum.full_name for enum in output.enums], names)
 
 
 def declared(schema: Schema) -> Iterator[Symbol]:
@@ -37,21 +50,67 @@ def declared(schema: Schema) -> Iterator[Symbol]:
 
 def generated(schema: Schema) -> Iterator[Symbol]:
     for output in c_outputs(schema):
-        for item in output.items:
-            for enum in item.enums:
-                for symbol in item.symbols(enum, output.dialect):
-                    overload = symbol.overload if output.dialect.cpp else None
-                    yield symbol._replace(overload=overload, interface=output.interface)
+        yield from of_output(output)
 
 
-def check(schema: Schema, report: Report) -> list[Symbol]:
-    """Report each clash, and give every symbol."""
-    guards = [
+def of_output(output: COutput) -> Iterator[Symbol]:
+    in_c_header = output.kind == "header" and not output.dialect.cpp
+    for item in output.items:
+        for enum in item.enums:
+            for symbol in item.symbols(enum, output.dialect):
+                yield symbol._replace(
+                    overload=symbol.overload if output.dialect.cpp else None,
+                    interface=output.interface,
+                    internal=symbol.internal or (in_c_header and symbol.role != "macro"),
+                )
+
+
+def _guards(schema: Schema) -> list[Symbol]:
+    return [
         Symbol(output.header_at if output.header else output.at, "macro", guard)
         for output in c_outputs(schema)
         if output.interface and (guard := include_guard(schema, output)) != "pragma"
     ]
-    symbols = [*declared(schema), *guards, *generated(schema)]
+
+
+def check_across(schemas: Sequence[Schema], report: Report) -> None:
+    """Warn of names in two schemas that a compiler would let pass, and then pick one of."""
+    holders: dict[Hashable, list[tuple[Schema, Symbol]]] = {}
+    for schema in schemas:
+        warned = set()
+        for symbol in [*generated(schema), *_guards(schema)]:
+            if symbol.internal:
+                continue
+            is_macro = symbol.role == "macro"
+            key = is_macro, "" if is_macro else symbol.namespace, symbol.name, symbol.overload
+            rivals = holders.setdefault(key, [])
+            for other, rival in rivals:
+                conditions = {symbol.condition, rival.condition}
+                may_meet = other is not schema and (None in conditions or len(conditions) == 1)
+                if may_meet and symbol.enum not in warned:
+                    warned.add(symbol.enum)
+                    _warn_across(symbol, rival, report)
+                    break
+            rivals.append((schema, symbol))
+
+
+def _warn_across(symbol: Symbol, rival: Symbol, report: Report) -> None:
+    if symbol.enum is None:
+        hint = "give one another 'include_guard'"
+    elif symbol.role == "macro":
+        hint = "give one another 'name'"
+    else:
+        hint = "give one another 'namespace' or 'name', or emit it once"
+    message = (
+        f"{symbol.describe()} is also generated from {rival.at}; "
+        "a program that has both may use either one, with no compile error"
+    )
+    report.warning(symbol.at, message, hint)
+
+
+def check(schema: Schema, report: Report) -> list[Symbol]:
+    """Report each clash, and give every symbol."""
+    symbols = [*declared(schema), *_guards(schema), *generated(schema)]
     scopes: dict[tuple[str, str], dict[tuple[str | None, str | None], Symbol]] = {}
     for symbol in symbols:
         if symbol.role != "tag":

@@ -1,6 +1,7 @@
 """C's lexical facts: keywords, literals and comments."""
 
 import re
+from itertools import pairwise
 
 # Output must also compile under later standards, so these run up to C23 and C++26.
 _SHARED_KEYWORDS = """
@@ -19,6 +20,7 @@ _CPP_KEYWORDS = """
     typename using virtual wchar_t xor xor_eq"""
 C_KEYWORDS = frozenset((_SHARED_KEYWORDS + _C_KEYWORDS).split())
 CPP_KEYWORDS = frozenset((_SHARED_KEYWORDS + _CPP_KEYWORDS).split())
+GNU_KEYWORDS = frozenset({"asm", "typeof"})
 
 LONGEST_C_STRING = 4095
 LONGEST_CPP_STRING = 65535
@@ -41,9 +43,21 @@ _PLAIN = re.compile(r"[ !#->@-\[\]-~]*")
 def string_literal(text: str, *, terminated: bool = False) -> str:
     """The one place where a user's text becomes a C string. `terminated` adds a NUL."""
     if not _PLAIN.fullmatch(text):
-        escaped = "".join(_ESCAPES[byte] for byte in text.encode())
+        escaped = "".join(map(_escaped, pairwise(text.encode() + b" ")))
         text = re.sub(r"(?<=\?)\?", r"\\?", escaped)  # No trigraphs.
     return f'"{text}\\0"' if terminated else f'"{text}"'
+
+
+def _escaped(byte_and_next: tuple[int, int]) -> str:
+    byte, following = byte_and_next
+    escape = _ESCAPES[byte]
+    # MSVC warns of a digit after an octal escape, so the literal is split there.
+    return f'{escape}" "' if len(escape) == 4 and chr(following) in "0123456789" else escape
+
+
+def readable_literal(text: str) -> str:
+    """A string literal, with a comment that shows what its escapes stand for."""
+    return string_literal(text) + ("" if text.isascii() else f" /* {comment_text(text)} */")
 
 
 def character_literal(character: str) -> str:
@@ -58,6 +72,11 @@ def comment_lines(text: str) -> list[str]:
     """`text` as lines that are safe inside a block comment."""
     lines = _COMMENT_HAZARD.sub(" ", text.strip()).splitlines()
     return ["".join(c if c.isprintable() else " " for c in line).rstrip() for line in lines]
+
+
+def comment_text(text: str) -> str:
+    """`text` as one line that is safe inside a block comment."""
+    return " ".join(comment_lines(text))
 
 
 def message_literal(text: str) -> str:

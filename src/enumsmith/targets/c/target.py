@@ -1,5 +1,7 @@
 """C and C++, as the rest of the program sees them."""
 
+from collections.abc import Sequence
+
 from enumsmith.diagnostics import Report
 from enumsmith.model.outputs import Schema, Symbol
 from enumsmith.schema.language import EnumsByName
@@ -29,6 +31,9 @@ class CTarget(Target):
 
     def symbols(self, schema: Schema) -> list[Symbol]:
         return list(public_names.generated(schema))
+
+    def check_across(self, schemas: Sequence[Schema], report: Report) -> None:
+        public_names.check_across(schemas, report)
 
     def plan(self, schema: Schema, report: Report) -> list[CFile]:
         return planning.plan(schema, report)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from enumsmith.model.enums import Enum, Member
+from enumsmith.model.enums import Enum, Member, Number
 from enumsmith.model.outputs import Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.targets.c import flags
@@ -44,7 +44,12 @@ class DefineDeprecated(Code, template="items/enum.j2"):
 
 class Operators(Code, template="items/enum.j2"):
     bits: flags.Bits
+    flip: Code
     assigning: str  # The specifier of |= and its kin, which C++11 cannot make constexpr.
+
+
+class FlipNamed(Code, template="items/enum.j2"):
+    named: flags.NamedBits
 
 
 class EnumItem(CItem):
@@ -80,7 +85,8 @@ class EnumItem(CItem):
         site.add("types", definition)
         if enum.flags and dialect.cpp:
             assigning = "constexpr" if dialect.at_least("c++14") else "inline"
-            site.add("types", Operators(flags.bits(site), assigning))
+            named = flags.named_bits(site)
+            site.add("types", Operators(named.bits, named.statement(FlipNamed(named)), assigning))
 
 
 def _comment(doc: str | None) -> Comment | None:
@@ -90,16 +96,36 @@ def _comment(doc: str | None) -> Comment | None:
 def _enumerators(site: Site) -> list[Enumerator]:
     enumerators = []
     earlier: dict[str, Member] = {}
+    anchor = None  # The last member that always exists, and from which the next can count.
     counted: int | None = 0  # What the compiler would give the next enumerator, if that is sure.
     for member in site.enum.members:
         assert member.number
         implied = member.number.form == "counted" and member.number.value == counted
-        value = None if implied and not member.same_as else _value(site.enum, member, earlier)
+        value = None
+        if member.same_as or not implied:
+            value = _value(site.enum, member, earlier)
+            if site.for_review and anchor and not member.same_as:
+                value = _relative(member.number, anchor) or value
         deprecation, doc = _deprecation(site, member), _comment(member.doc)
         enumerators.append(Enumerator(member.identifier, value, deprecation, doc, member.condition))
         earlier[member.word] = member
+        is_step = not site.enum.flags or member.number.value.bit_count() == 1
+        if is_step and not (member.condition or member.same_as):
+            anchor = member
         counted = None if member.condition else member.number.value + 1
     return enumerators
+
+
+def _relative(number: Number, anchor: Member) -> str | None:
+    """A number that the schema counts, in a form that holds when a member is added above."""
+    assert anchor.number
+    if number.form == "counted":
+        step = number.value - anchor.number.value
+        return f"{anchor.identifier} + {step}" if 0 < step < 2**15 else None
+    if number.form == "next bit" and anchor.number.value > 0:
+        factor = number.value // anchor.number.value
+        return f"{anchor.identifier} * {factor}L" if factor < 2**31 else None
+    return None
 
 
 def _deprecation(site: Site, member: Member) -> Code | None:
@@ -122,8 +148,10 @@ def _value(enum: Enum, member: Member, earlier: dict[str, Member]) -> str:
         return " | ".join(earlier[word].identifier for word in words)
     if form == "character":
         return character_literal(chr(number))
-    if form == "shift":
+    if form in ("shift", "next bit"):
         shift = number.bit_length() - 1
-        suffix = "ULL" if shift > 31 else "" if enum.underlying.signed and shift < 31 else "U"
-        return f"1{suffix} << {shift}"
+        # An int may have only 16 bits, and a long only 32.
+        length = "LL" if shift > 31 else "L" if shift > 14 else ""
+        sign = "" if enum.underlying.signed and shift < 31 else "U"
+        return f"1{sign}{length} << {shift}"
     return integer_literal(number, hexadecimal=form in ("hex", "union"))

@@ -1,6 +1,7 @@
 """The item `formatter`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from enumsmith.model.enums import Enum
@@ -13,7 +14,7 @@ from enumsmith.targets.c.code import Call, Code, Return
 from enumsmith.targets.c.dialect import STDIO, STRING_VIEW, Dialect, Include
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.helpers import Helpers
-from enumsmith.targets.c.lookups.by_value import PrinterHead, ValueLookup
+from enumsmith.targets.c.lookups.by_value import PrinterHead, TextCells, ValueLookup
 from enumsmith.targets.c.output import IF, CItem, COutput, OptionFault
 from enumsmith.targets.c.printer_item import FormatNumber, fits_long_long
 
@@ -28,7 +29,7 @@ _INCLUDES: dict[Library, tuple[Include, ...]] = {
 class Specialisation(Code, template="items/formatter.j2"):
     library: str
     type: str
-    text_of: str
+    text: Call
     number: FormatNumber | None  # For a value that has no label. All flags have one.
 
 
@@ -60,21 +61,25 @@ class Formatter(CItem):
 
     def plan(self, site: Site) -> None:
         enum, front = site.enum, site.front
-        helpers = Helpers(site, self.helper_stem(site))
-        lookup = ValueLookup(helpers, enum.labels)
-        text_of = helpers.qualified(flags.printer(lookup) if enum.flags else lookup.nullable())
+        lookup = ValueLookup(Helpers(site), TextCells(enum.labels))
+        value = site.local["value"]
+        if enum.flags:
+            text = Call(flags.printer(lookup), [flags.BitsOf(flags.bits(site), value)])
+        else:
+            text = Call(lookup.nullable(), [value])
         if site.header:
             # The formatter must be inline, but the tables stay in the source file.
-            options = FunctionOptions(helpers.fresh("lookup"))
+            name = site.file.private.fresh_outside(f"{enum.stem}_formatter_text")
             shape = flags.FlagsStringHead if enum.flags else PrinterHead
-            bridge = PublicFunction(site, options, shape)
-            bridge.publish([Return(Call(text_of, [bridge.input]))])
-            text_of = options.usual_name
+            PublicFunction(site, FunctionOptions(name), shape).publish([Return(text)])
+            text = Call(name, [value])
         front.include(*_INCLUDES[self.library])
         number = None
         if not enum.flags:
             front.include(STDIO)
-            number = FormatNumber(enum.name, site.local["value"], fits_long_long(enum))
+            number = FormatNumber(enum.name, value, fits_long_long(enum))
         scope = f"::{enum.namespace}::" if enum.namespace else "::"
-        code = Specialisation(self.library, scope + enum.name, scope + text_of, number)
+        code = Specialisation(
+            self.library, scope + enum.name, replace(text, function=scope + text.function), number
+        )
         front.add("specialisations", code, namespace="")

@@ -9,23 +9,21 @@ from enumsmith.model.outputs import Symbol
 from enumsmith.schema.shapes import Boolean, Choice, Entry, Key, ListOf, Text
 from enumsmith.targets.c import flags, rules
 from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.code import Call, Code, Discard, Expression, Prototype, Return, Statements
+from enumsmith.targets.c.code import Call, Code, Expression, Prototype, Return, Statements
 from enumsmith.targets.c.dialect import (
     OPTIONAL,
     STDBOOL,
     STDDEF,
     STDEXCEPT,
     STRING,
-    STRING_H,
     STRING_VIEW,
     Dialect,
-    Standard,
 )
 from enumsmith.targets.c.function_item import FUNCTION_OPTIONS, FunctionItem, unknown_option
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.helpers import Helpers
+from enumsmith.targets.c.lookups import chains
 from enumsmith.targets.c.lookups.by_text import ParserHead, SetOut, TextLookup
-from enumsmith.targets.c.lookups.chains import Memcmp, Strcmp, TextTest, ViewEquals
 from enumsmith.targets.c.output import COutput, OptionFault
 from enumsmith.targets.c.printer_item import stop
 from enumsmith.targets.c.signatures import Signature
@@ -48,7 +46,7 @@ class IfParsed(Code, template="items/from_string.j2"):
     type: str
     parser: str
     text: str
-    size: Expression
+    size: str
     body: Statements
 
 
@@ -75,7 +73,7 @@ class FromString(FunctionItem):
         Key("match", ListOf(Choice("identifier", "label")), "The spellings accepted, in order."),
         Key("ignore_case", Boolean(), "ASCII letters match in either case."),
     )
-    planned_first = True
+    turn = -1
     matching: Matching
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
@@ -113,9 +111,6 @@ class FromString(FunctionItem):
             message = f"{quote(word)} has an 'if', so it may not exist"
             yield OptionFault("unknown", message, "choose another")
 
-    def constexpr_from(self) -> Standard:
-        return "c++17"
-
     def usual_parameters(self, enum: Enum) -> str:
         return f"constchar*,std::size_t,{enum.name}&"
 
@@ -139,35 +134,27 @@ class FromString(FunctionItem):
             optional.publish([ParseToOptional(site.type, function.prototype.name, optional.input)])
 
     def _body(self, function: PublicFunction) -> Statements:
-        site, text = function.site, function.input
-        helpers = Helpers(site, self.helper_stem(site))
+        site, helpers = function.site, Helpers(function.site)
         lookup = TextLookup(
             helpers, site.enum.labels, self.matching, self.strategy, function.may_call_helpers
         )
-        helper = lookup.hash_helper()
-        if site.enum.flags:
-            helper = flags.parser(helpers, helper or lookup.chain_helper())
-        if helper is None:
-            return [*self._chain(function, lookup), *self._fallback(function)]
-        site.include(STDBOOL, STDDEF)
-        helper, size = helpers.qualified(helper), _size(function)
-        if not function.signature:
-            return [Return(Call(helper, [text, size, function.prototype.out]))]
-        found = self._found(function, function.local["parsed"])
-        return [IfParsed(site.type, helper, text, size, found), *self._fallback(function)]
-
-    def _chain(self, function: PublicFunction, lookup: TextLookup) -> Statements:
-        given_size = _given_size(function)
-        comparison: type[TextTest] = Memcmp if given_size else Strcmp
-        if function.constexpr:
-            comparison = ViewEquals
-        size = "" if comparison is Strcmp and not self.matching.ignore_case else _size(function)
-        found = partial(self._found, function)
-        chain = lookup.public_chain(function.input, size, found, comparison)
-        if not lookup.may_be_empty:
-            return [chain]
+        source = chains.TextInput(
+            function.input, _given_size(function), function.local, function.constexpr
+        )
         out = None if function.signature else function.prototype.out
-        return [Discard([name for name in (function.input, given_size, out) if name]), chain]
+        if not site.enum.flags:
+            return [
+                *lookup.statements(source, partial(self._found, function), out),
+                *self._fallback(function),
+            ]
+        site.include(STDBOOL, STDDEF)
+        parser = flags.parser(helpers, lookup.helper())
+        opening, (text, size, _, _) = chains.measured(helpers, source)
+        assert size
+        if out:
+            return [Return(Call(parser, [text, size, out]))]
+        found = self._found(function, function.local["parsed"])
+        return [*opening, IfParsed(site.type, parser, text, size, found), *self._fallback(function)]
 
     def _found(self, function: PublicFunction, value: Expression) -> Statements:
         if self.function.found:
@@ -191,13 +178,3 @@ def _given_size(function: PublicFunction) -> str | None:
     if function.signature and not function.options.size:
         return None
     return operand(function.prototype.size)
-
-
-def _size(function: PublicFunction) -> Expression:
-    if size := _given_size(function):
-        return size
-    if function.site.dialect.at_least("c++17"):
-        function.site.include(STRING)
-        return Call("std::char_traits<char>::length", [function.input])
-    function.site.include(STRING_H)
-    return Call("strlen", [function.input])

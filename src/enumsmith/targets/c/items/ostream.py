@@ -17,6 +17,7 @@ from enumsmith.targets.c.code import (
 )
 from enumsmith.targets.c.dialect import IOSFWD, STDIO, Include
 from enumsmith.targets.c.functions import PublicFunction
+from enumsmith.targets.c.lookups.by_value import IfText
 from enumsmith.targets.c.names import Locals
 from enumsmith.targets.c.output import COutput, OptionFault
 from enumsmith.targets.c.printer_item import (
@@ -40,12 +41,6 @@ class StreamHead(Prototype, template="items/ostream.j2"):
 class Write(Code, template="items/ostream.j2"):
     stream: str
     text: Expression
-
-
-class WriteIfLabel(Code, template="items/ostream.j2"):
-    stream: str
-    label: Call
-    otherwise: Statements
 
 
 class Ostream(PrinterItem):
@@ -86,13 +81,12 @@ class Ostream(PrinterItem):
         if function.site.enum.flags:
             return [Write(stream, flags.call_printer(function, lookup))]
         fallback = self._fallback(function)
-        if lookup.form == "table":
-            label = Call(lookup.helpers.qualified(lookup.nullable()), [function.input])
-            return [WriteIfLabel(stream, label, fallback)]
-        done = Break() if lookup.has_default else leave
-        declares = self.function.unknown is None
-        return lookup.switch(
-            function.input, lambda cell: [Write(stream, cell), done], fallback, declares
+        if self.may_share_switch(lookup):
+            text = Call(lookup.nullable(), [function.input])
+            return [IfText(text, [Write(stream, function.local["label"]), leave]), *fallback]
+        done = Break() if lookup.form == "switch" and lookup.unknown_is_default else leave
+        return lookup.statements(
+            function.input, function.local, lambda cell: [Write(stream, cell), done], fallback
         )
 
     def _fallback(self, function: PublicFunction) -> Statements:

@@ -10,16 +10,12 @@ from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.code import Call, Code, Return, Statements, StringLiteral
 from enumsmith.targets.c.dialect import STDIO
 from enumsmith.targets.c.functions import PublicFunction, Unknown
-from enumsmith.targets.c.lookups.by_value import PrinterHead
+from enumsmith.targets.c.lookups.by_value import IfText, PrinterHead
 from enumsmith.targets.c.output import COutput, OptionFault
 from enumsmith.targets.c.printer_item import PRINTER_OPTIONS, PrinterItem, stop
 from enumsmith.targets.c.signatures import Signature
 
 _UNKNOWN_TEXT = Unknown("text", "<unknown>")
-
-
-class ReturnIfLabel(Code, template="items/to_string.j2"):
-    label: Call
 
 
 class WriteStub(Code, template="items/to_string.j2"):
@@ -31,6 +27,7 @@ class WriteStub(Code, template="items/to_string.j2"):
 class ToString(PrinterItem):
     name = usual_name = "to_string"
     summary = "A function from value to label."
+    turn = 1
     options = (
         *PRINTER_OPTIONS,
         Key("otherwise", LABEL, "The text that a stub returns when 'if' is false."),
@@ -76,10 +73,12 @@ class ToString(PrinterItem):
         if unknown.action != "text":
             fallback = stop(function, unknown)
         lookup = self.lookup(function)
-        if lookup.form == "switch":
-            return lookup.switch(function.input, lambda cell: [Return(cell)], fallback)
-        label = Call(lookup.helpers.qualified(lookup.nullable()), [function.input])
-        return [ReturnIfLabel(label), *fallback]
+        if self.may_share_switch(lookup) and lookup.has_nullable:
+            text = Call(lookup.nullable(), [function.input])
+            return [IfText(text, [Return(function.local["label"])]), *fallback]
+        return lookup.statements(
+            function.input, function.local, lambda cell: [Return(cell)], fallback
+        )
 
     def _stub(self, function: PublicFunction) -> Statements | None:
         if self.otherwise is None:

@@ -1,19 +1,28 @@
 """The item `values`: an array of the values, their count, and is_valid."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
 from enumsmith.diagnostics import quote
-from enumsmith.model.enums import Enum
+from enumsmith.model.enums import Enum, Member
 from enumsmith.model.outputs import Symbol
 from enumsmith.targets.c import flags
 from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.code import Arm, Break, Code, Line, Prototype, Return, Switch, Unformatted
+from enumsmith.targets.c.code import (
+    Call,
+    Code,
+    Expression,
+    Prototype,
+    Return,
+    Statements,
+    Unformatted,
+)
 from enumsmith.targets.c.dialect import STDBOOL, STDDEF, Dialect
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.helpers import EnumeratorArray
-from enumsmith.targets.c.lookups.by_value import sentinel_arms
+from enumsmith.targets.c.helpers import Constant, Enumerators, Helpers
+from enumsmith.targets.c.lookups import rows
+from enumsmith.targets.c.lookups.by_value import Cells, ValueLookup
 from enumsmith.targets.c.output import CItem, COutput, OptionFault
 
 _IS_VALID = FunctionOptions("is_valid")
@@ -26,10 +35,26 @@ class ValidatorHead(Prototype, template="items/values.j2"):
 class Count(Code, template="items/values.j2"):
     specifiers: str | None  # None makes it an enumerator, C's only integer constant.
     name: str
-    terms: list[Line]
+    size: Code
+
+
+class Sum(Code, template="items/values.j2"):
+    first: int
+    terms: "list[Term]"
+
+
+class Term(NamedTuple):
+    number: int
+    comment: str | None
+    condition: str | None
+
+
+class LengthOf(Code, template="items/values.j2"):
+    array: str
 
 
 class ValuesDeclaration(Code, template="items/values.j2"):
+    export: str
     type: str
     name: str
     count: str
@@ -40,9 +65,30 @@ class OnlyNamedBits(Code, template="items/values.j2"):
     input: str
 
 
+class DeclareNamed(Code, template="items/values.j2"):
+    named: flags.NamedBits
+
+
+class HasRow(Code, template="items/values.j2"):
+    row: Call
+    count: str
+
+
+class _AllTrue(Cells):
+    def key(self, member: Member) -> Hashable:
+        return True
+
+    def literal(self, member: Member) -> Expression:
+        return "true"
+
+    def tabulated(self, helpers: Helpers, row: str) -> Expression:
+        return "true"
+
+
 class Values(CItem):
     name = "values"
     summary = "An array of the values, their count, and is_valid."
+    turn = -2
 
     def faults(self, output: COutput) -> Iterator[OptionFault]:
         for enum in self.enums:
@@ -61,9 +107,23 @@ class Values(CItem):
         _add_array(site)
         function = PublicFunction(site, _IS_VALID, ValidatorHead)
         if site.enum.flags:
-            function.publish([OnlyNamedBits(flags.bits(site), function.input)])
+            named = flags.named_bits(site)
+            function.publish(
+                [named.statement(DeclareNamed(named)), OnlyNamedBits(named.bits, function.input)]
+            )
         else:
-            function.publish([_switch(site, function.input), Return("false")])
+            function.publish(_membership(function))
+
+
+def _membership(function: PublicFunction) -> Statements:
+    site, helpers = function.site, Helpers(function.site)
+    lookup = ValueLookup(helpers, _AllTrue())
+    has_all_rows = lookup.form == "table" and not any(m.condition for m in site.enum.listed)
+    if has_all_rows and (index := rows.rows(helpers)):
+        return [HasRow(Call(helpers.use(index.index), [function.input]), helpers.use(index.count))]
+    return lookup.statements(
+        function.input, function.local, lambda cell: [Return(cell)], [Return("false")]
+    )
 
 
 def _array_name(enum: Enum) -> str:
@@ -76,9 +136,7 @@ def _count_name(enum: Enum) -> str:
 
 def _add_array(site: Site) -> None:
     enum, dialect, front = site.enum, site.dialect, site.front
-    counts = Counter[str | None]({None: 0})
-    counts.update(member.condition for member in enum.listed)
-    terms = [Line(str(number), condition) for condition, number in counts.items()]
+    name = _array_name(enum)
     constant = None
     if dialect.cpp:
         constant = "inline constexpr" if dialect.at_least("c++17") else "constexpr"
@@ -90,18 +148,22 @@ def _add_array(site: Site) -> None:
         array = constant = "extern const" if dialect.cpp else "const"
     if constant:
         front.include(STDDEF)
-    front.add("definitions", Count(constant, _count_name(enum), terms))
+    content = Enumerators(site.enumerators(enum.listed))
+    site.add("lists", Unformatted([Constant(array, site.type, name, "[]", content)]))
     if site.header:
-        front.add("definitions", ValuesDeclaration(site.type, _array_name(enum), _count_name(enum)))
-    table = EnumeratorArray(array, _array_name(enum), site.type, site.enumerators(enum.listed))
-    site.add("definitions", Unformatted([table]))
+        count = Count(constant, _count_name(enum), _sum(site))
+        front.add("declarations", Unformatted([count]) if site.for_review else count)
+        front.add("declarations", ValuesDeclaration(site.export, site.type, name, count.name))
+    else:
+        site.add("lists", Unformatted([Count(constant, _count_name(enum), LengthOf(name))]))
+    # Before C++17, each file has its own copy of a header's array, which no inline code may use.
+    if not site.file.private.linked or dialect.at_least("c++17"):
+        rows.share_values(Helpers(site), name)
 
 
-def _switch(site: Site, input_: str) -> Switch:
-    arms = [
-        Arm([site.enumerator(member) for member in run], [Return("true")], condition)
-        for condition, run in groupby(site.enum.listed, lambda member: member.condition)
-    ]
-    if site.enum.exhaustive:
-        return Switch(input_, [*arms, *sentinel_arms(site)])
-    return Switch(input_, arms, [Break()])
+def _sum(site: Site) -> Sum:
+    if site.for_review:
+        return Sum(0, [Term(1, member.identifier, member.condition) for member in site.enum.listed])
+    counts = Counter(member.condition for member in site.enum.listed)
+    terms = [Term(count, None, condition) for condition, count in counts.items() if condition]
+    return Sum(counts[None], terms)

@@ -35,10 +35,12 @@ class XMacro(CItem):
         enum, name = site.enum, _macro_name(site.enum)
         rows = []
         for member in enum.listed:
-            own = site.file.names.fresh(f"{name}_{member.identifier}") if member.condition else None
+            own = None
+            if member.condition:
+                own = site.front.file.private.fresh_outside(f"ENUMSMITH_ROW_{member.identifier}")
             rows.append(MacroRow(member.identifier, enum.labels[member], member.condition, own))
         parameter = Locals({member.identifier for member in enum.listed})["X"]
-        site.front.add("definitions", ListMacro(name, parameter, rows))
+        site.front.add("lists", ListMacro(name, parameter, rows))
 
 
 def _macro_name(enum: Enum) -> str:

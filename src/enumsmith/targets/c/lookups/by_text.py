@@ -1,17 +1,23 @@
 """From a text to the member that has it in a column: a chain, or a hash."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from enumsmith.lookup import strategy
 from enumsmith.lookup.strategy import Lookup, Strategy
 from enumsmith.model.enums import Column, Matching, Spelling
-from enumsmith.targets.c.code import Code, Discard, Expression, Prototype, Return, Statements
+from enumsmith.targets.c.code import (
+    Code,
+    Discard,
+    Expression,
+    HandOver,
+    Prototype,
+    Return,
+    Statements,
+)
 from enumsmith.targets.c.dialect import STDBOOL, STDDEF
 from enumsmith.targets.c.helpers import Helpers
 from enumsmith.targets.c.lookups import chains, hashing
-from enumsmith.targets.c.lookups.by_value import HandOver
-from enumsmith.targets.c.lookups.chains import Memcmp, TextTest, ViewEquals
 
 
 class ParserHead(Prototype, template="by_text.j2"):
@@ -46,47 +52,38 @@ class TextLookup:
                 kept.setdefault((spelling.text, spelling.member.condition), spelling)
         return list(kept.values())
 
-    @property
-    def may_be_empty(self) -> bool:
-        """Then a chain may not read its input, which would be a warning."""
-        return not hashing.hashable(self.spellings)
+    def statements(self, source: chains.TextInput, found: HandOver, out: str | None) -> Statements:
+        """They go on if the text is no spelling. `out` is a parameter that only `found` uses."""
+        hashable = hashing.hashable(self.spellings)
+        optimize = self.helpers.site.file.optimize
+        lookup = Lookup("text", self.strategy, len(hashable), self.may_use_tables, optimize)
+        if strategy.choose(lookup) == "hash":
+            opening, sized = chains.measured(self.helpers, source)
+            hashed = hashing.lookup(
+                self.helpers, self.column, self.spellings, sized, found, self.matching.ignore_case
+            )
+            if hashed:
+                taken = {spelling.text for spelling in hashable}
+                rest = [spelling for spelling in self.spellings if spelling.text not in taken]
+                return [*opening, *hashed, *self._chain(rest, sized, found)]
+        chain = self._chain(self.spellings, source, found)
+        if hashable:
+            return chain
+        # The chain may be empty, or may not read its input, which would be a warning.
+        return [Discard([name for name in (source.text, source.size, out) if name]), *chain]
 
-    def hash_helper(self) -> str | None:
-        """A parser with the usual signature, or None if the lookup is to be a chain."""
-        keys = len(hashing.hashable(self.spellings))
-        if strategy.choose(Lookup("text", self.strategy, keys, self.may_use_tables)) != "hash":
-            return None
-        hashed = hashing.lookup(
-            self.helpers, self.column, self.spellings, self.matching.ignore_case
+    def helper(self) -> str:
+        """A private parser with the usual signature."""
+        local = self.helpers.site.local
+        source = chains.TextInput(local["text"], local["size"], local, self.helpers.constexpr)
+        inner = replace(self, helpers=self.helpers.inside)
+        body = inner.statements(source, lambda value: [SetOut(local["out"], value)], local["out"])
+        return self.helpers.function("find", ParserHead, [*body, Return("false")])
+
+    def _chain(
+        self, spellings: list[Spelling], source: chains.TextInput, found: HandOver
+    ) -> Statements:
+        by_library = self.strategy == "strcmp" or not self.may_use_tables
+        return chains.chain(
+            self.helpers, spellings, source, found, self.matching.ignore_case, by_library
         )
-        if hashed is None:
-            return None
-        body = [hashed.code]
-        if hashed.rest:
-            body.append(self._private_chain(hashed.rest))
-        return self.helpers.function("find", ParserHead, [*body, Return("false")], hashed.tables)
-
-    def chain_helper(self) -> str:
-        local = self.helpers.site.local
-        body = [self._private_chain(self.spellings), Return("false")]
-        if self.may_be_empty:
-            body.insert(0, Discard([local["text"], local["size"], local["out"]]))
-        return self.helpers.function("find", ParserHead, body)
-
-    def public_chain(
-        self, text: str, size: Expression, found: HandOver, comparison: type[TextTest]
-    ) -> Code:
-        test = None if self.matching.ignore_case else comparison
-        return chains.chain(self.helpers, self.spellings, text, size, found, test, public=True)
-
-    def _private_chain(self, spellings: list[Spelling]) -> Code:
-        local = self.helpers.site.local
-        test: type[TextTest] | None = ViewEquals if self.helpers.constexpr else Memcmp
-        if self.matching.ignore_case:
-            test = None
-
-        def found(value: Expression) -> Statements:
-            return [SetOut(local["out"], value)]
-
-        text, size = local["text"], local["size"]
-        return chains.chain(self.helpers, spellings, text, size, found, test, public=False)

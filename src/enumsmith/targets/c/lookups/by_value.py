@@ -1,18 +1,22 @@
 """From a value to its cell in a column: a switch, or a table."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from enumsmith.lookup import numbers, strategy
+from enumsmith.lookup import strategy
 from enumsmith.lookup.strategy import Form, Lookup, Strategy
 from enumsmith.model.enums import Column, Member, Spelling
-from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.builder import UNLISTED_CASE, Site
 from enumsmith.targets.c.code import (
     Arm,
     Break,
+    Call,
     Code,
     Expression,
+    HandOver,
     Prototype,
     Return,
     Statements,
@@ -20,13 +24,12 @@ from enumsmith.targets.c.code import (
     Supplied,
     Switch,
 )
-from enumsmith.targets.c.dialect import STDDEF, STDINT
+from enumsmith.targets.c.dialect import STDDEF, Dialect
 from enumsmith.targets.c.helpers import Helpers
-from enumsmith.targets.c.lookups import tables
+from enumsmith.targets.c.lookups import pools, rows
+from enumsmith.targets.c.names import Locals
 
 _DECLARATION = re.compile(r"\s*(?!return\b|goto\b)(?:\w+[\s*]+)+\w+\s*[=;\[]")
-
-HandOver = Callable[[Expression], Statements]
 
 
 class PrinterHead(Prototype, template="by_value.j2"):
@@ -37,24 +40,57 @@ class Null(Code, template="statements.j2"):
     pass
 
 
-class SpanLookup(Code, template="by_value.j2"):
-    unsigned: str  # The type in which the value is reckoned.
-    span: numbers.Span
-    slots: str | None
-    entries: int
-    string_at: str
+class IfRow(Code, template="by_value.j2"):
+    index: Call
+    count: str
+    body: Statements
 
 
-class HashLookup(Code, template="by_value.j2"):
-    index: tables.SlotIndex
-    values: str
-    string_at: str
+class IfEqual(Code, template="by_value.j2"):
+    input: str
+    arms: list[Arm]
+
+
+class IfText(Code, template="by_value.j2"):
+    text: Call
+    body: Statements
+
+
+class Cells(ABC):
+    """What a lookup gives for each member."""
+
+    @abstractmethod
+    def key(self, member: Member) -> Hashable:
+        """Equal for members whose cells are equal."""
+
+    @abstractmethod
+    def literal(self, member: Member) -> Expression: ...
+
+    @abstractmethod
+    def tabulated(self, helpers: Helpers, row: str) -> Expression:
+        """The cell in a row. Adds any table that it needs."""
+
+
+@dataclass(frozen=True)
+class TextCells(Cells):
+    column: Column
+
+    def key(self, member: Member) -> Hashable:
+        return member.word  # Each has its own line, as in a table that a person writes.
+
+    def literal(self, member: Member) -> Expression:
+        return StringLiteral(self.column[member])
+
+    def tabulated(self, helpers: Helpers, row: str) -> Expression:
+        texts = [Spelling(self.column[m], m) for m in rows.members(helpers.site.enum)]
+        pool = pools.pooled(helpers, self.column.name, texts)
+        return Call(helpers.use(pools.text_at(helpers, pool)), [row])
 
 
 @dataclass(frozen=True)
 class ValueLookup:
     helpers: Helpers
-    column: Column
+    cells: Cells
     strategy: Strategy = "auto"
     default_case: bool | None = None
     may_use_tables: bool = True
@@ -63,79 +99,87 @@ class ValueLookup:
     def site(self) -> Site:
         return self.helpers.site
 
-    @property
+    @cached_property
     def form(self) -> Form:
         enum = self.site.enum
-        tabulable = sum(m.condition is None for m in enum.listed) if enum.numbered else 0
+        tabulable = len(rows.members(enum)) if enum.numbered else 0
         asked: Strategy = "switch" if self.default_case else self.strategy
-        return strategy.choose(Lookup("value", asked, tabulable, self.may_use_tables))
+        optimize = self.site.file.optimize
+        return strategy.choose(Lookup("value", asked, tabulable, self.may_use_tables, optimize))
 
     @property
-    def has_default(self) -> bool:
+    def is_free(self) -> bool:
+        """Whether the schema leaves the shape of a switch to us."""
+        return self.strategy != "switch" and self.default_case is None
+
+    @property
+    def unknown_is_default(self) -> bool:
+        """Whether a switch has the unknown path under `default:`, and not after its end."""
         return not self.site.enum.exhaustive if self.default_case is None else self.default_case
 
-    def switch(
-        self, input_: str, found: HandOver, unknown: Statements, declares: bool = False
+    def statements(
+        self, input_: str, local: Locals, found: HandOver, unknown: Statements
     ) -> Statements:
-        """`declares` says that the unknown path starts with a declaration."""
-        arms = self._arms(self.site.enum.listed, found)
-        if not self.has_default:
-            return [Switch(input_, [*arms, *sentinel_arms(self.site)]), *unknown]
-        if isinstance(unknown[0], Supplied) and not self.site.dialect.cpp:
-            declares = _DECLARATION.match(unknown[0].parts[0]) is not None
-        return [Switch(input_, arms, unknown, declares)]
+        """`found` must leave the function."""
+        enum, helpers = self.site.enum, self.helpers
+        index = rows.rows(helpers) if self.form == "table" else None
+        if index is None:
+            return self._switch(input_, found, unknown)
+        body = found(self.cells.tabulated(helpers, local["row"]))
+        code: list[Code] = [
+            IfRow(Call(helpers.use(index.index), [input_]), helpers.use(index.count), body)
+        ]
+        if rest := self._arms((member for member in enum.listed if member.condition), found):
+            code.append(IfEqual(input_, rest))
+        return [*code, *unknown]
+
+    @property
+    def has_nullable(self) -> bool:
+        return self.helpers.has((self.cells, self.form))
 
     def nullable(self) -> str:
         """The helper that gives a value's text, or null."""
-        form = self.form
 
         def make() -> str:
-            value = self.site.local["value"]
-            if form == "table" and (helper := self._table(value)):
-                return helper
-            if not self.site.dialect.cpp:
-                self.site.include(STDDEF)
-            switch = self.switch(value, lambda cell: [Return(cell)], [Break()])[0]
-            return self.helpers.function("label", PrinterHead, [switch, Return(Null())])
+            site = self.site
+            if not site.dialect.cpp:
+                site.include(STDDEF)
+            inner = replace(self, helpers=self.helpers.inside)
+            body = inner.statements(
+                site.local["value"], site.local, lambda cell: [Return(cell)], [Return(Null())]
+            )
+            return self.helpers.function("text_or_null", PrinterHead, body)
 
-        return self.helpers.once((self.column, form), make)
+        return self.helpers.use(self.helpers.once((self.cells, self.form), make))
+
+    def _switch(self, input_: str, found: HandOver, unknown: Statements) -> Statements:
+        site = self.site
+        arms = self._arms(site.enum.listed, found)
+        if self.unknown_is_default:
+            if self.is_free:
+                site.file.silenced.add(UNLISTED_CASE)
+            return [Switch(input_, arms, unknown, _declares(unknown[0], site.dialect))]
+        # The other enumerators do nothing, and keep -Wswitch quiet.
+        others = [m for m in site.enum.members if m.sentinel and not m.same_as]
+        body = [] if self.is_free else [Break()]
+        arms += [Arm([site.enumerator(m)], body, m.condition) for m in others]
+        return [Switch(input_, arms, [Break()] if self.is_free else None), *unknown]
 
     def _arms(self, members: Iterable[Member], found: HandOver) -> list[Arm]:
+        alike: dict[Hashable, list[Member]] = {}
+        for member in members:
+            alike.setdefault((self.cells.key(member), member.condition), []).append(member)
         return [
-            Arm([self.site.enumerator(m)], found(StringLiteral(self.column[m])), m.condition)
-            for m in members
+            Arm(
+                list(map(self.site.enumerator, own)),
+                found(self.cells.literal(own[0])),
+                own[0].condition,
+            )
+            for own in alike.values()
         ]
 
-    def _table(self, value: str) -> str | None:
-        site, helpers, enum = self.site, self.helpers, self.site.enum
-        members = [member for member in enum.listed if member.condition is None]
-        layout = numbers.arrange([member.number.value for member in members if member.number])
-        if layout is None:
-            return None
-        site.include(STDDEF, STDINT)
-        string_at = tables.strings(helpers, [Spelling(self.column[m], m) for m in members])
-        body: list[Code] = []
-        arrays: list[Code] = []
-        if isinstance(layout, numbers.Span):
-            # An external type may be wider than the schema says.
-            unsigned = site.dialect.uint(32 if enum.owned and enum.underlying.bits <= 32 else 64)
-            slots = None
-            if layout.slots:
-                arrays.append(table := helpers.numbers("slots", layout.slots))
-                slots = table.name
-            body.append(SpanLookup(unsigned, layout, slots, len(members), string_at))
-        else:
-            index, slot_table = tables.slots(helpers, layout, "slots")
-            values = helpers.enumerators("values", site.enumerators(members))
-            arrays += [values, slot_table]
-            body.append(HashLookup(index, values.name, string_at))
-        # A table cannot hold a member that may be absent.
-        if rest := self._arms((m for m in enum.listed if m.condition), lambda c: [Return(c)]):
-            body.append(Switch(value, rest, [Break()]))
-        return helpers.function("label", PrinterHead, [*body, Return(Null())], arrays)
 
-
-def sentinel_arms(site: Site) -> list[Arm]:
-    """They do nothing, and keep -Wswitch quiet."""
-    sentinels = (m for m in site.enum.members if m.sentinel and not m.same_as)
-    return [Arm([site.enumerator(m)], [Break()], m.condition) for m in sentinels]
+def _declares(statement: Code, dialect: Dialect) -> bool:
+    if isinstance(statement, Supplied) and not dialect.cpp:
+        return _DECLARATION.match(statement.parts[0]) is not None
+    return statement.declares

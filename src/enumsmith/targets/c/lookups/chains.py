@@ -5,15 +5,25 @@ from typing import NamedTuple
 
 from enumsmith.model.conditions import all_of, any_of
 from enumsmith.model.enums import Spelling
-from enumsmith.targets.c.code import Call, Code, Expression, Prototype, Statements, StringLiteral
-from enumsmith.targets.c.dialect import STDBOOL, STDDEF, STRING_H, STRING_VIEW
-from enumsmith.targets.c.helpers import Helpers
-from enumsmith.targets.c.lookups.by_value import HandOver
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.code import Call, Code, Discard, HandOver, Statements, StringLiteral
+from enumsmith.targets.c.dialect import STDBOOL, STDDEF, STRING, STRING_H, STRING_VIEW, Dialect
+from enumsmith.targets.c.helpers import Helpers, SharedHelper
+from enumsmith.targets.c.names import Locals
+
+
+class TextInput(NamedTuple):
+    """The text that a function parses."""
+
+    text: str
+    size: str | None  # None if it ends at its NUL.
+    local: Locals
+    constexpr: bool
 
 
 class TextTest(Code):
     text: str
-    size: Expression
+    size: str | None
     spelling: str
     bytes: int
 
@@ -30,6 +40,17 @@ class ViewEquals(TextTest, template="by_text.j2"):
     pass
 
 
+class MakeView(Code, template="by_text.j2"):
+    name: str
+    text: str
+    size: str | None
+
+
+class Measure(Code, template="by_text.j2"):
+    name: str
+    length: Call
+
+
 class Link(NamedTuple):
     """One `if`, with a test for each of a member's spellings."""
 
@@ -43,44 +64,88 @@ class Chain(Code, template="by_text.j2"):
     brackets: bool  # Around each of several tests.
 
 
-class MatcherHead(Prototype, template="by_text.j2"):
-    pass
+class Matcher(SharedHelper, template="by_text.j2"):
+    specifiers: str
+    folds: bool
 
 
-class Matcher(Code, template="by_text.j2"):
-    pass
+class Length(SharedHelper, template="by_text.j2"):
+    specifiers: str
+
+
+def measured(helpers: Helpers, source: TextInput) -> tuple[list[Code], TextInput]:
+    """The input with its size, and any statement that finds that."""
+    if source.size is not None:
+        return [], source
+    site, name = helpers.site, source.local["length"]
+    site.include(STDDEF)
+    if site.dialect.at_least("c++17"):
+        site.include(STRING)
+        function = "std::char_traits<char>::length"
+    elif source.constexpr:
+        function, _ = helpers.shared("length_of", lambda own: Length(own, helpers.specifiers))
+    else:
+        site.include(STRING_H)
+        function = "strlen"
+    return [Measure(name, Call(function, [source.text]))], source._replace(size=name)
 
 
 def chain(
     helpers: Helpers,
     spellings: list[Spelling],
-    text: str,
-    size: Expression,
+    source: TextInput,
     found: HandOver,
-    comparison: type[TextTest] | None,
-    public: bool,
-) -> Chain:
-    """No `comparison` means one that ignores case. `public` code stands outside the helpers."""
-    site, matcher = helpers.site, ""
-    if comparison is ViewEquals:
+    ignore_case: bool,
+    by_library: bool,
+) -> Statements:
+    """`by_library` asks for the standard functions, though their header is then needed."""
+    site = helpers.site
+    if not spellings:
+        return []
+    kind = None if ignore_case else _comparison(site.dialect, source, by_library)
+    opening: list[Code] = []
+    matcher = ""
+    if kind is ViewEquals:
         site.include(STRING_VIEW)
-    elif comparison:
+        opening = [MakeView(source.local["view"], source.text, source.size)]
+        source = source._replace(text=source.local["view"], size=None)
+    elif kind:
         site.include(STRING_H)
-    elif spellings:
-        site.include(STDBOOL, STDDEF)
-        condition = all_of(site.condition, any_of(*(s.member.condition for s in spellings)))
-        users = Helpers(site.under(condition), helpers.stem)
-        matcher = users.function("matches", MatcherHead, [Matcher()])
-        matcher = helpers.qualified(matcher) if public else matcher
+    else:
+        opening, source = measured(helpers, source)
+        matcher = _matcher(site, spellings, helpers.outside, ignore_case)
+    if opening and all(spelling.member.condition for spelling in spellings):
+        opening.append(Discard([source.size or source.text]))
 
     def test(spelling: str) -> Code:
-        length = len(spelling.encode())
-        if comparison:
-            return comparison(text, size, spelling, length)
-        return Call(matcher, [text, size, StringLiteral(spelling), str(length)])
+        size = len(spelling.encode())
+        if kind:
+            return kind(source.text, source.size, spelling, size)
+        return Call(matcher, [source.text, source.size or "", StringLiteral(spelling), str(size)])
 
     links = [
         Link([test(s.text) for s in own], found(site.enumerator(member)), member.condition)
         for member, own in groupby(spellings, lambda spelling: spelling.member)
     ]
-    return Chain(links, brackets=comparison is Memcmp)
+    return [*opening, Chain(links, brackets=kind is Memcmp)]
+
+
+def _comparison(dialect: Dialect, source: TextInput, by_library: bool) -> type[TextTest] | None:
+    """None stands for a helper of our own, which needs no header and can be constexpr."""
+    has_views = dialect.at_least("c++17")
+    if by_library and not source.constexpr:
+        return Strcmp if source.size is None else Memcmp
+    # A fragment must not ask its host for one more header when the enum's size changes its form.
+    if has_views and (by_library or not dialect.fragment):
+        return ViewEquals
+    if source.size is None and not (has_views or source.constexpr):
+        return Strcmp
+    return None
+
+
+def _matcher(site: Site, spellings: list[Spelling], outside: bool, folds: bool) -> str:
+    site.include(STDBOOL, STDDEF)
+    condition = all_of(site.condition, any_of(*(s.member.condition for s in spellings)))
+    users = Helpers(site.under(condition), outside)
+    role = "equals_any_case" if folds else "equals"
+    return users.shared(role, lambda name: Matcher(name, users.specifiers, folds))[0]

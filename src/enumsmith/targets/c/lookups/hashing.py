@@ -1,82 +1,101 @@
-"""From a text to its member, through a perfect hash."""
+"""From a text to its member, through a perfect hash.
 
-from dataclasses import replace
-from typing import NamedTuple
+The code is the same for every enum, and stands once in a file. Each enum has a plan: a row of
+numbers that the compiler folds into that code.
+"""
+
+from typing import ClassVar, NamedTuple
 
 from enumsmith.lookup import texts
 from enumsmith.model.enums import Column, Spelling
-from enumsmith.targets.c.code import Code, Prototype, Return, Statements
-from enumsmith.targets.c.helpers import Helpers
-from enumsmith.targets.c.lookups import tables
+from enumsmith.targets.c.code import Call, Code, HandOver, Prototype, Statements
+from enumsmith.targets.c.dialect import STDBOOL
+from enumsmith.targets.c.helpers import Helpers, SharedHelper
+from enumsmith.targets.c.lookups import chains, pools, probing, rows
 
-# So few short keys are compared one by one, which takes less code than a tier of their own.
-_MOST_CHAINED = 2
-
-
-class Read(NamedTuple):
-    """Where a word is: a variable that holds its block's start, if that moves, plus a constant."""
-
-    start: str | None
-    offset: int
+_ROLES = (
+    *("sampling", "band", "no_key", "word_at", "hash_word", "hash_words", "hash_text"),
+    *("differs_at", "start_of", "vectors_differ", "differs", "compare"),
+)
 
 
-class KeyTables(NamedTuple):
-    string_at: str
-    size_at: str
-    absent: int  # The index of a text that is no key.
+class TextHashing(SharedHelper, template="hashing.j2"):
+    """`name` is that of the plan's type."""
+
+    specifiers: str
+    constant: str  # The specifiers of a constant.
+    prober: probing.Prober
+    linkage: str
+    names: dict[str, str]  # By role.
+    # What only some enums need.
+    folds: bool = False
+    rolls: bool = False
+    has_vectors: bool = False
+    # The steps are written out, since a loop would keep the compiler from inlining early.
+    most_samples: int = 1
+    most_words: int = 1
+    room_for_samples: ClassVar[int] = texts.MOST_SAMPLES
 
 
-class IndexOfHead(Prototype, template="hashing.j2"):
-    pass
+class Hasher(NamedTuple):
+    """The shared helpers, as the code of one enum spells them."""
+
+    plan: str
+    no_key: str
+    probe: str
+    hash_text: str
+    compare: str
 
 
-class SizeAtHead(Prototype, template="hashing.j2"):
-    pass
+class KeyFinder(SharedHelper, template="hashing.j2"):
+    specifiers: str
+    key_set: str
+    hasher: Hasher
 
 
-class WordHead(Prototype, template="hashing.j2"):
-    pass
+class TextPlan(Code, template="hashing.j2"):
+    layout: texts.TextHash
+    table: probing.SlotPlan
+    folds: bool
 
 
-class LowerHead(Prototype, template="hashing.j2"):
-    pass
+class KeySet(Code, template="hashing.j2"):
+    pool: pools.Pool
+    slots: str
+    plan: TextPlan
 
 
-class Lower(Code, template="hashing.j2"):
-    pass
+class FindInSet(Code, template="hashing.j2"):
+    finder: str
+    key_set: str
+    text: str
+    size: str
 
 
-class LoadWord(Code, template="hashing.j2"):
-    width: int
+class FindKeyHead(Prototype, template="hashing.j2"):
+    usual_input = "text"
 
 
-class IndexOf(Code, template="hashing.j2"):
-    reading: texts.Reading
-    moving: dict[int, str]  # The variable for each block that can move back, but the last.
-    samples: list[Read] | None
-    compared: list[Read]
-    rolling: int  # The multiplier, where there are no samples.
-    index: tables.SlotIndex
-    keys: KeyTables
-    word: str
-    lower: str | None
+class FindPagedKey(Code, template="hashing.j2"):
+    hasher: Hasher
+    plan: str
+    slots: str
+    text_at: str
+    sizes: str
 
 
-class IndexToValue(Code, template="hashing.j2"):
-    """It is apart from the hash, and small, so that callers inline it."""
-
-    tiers: list[str]
-    split: int  # With two tiers, the least size that the second takes.
-    absent: int
-    type: str
-    values: str | None  # None if a value is `lowest` plus its index.
-    lowest: int | None
+class IfKey(Code, template="hashing.j2"):
+    key: Code
+    no_key: str
+    body: Statements
 
 
-class Hashed(NamedTuple):
-    code: Code
-    tables: Statements
-    rest: list[Spelling]  # Those that the hash does not hold.
+class Keys(NamedTuple):
+    """An enum's keys, ready to be searched."""
+
+    name: str  # Of a function if they fill several pages, and else of a key set.
+    is_paged: bool
+    rows: str | None  # Each key's row, unless that is its own position.
 
 
 def hashable(spellings: list[Spelling]) -> list[Spelling]:
@@ -85,69 +104,95 @@ def hashable(spellings: list[Spelling]) -> list[Spelling]:
 
 
 def lookup(
-    helpers: Helpers, column: Column, spellings: list[Spelling], fold: bool
-) -> Hashed | None:
-    """The start of a parser with the usual names, or None if no hash is found."""
-    site, keys = helpers.site, hashable(spellings)
-    # The column's cells come first, in order, so that a printer can use the same strings.
-    keys.sort(key=lambda s: s.member.same_as is not None or s.text != column[s.member])
-    encoded = dict(enumerate(key.text.encode() for key in keys))
-    sizes = [len(text) for text in encoded.values()]
-    split = texts.split(sizes)
-    short = {at: text for at, text in encoded.items() if len(text) < split}
-    long = {at: text for at, text in encoded.items() if at not in short}
-    groups = [short, long] if len(short) > _MOST_CHAINED else [long]
-    tiers = [tier for group in groups if (tier := texts.arrange(group))]
-    if len(tiers) < len(groups):
-        return None
-    hashed = {keys[at].text for group in groups for at in group}
-    rest = [spelling for spelling in spellings if spelling.text not in hashed]
-
-    string_at = tables.strings(helpers, keys, padded=True)
-    size_table = helpers.numbers("sizes", sizes)
-    size_of = Return(f"{size_table.name}[{site.local['index']}]")
-    shared = KeyTables(
-        string_at, helpers.function("size", SizeAtHead, [size_of], [size_table]), len(keys)
+    helpers: Helpers,
+    column: Column,
+    spellings: list[Spelling],
+    source: chains.TextInput,
+    found: HandOver,
+    folds: bool,
+) -> Statements | None:
+    """Finds the hashable spellings in an input that has a size. None if no hash is found."""
+    # The column's cells come first, in order, so that a printer can use the same pool.
+    ordered = sorted(
+        hashable(spellings),
+        key=lambda s: s.member.same_as is not None or s.text != column[s.member],
     )
-    roles = ["short_index", "index"][-len(tiers) :]
-    names = [_tier(helpers, *pair, shared, fold) for pair in zip(roles, tiers, strict=True)]
-    code = IndexToValue(names, split, len(keys), site.type, None, _counted_from(keys))
-    if code.lowest is not None:
-        return Hashed(code, [], rest)
-    values = helpers.enumerators("values", site.enumerators(key.member for key in keys))
-    return Hashed(replace(code, values=values.name), [values], rest)
-
-
-def _tier(helpers: Helpers, role: str, tier: texts.Tier, keys: KeyTables, fold: bool) -> str:
-    reading, local = tier.reading, helpers.site.local
-    blocks = sorted({word.block for word in (*reading.compared, *(reading.samples or ()))})
-    moving = {b: local[f"at_{b}"] for b in blocks if b != texts.LAST and reading.moves(b)}
-
-    def read(word: texts.Word) -> Read:
-        start = local["last"] if word.block == texts.LAST else moving.get(word.block)
-        return Read(start, word.offset if start else word.block + word.offset)
-
-    def step(role: str, shape: type[Prototype], body: Code) -> str:
-        return helpers.once(role, lambda: helpers.function(role, shape, [body]))
-
-    index, table = tables.slots(helpers, tier.lookup, role.replace("index", "slots"))
-    code = IndexOf(
-        reading,
-        moving,
-        None if reading.samples is None else [read(word) for word in reading.samples],
-        [read(word) for word in reading.compared],
-        texts.ROLLING_MULTIPLIER,
-        index,
-        keys,
-        word=step(f"load{8 * reading.width}", WordHead, LoadWord(reading.width)),
-        lower=step("lower", LowerHead, Lower()) if fold else None,
+    keys = helpers.once(
+        (tuple(ordered), folds), lambda: _keys(helpers.inside, column, ordered, folds)
     )
-    return helpers.function(role, IndexOfHead, [code], [table])
-
-
-def _counted_from(keys: list[Spelling]) -> int | None:
-    """The first key's number, if it is small and each key's is one more than the last."""
-    numbers = [key.member.number.value for key in keys if key.member.number]
-    if not numbers or not 0 <= numbers[0] < 2**15:
+    if keys is None:
         return None
-    return numbers[0] if numbers == [*range(numbers[0], numbers[0] + len(keys))] else None
+    assert source.size
+    search: Code = Call(helpers.use(keys.name), [source.text, source.size])
+    if not keys.is_paged:
+        search = FindInSet(
+            _key_finder(helpers)[0], helpers.use(keys.name), source.text, source.size
+        )
+    key = source.local["key"]
+    row = f"{helpers.use(keys.rows)}[{key}]" if keys.rows else key
+    body = found(rows.value_at(helpers, row))
+    return [IfKey(search, _hasher(helpers)[0].no_key, body)]
+
+
+def _keys(helpers: Helpers, column: Column, keys: list[Spelling], folds: bool) -> Keys | None:
+    site = helpers.site
+    encoded = [key.text.encode() for key in keys]
+    layout = texts.arrange(encoded, widest=8 if folds else 16)
+    if layout is None:
+        return None
+    hasher, code = _hasher(helpers)
+    code.folds |= folds
+    code.rolls |= any(sampling.offsets is None for sampling in layout.samplings)
+    code.most_samples = max(code.most_samples, *(len(s.offsets or ()) for s in layout.samplings))
+    code.most_words = max(code.most_words, *(band.words for band in layout.bands))
+    code.has_vectors |= any(band.width > 8 for band in layout.bands)
+
+    are_cells = all(key.text == column[key.member] for key in keys)
+    pool = pools.pooled(helpers, column.name if are_cells else "spelling", keys, padded=True)
+    slots, table = probing.slots(helpers, "text_slots", layout.table)
+    plan = TextPlan(layout, table, folds)
+    key_rows = _key_rows(helpers, keys)
+    if pool.page_shift is None:
+        key_set = site.dialect.struct(_key_finder(helpers)[1])
+        named = helpers.constant("numbers", "keys", key_set, KeySet(pool, slots, plan), "")
+        return Keys(named, False, key_rows)
+    named = helpers.constant("numbers", "text_plan", site.dialect.struct(hasher.plan), plan, "")
+    sizes = helpers.numbers("key_sizes", [len(text) for text in encoded])
+    body = FindPagedKey(hasher, named, slots, pools.text_at(helpers, pool), sizes)
+    return Keys(helpers.function("find_key", FindKeyHead, [body]), True, key_rows)
+
+
+def _key_rows(helpers: Helpers, keys: list[Spelling]) -> str | None:
+    row_of = {member.word: row for row, member in enumerate(rows.members(helpers.site.enum))}
+    numbers = [row_of[key.member.canonical] for key in keys]
+    return None if numbers == list(range(len(keys))) else helpers.numbers("key_rows", numbers)
+
+
+def _hasher(helpers: Helpers) -> tuple[Hasher, TextHashing]:
+    helpers.site.include(STDBOOL)
+    prober = probing.prober(helpers.inside, for_texts=True)
+
+    def make(name: str) -> TextHashing:
+        names = {role: helpers.site.file.private.fresh(role) for role in _ROLES}
+        return TextHashing(
+            name, helpers.specifiers, helpers.scalar_specifiers, prober, helpers.linkage, names
+        )
+
+    plan, code = helpers.shared("text_plan", make)
+    scope = plan.removesuffix(code.name)
+    no_key, hash_text, compare = (
+        scope + code.names[role] for role in ("no_key", "hash_text", "compare")
+    )
+    hasher = Hasher(plan, no_key, prober.probe, hash_text, compare)
+    return hasher, code
+
+
+def _key_finder(helpers: Helpers) -> tuple[str, str]:
+    """The function that searches a pool of one page, and the type of its first argument."""
+
+    def make(name: str) -> KeyFinder:
+        key_set = helpers.site.file.private.fresh("key_set")
+        return KeyFinder(name, helpers.specifiers, key_set, _hasher(helpers.inside)[0])
+
+    finder, code = helpers.shared("find_key", make)
+    return finder, finder.removesuffix(code.name) + code.key_set
