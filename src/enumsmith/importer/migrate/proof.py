@@ -49,6 +49,8 @@ def prove(document: Document, model: Schema) -> list[Verdict]:
                 if job.table:
                     enums = tuple(e for e in item.enums if e.name == job.subject.name)
                     new = _read_back(model, output, item, enums)
+                    if new and item.matching:
+                        new.ignore_case = item.matching.ignore_case
                     verdicts.append(_compare(job.table, new, job.subject))
     return verdicts
 
