@@ -52,12 +52,23 @@ def _schema(name, enums, members):
     return {f"{name}.yaml": f"version: 1\nenums:\n{types}outputs:\n  {name}.hpp: {{emit: {emit}}}"}
 
 
+def _table(members):
+    """Eleven columns, as an instruction set has."""
+    kinds = ["text", "text", "bool", "bool", "uint8_t", "uint32_t", "int", "char", *["Kind"] * 3]
+    cells = "t{0}, text {0}, true, false, {1}, {0}, -{0}, c, A, B, A"
+    rows = "".join(f"      - M{n}: [{cells.format(n + 1, n % 200)}]\n" for n in range(members))
+    columns = ", ".join(f"c{n}: {kind}" for n, kind in enumerate(kinds))
+    enums = f"  Kind: {{values: [A, B]}}\n  Op:\n    columns: {{{columns}}}\n    values:\n{rows}"
+    emit = "[enum, to_string, from_string, getter: {unknown: abort}, finder: {column: c5}]"
+    return {"op.yaml": f"version: 1\nenums:\n{enums}outputs:\n  op.hpp: {{emit: {emit}}}"}
+
+
 def scaling():
     def schemas(count):
         return dict(pair for n in range(count) for pair in _schema(f"S{n}x", 1, 8).items())
 
     works = [
-        ("members in one enum", 2000, lambda n: _schema("E", 1, n)),
+        ("members with 11 columns", 600, _table),
         ("members in one enum", 5000, lambda n: _schema("E", 1, n)),
         ("enums of 8 members", 1000, lambda n: _schema("E", n, 8)),
         ("schemas", 1000, schemas),

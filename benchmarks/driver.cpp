@@ -1,6 +1,4 @@
 // Checks each candidate, then times it. Reads "number key" lines; prints "name work nanoseconds".
-#include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
@@ -8,6 +6,8 @@
 #include <random>
 #include <string>
 #include <vector>
+
+#include "timing.hpp"
 
 #define PARSERS(X) X(parse_ours) X(parse_ours_c) X(parse_gperf) X(parse_re2c) X(parse_map) X(parse_strcmp) \
   X(parse_hash) X(parse_review)
@@ -17,9 +17,6 @@
 PARSERS(DECLARE_PARSER)
 PRINTERS(DECLARE_PRINTER)
 
-// Too many queries for a branch predictor to learn their order.
-constexpr size_t QUERIES = 1 << 16;
-constexpr int ROUNDS = 25;
 constexpr int NOT_FOUND = -999;
 
 struct Query {
@@ -28,21 +25,6 @@ struct Query {
   int value;
 };
 using Queries = std::vector<Query>;
-
-std::map<std::string, double> best;
-volatile size_t sink;
-
-// Not inlined, so that every candidate's loop is laid out alike.
-template <typename Call>
-[[gnu::noinline, gnu::aligned(64)]] void measure(const std::string& name, const Queries& queries, Call call) {
-  size_t sum = 0;
-  const auto start = std::chrono::steady_clock::now();
-  for (const Query& query : queries) sum += call(query);
-  const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - start;
-  sink = sum;
-  double& least = best.try_emplace(name, 1e9).first->second;
-  least = std::min(least, taken.count() / queries.size());
-}
 
 void require(bool holds, const char* name, const Query& query) {
   if (!holds) {
@@ -86,5 +68,5 @@ int main() {
   }
 #define TIME_PRINTER(name) measure(#name " hit", hits, [](const Query& q) { return *name(q.value); });
   for (int round = 0; round < ROUNDS; ++round) { PARSERS(TIME_PARSER) PRINTERS(TIME_PRINTER) }
-  for (const auto& [name, nanoseconds] : best) std::printf("%s %f\n", name.c_str(), nanoseconds);
+  report();
 }

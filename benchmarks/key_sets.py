@@ -22,7 +22,7 @@ def _counted(keys):
 def _reference(name, by_identifier=False):
     schema = pipeline.read_schema(str(ROOT / "schema" / f"{name}.yaml"), Report())
     enum = schema.enums[0]
-    return _counted(m.identifier if by_identifier else enum.labels[m] for m in enum.listed)
+    return _counted(m.identifier if by_identifier else enum.labels.text(m) for m in enum.listed)
 
 
 def _header(pattern, package):

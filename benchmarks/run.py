@@ -4,6 +4,7 @@ import argparse
 import compileall
 
 import chart
+import columns
 import commands
 import compiling
 import lookups
@@ -11,6 +12,7 @@ from common import ROOT, WORK
 
 PARTS = {
     "lookups": lookups.main,
+    "columns": columns.main,
     "compiling": compiling.main,
     "check": commands.check,
     "scaling": commands.scaling,

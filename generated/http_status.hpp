@@ -130,29 +130,28 @@ ENUMSMITH_INLINE constexpr std::uint64_t slot_at(const std::uint8_t* slots, std:
 // The position of the only key that can have this hash.
 ENUMSMITH_INLINE constexpr std::size_t probe(const std::uint8_t* slots, const slot_plan* plan,
                                              std::uint64_t hash) {
-  hash = plan->stirred ? stir(hash) : plan->narrow ? hash << 32 : hash;
-  std::uint64_t position = slot_at(slots, plan->slot_bytes, hash >> (64 - plan->first_bits));
+  const unsigned rest = (plan->narrow ? 32 : 64) - plan->first_bits;
+  hash = plan->stirred ? stir(hash) : plan->narrow ? hash & 0xFFFFFFFFu : hash;
+  std::uint64_t position = slot_at(slots, plan->slot_bytes, hash >> rest);
   if (plan->second_bits > 0) {
-    const std::uint64_t second = hash << plan->first_bits >> (64 - plan->second_bits);
+    const std::uint64_t second =
+        hash >> (rest - plan->second_bits) & ((1ull << plan->second_bits) - 1);
     position ^= slot_at(slots, plan->slot_bytes, (1ull << plan->first_bits) + second);
     position = position < plan->last_position ? position : plan->last_position;
   }
   return static_cast<std::size_t>(position);
 }
 
-// Texts up to `longest` are hashed by the words at `offsets`, or else by every word.
-struct sampling {
-  std::size_t longest, width, every_word, words, offsets[8];
-};
-// Texts up to `longest` are compared by their first `words` words, any others, and their last.
+// Texts up to `longest` are hashed by the words at `offsets`, or else by every word. Then they are
+// compared by their first `words` words, any others, and their last.
 struct band {
-  std::size_t longest, width, words;
+  std::size_t longest, width, words, every_word, samples, offsets[8];
 };
+
 struct text_plan {
   slot_plan table;
   std::size_t shortest, longest, hashes_size, folds;
-  sampling hashed[2];
-  band compared[3];
+  band bands[3];
 };
 
 inline constexpr std::size_t no_key = ~static_cast<std::size_t>(0);
@@ -179,24 +178,19 @@ ENUMSMITH_INLINE constexpr std::uint64_t word_at(const char* text, std::size_t w
 
 // A word that would pass the end moves back. So reads stay within the text, with few branches.
 ENUMSMITH_INLINE constexpr std::uint64_t hash_word(std::size_t i, const text_plan* plan,
-                                                   const sampling* by, const char* text,
+                                                   const band* by, const char* text,
                                                    std::size_t size) {
-  const std::size_t last = size - by->width, at = by->offsets[i] < last ? by->offsets[i] : last;
-  return i < by->words ? word_at(text + at, by->width) * multiplier(&plan->table, i + 1) : 0;
+  const std::size_t width = by->width < 8 ? by->width : 8, last = size - width;
+  const std::size_t at =
+      by->offsets[i] < last && by->offsets[i] < by->longest ? by->offsets[i] : last;
+  return i < by->samples ? word_at(text + at, width) * multiplier(&plan->table, i + 1) : 0;
 }
 
-ENUMSMITH_INLINE constexpr std::uint64_t hash_words(const text_plan* plan, const sampling* by,
-                                                    const char* text, std::size_t size) {
+ENUMSMITH_INLINE constexpr std::uint64_t hash_text(const text_plan* plan, const band* by,
+                                                   const char* text, std::size_t size) {
   std::uint64_t hash = plan->hashes_size ? size * multiplier(&plan->table, 0) : 0;
   hash += hash_word(0, plan, by, text, size);
   return hash;
-}
-
-ENUMSMITH_INLINE constexpr std::uint64_t hash_text(const text_plan* plan, const char* text,
-                                                   std::size_t size) {
-  const sampling* by = plan->hashed;
-  return size <= by[0].longest || size < by[1].width ? hash_words(plan, &by[0], text, size)
-                                                     : hash_words(plan, &by[1], text, size);
 }
 
 ENUMSMITH_INLINE constexpr std::uint64_t differs_at(std::size_t at, std::size_t width,
@@ -210,8 +204,10 @@ ENUMSMITH_INLINE constexpr std::size_t start_of(std::size_t i, std::size_t words
 }
 
 // Not 0 if the first `size` bytes differ.
-ENUMSMITH_INLINE constexpr std::uint64_t differs(const band* by, const char* text, const char* key,
-                                                 std::size_t size) {
+ENUMSMITH_INLINE constexpr std::uint64_t differs(const text_plan* plan, const band* by,
+                                                 const char* text, std::size_t size,
+                                                 const char* key) {
+  (void)plan;
   const std::size_t width = by->width < 8 ? by->width : 8, words = by->words, last = size - width;
   std::uint64_t bits = differs_at(last, width, text, key);
   bits |= differs_at(start_of(0, words, width, last), width, text, key);
@@ -223,20 +219,6 @@ ENUMSMITH_INLINE constexpr std::uint64_t differs(const band* by, const char* tex
   return bits;
 }
 
-ENUMSMITH_INLINE constexpr std::uint64_t compare(const text_plan* plan, const char* text,
-                                                 std::size_t size, const char* key) {
-  const band* by = plan->compared;
-  // A size between two bands matches no key, but must not be read in words that are too wide for
-  // it.
-  if (size <= by[0].longest || size < by[1].width) {
-    return differs(&by[0], text, key, size);
-  }
-  if (size <= by[1].longest || size < by[2].width) {
-    return differs(&by[1], text, key, size);
-  }
-  return differs(&by[2], text, key, size);
-}
-
 struct key_set {
   const char* texts;
   const std::uint16_t* offsets;
@@ -244,15 +226,31 @@ struct key_set {
   text_plan plan;
 };
 
+ENUMSMITH_INLINE constexpr std::size_t find_in_band(const key_set* keys, const band* by,
+                                                    const char* text, std::size_t size) {
+  const std::size_t key =
+      probe(keys->slots, &keys->plan.table, hash_text(&keys->plan, by, text, size));
+  const std::size_t start = keys->offsets[key],
+                    wrong_size = (start + size + 1) ^ keys->offsets[key + 1];
+  return (wrong_size | differs(&keys->plan, by, text, size, keys->texts + start)) ? no_key : key;
+}
+
 // Each enum gets a copy of its own, apart from its parser, so that callers can inline that.
-template <const key_set& keys> constexpr std::size_t find_key(const char* text, std::size_t size) {
-  if (size < keys.plan.shortest || size > keys.plan.longest) {
+template <const key_set& set> constexpr std::size_t find_key(const char* text, std::size_t size) {
+  const key_set* keys = &set;
+  const band* by = keys->plan.bands;
+  if (size < keys->plan.shortest || size > keys->plan.longest) {
     return no_key;
   }
-  const std::size_t key = probe(keys.slots, &keys.plan.table, hash_text(&keys.plan, text, size));
-  const std::size_t start = keys.offsets[key],
-                    wrong_size = (start + size + 1) ^ keys.offsets[key + 1];
-  return (wrong_size | compare(&keys.plan, text, size, keys.texts + start)) ? no_key : key;
+  // A size between two bands matches no key, but must not be read in words that are too wide for
+  // it.
+  if (size <= by[0].longest || size < by[1].width) {
+    return find_in_band(keys, &by[0], text, size);
+  }
+  if (size <= by[1].longest || size < by[2].width) {
+    return find_in_band(keys, &by[1], text, size);
+  }
+  return find_in_band(keys, &by[2], text, size);
 }
 
 #undef ENUMSMITH_INLINE
@@ -271,15 +269,15 @@ inline constexpr std::uint16_t status_label_offsets[] = {
   0, 9, 12, 20, 29, 40, 58, 64, 76, 89, 99, 109, 131, 147, 165,
 };
 inline constexpr std::uint8_t status_text_slots[] = {
-  2, 1, 8, 0, 6, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 11, 0, 0,
-  0, 13, 9, 0, 4, 0, 10, 12, 0, 7, 0, 5,
+  0, 0, 1, 0, 10, 0, 0, 11, 4, 0, 0, 0, 0, 0, 0, 8, 7, 0, 12, 0,
+  0, 0, 6, 3, 2, 5, 9, 0, 0, 0, 0, 13,
 };
 inline constexpr std::uint8_t status_key_rows[] = {
   0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 6,
 };
 inline constexpr key_set status_keys = {
   status_labels, status_label_offsets, status_text_slots,
-  {{13, 1, 1, 1, 0, 5, 0}, 2, 21, 1, 0, {{21, 2, 0, 1, {6}}}, {{2, 2, 0}, {7, 4, 1}, {21, 8, 2}}},
+  {{13, 1, 16, 0, 0, 5, 0}, 2, 21, 1, 0, {{2, 2, 0, 0, 0, {0}}, {7, 4, 1, 0, 0, {0}}, {21, 8, 2, 0, 1, {21}}}},
 };
 // clang-format on
 

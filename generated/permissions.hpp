@@ -104,7 +104,7 @@ constexpr bool permission_parse(const char* text, std::size_t size, Permission& 
     if (start == end) {
       return false;
     }
-    Permission flag = Permission{};
+    Permission flag{};
     if (permission_find(text + start, end - start, flag)) {
       bits |= static_cast<std::uint8_t>(flag);
     } else if (end - start > 2 && text[start] == '0' && (text[start + 1] | 0x20) == 'x') {

@@ -40,7 +40,8 @@ def test_every_key_is_documented(project):
     described = json.dumps(json.loads(project.run("json-schema").out))
     keys = set(re.findall(r'"(\w+)": \{"description"', described))
     assert len(keys) > 40
-    assert [key for key in keys if not re.search(f"[`{{]{key}[`:]", TEXTS["schema.md"])] == []
+    described_in = TEXTS["schema.md"] + TEXTS["columns.md"] + TEXTS["api.md"]
+    assert [key for key in keys if not re.search(f"[`{{]{key}[`:]", described_in)] == []
 
 
 def test_every_command_and_option_is_documented(project):

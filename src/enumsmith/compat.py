@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from enumsmith import targets
 from enumsmith.diagnostics import Diagnostic, Position, quote, quote_label
-from enumsmith.model.enums import Enum, Matching, Member
+from enumsmith.model.enums import LABEL_COLUMN, Enum, Matching, Member
 from enumsmith.model.naming import fold_case
 from enumsmith.model.outputs import Schema, Symbol
 
@@ -22,6 +22,7 @@ def breaks(old: Schema, new: Schema) -> list[Diagnostic]:
         else:
             found += _type_breaks(before, after)
             found += _member_breaks(before, after, _parsers(old, before), _parsers(new, after))
+            found += _column_breaks(before, after, pairs)
     found += _symbol_breaks(old, new, pairs)
     return list(dict.fromkeys(found))
 
@@ -54,7 +55,8 @@ def _type_breaks(old: Enum, new: Enum) -> Iterator[Diagnostic]:
 
 def _parsers(schema: Schema, enum: Enum) -> set[Matching]:
     items = (item for output in schema.outputs for item in output.items)
-    return {item.matching for item in items if item.matching and enum in item.enums}
+    parsers = (item.matching for item in items if item.matching and enum in item.enums)
+    return {matching for matching in parsers if matching.column == LABEL_COLUMN}
 
 
 class _Readings:
@@ -65,7 +67,7 @@ class _Readings:
         self.folded: dict[str, Member] = {}
         for matching in sorted(parsers or {Matching()}):
             into = self.folded if matching.ignore_case else self.exact
-            into.update(enum.spellings(enum.labels, matching))
+            into.update(enum.spellings(matching))
 
     def get(self, text: str) -> Member | None:
         return self.exact.get(text) or self.folded.get(fold_case(text))
@@ -78,12 +80,14 @@ def _successors(old: Enum, new: Enum) -> dict[str, Member]:
     added = [
         m for m in new.members if m.word not in old.by_word and m.identifier not in old_identifiers
     ]
-    by_label = {text: m for m in added for text in (*m.accept, new.labels[m])}
+    by_label = {
+        text: m for m in added for text in (*m.accept, new.labels.text(m)) if text is not None
+    }
     by_number = {m.number.value: m for m in added if m.number and not m.same_as}
     found = {}
     for member in old.members:
         successor = new.by_word.get(member.word) or by_identifier.get(member.identifier)
-        successor = successor or by_label.pop(old.labels[member], None)
+        successor = successor or by_label.pop(old.labels.text(member) or "", None)
         if not successor and member.number and not member.same_as:
             successor = by_number.get(member.number.value)
             if successor and successor.sentinel != member.sentinel:
@@ -105,15 +109,20 @@ def _member_breaks(
             stored = []
             if not (member.sentinel or member.same_as):
                 stored.append(NUMBERS)
-            if not (member.sentinel or after.get(old.labels[member])):
+            label = old.labels.text(member)
+            if not (member.sentinel or label is None or after.get(label)):
                 stored.append(STRINGS)
             what = "is now a sentinel" if successor else "is removed"
             yield _break((successor or member).at, f"{name} {what}", *stored, CALLERS)
         else:
             yield from _changed(name, member, successor)
-            label, printed = old.labels[member], new.labels.cells[successor.canonical]
-            if not (member.sentinel or member.same_as) and label != printed:
-                labels = f"from {quote_label(label)} to {quote_label(printed)}"
+            label, printed = (
+                old.labels.text(member),
+                new.labels.text(new.by_word[successor.canonical]),
+            )
+            if not (member.sentinel or member.same_as) and label is not None and label != printed:
+                now_label = "none" if printed is None else quote_label(printed)
+                labels = f"from {quote_label(label)} to {now_label}"
                 yield _break(successor.at, f"the label of {name} is changed {labels}", STRINGS)
     if before.folded and not after.folded:
         yield _break(new.at, f"{quote(new.name)} no longer parses with 'ignore_case'", STRINGS)
@@ -145,6 +154,34 @@ def _changed(name: str, old: Member, new: Member) -> Iterator[Diagnostic]:
         yield _break(
             new.at, message, NUMBERS, hint="add members at the end, or give this one its 'value'"
         )
+
+
+def _column_breaks(old: Enum, new: Enum, pairs: dict[Enum, Enum]) -> Iterator[Diagnostic]:
+    successors = _successors(old, new)
+    for before in old.columns[1:]:
+        name = f"the column '{before.name}' of {quote(old.name)}"
+        after = new.by_column.get(before.name)
+        if after is None:
+            yield _break(before.at, f"{name} is removed", CALLERS)
+            continue
+        renamed = {}
+        if before.target and after.target and pairs.get(before.target) is after.target:
+            renamed = _successors(before.target, after.target)
+        elif before.type != after.type:
+            message = f"{name} now holds {after.type.name}, was {before.type.name}"
+            yield _break(after.at, message, CALLERS)
+            continue
+        for member in old.listed:
+            was, successor = before.cell(member), successors.get(member.word)
+            if was is None or successor is None or successor.sentinel:
+                continue
+            now = after.cell(new.by_word[successor.canonical])
+            meant = renamed[was.text].canonical if was.text in renamed else was.value
+            if now is None or now.value != meant:
+                change = f"from {quote(was.text)} to {quote(now.text) if now else 'none'}"
+                message = f"the '{before.name}' of {quote(f'{old.name}::{member.word}')} is changed"
+                victim = STRINGS if before.type.kind == "text" else CALLERS
+                yield _break(now.at if now else successor.at, f"{message} {change}", victim)
 
 
 def _symbol_breaks(old: Schema, new: Schema, pairs: dict[Enum, Enum]) -> Iterator[Diagnostic]:

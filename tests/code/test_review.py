@@ -57,11 +57,15 @@ def test_new_member_rewrites_hardly_a_line_that_holds_words(project):
     assert len([line for line in diff if re.match("-.*[A-Za-z]", line)]) <= 4
 
 
-def add_on_two_branches(project, **options):
+def add_on_two_branches(project, cells="", **options):
     words = [f"A{n}" for n in range(25)]
 
     def commit(members):
-        project.generate(schema(members, **options))
+        rows = [
+            word + cells.format(len(word), sum(map(ord, word)) * 99 + ord(word[-1]))
+            for word in members
+        ]
+        project.generate(schema(rows, **options))
         return commit_all(project)
 
     base = commit(words)
@@ -78,8 +82,13 @@ def add_on_two_branches(project, **options):
         {"keys": "flags: true"},
         {"output": "s.cpp: {header: s.hpp, "},
         {"keys": "external: op.h", "emit": "to_string, from_string, values"},
+        {
+            "keys": "columns: {length: int, code: int}",
+            "cells": ": [{}, {}]",
+            "emit": "enum, getter, finder: {column: code}",
+        },
     ],
-    ids=["header", "flags", "pair", "external"],
+    ids=["header", "flags", "pair", "external", "columns"],
 )
 def test_two_branches_merge_under_review(project, options):
     project.write(".clang-format", "AlignConsecutiveAssignments: Consecutive\n")

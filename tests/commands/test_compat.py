@@ -65,3 +65,37 @@ def test_parameter_may_be_renamed(project):
         item = f"to_string: {{signature: inline int f(const Tier& {name}_), input: {name}_}}"
         project.write(f"{name}.yaml", OLD.replace("to_string", item))
     assert project.run("compat", "old.yaml", "new.yaml").status == 0
+
+
+TABLE = """
+    version: 1
+    enums:
+      Coin: {columns: {cents: int, next: Coin}, values: [Penny: [1, Dime], Dime: [10, Dime]]}
+    outputs:
+      coin.hpp: {emit: enum}
+"""
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"cents": "worth"}, "the column 'cents' of 'Coin' is removed"),
+        ({"cents: int": "cents: short"}, "now holds short, was int"),
+        ({"[10,": "[11,"}, "the 'cents' of 'Coin::Dime' is changed from '10' to '11'"),
+        ({"[1, Dime]": "[1, Penny]"}, "the 'next' of 'Coin::Penny' is changed"),
+        ({"[10,": "[0xA,"}, "no breaking change"),
+        (
+            {
+                "cents: int": "cents: int, a: {type: text, default: b}",
+                "values": "row: [cents, next], values",
+            },
+            "no breaking change",
+        ),
+    ],
+)
+def test_columns(project, changes, message):
+    project.write("old.yaml", TABLE)
+    project.write("new.yaml", TABLE)
+    for old, new in changes.items():
+        project.edit("new.yaml", old, new)
+    assert message in project.run("compat", "old.yaml", "new.yaml").out

@@ -1,22 +1,7 @@
 """Each fault gets its place, its cause and its fix. `¦` marks the place."""
 
 import pytest
-
-
-def schema(enum="values: [A, B]", emit="enum", top="", output="e.hpp", keys=""):
-    return (
-        f"version: 1\n{top}\nenums:\n  E: {{{enum}}}\n"
-        f"outputs:\n  {output}: {{{keys}emit: [{emit}]}}\n"
-    )
-
-
-def members(values, keys="", **others):
-    return schema(f"{keys}values: [{values}]", **others)
-
-
-def item(text, **others):
-    return schema(emit=f"enum, {text}", **others)
-
+from support.faults import assert_fault, item, members, schema
 
 FAULTS = [
     # Keys and their forms.
@@ -102,11 +87,7 @@ FAULTS = [
 
 @pytest.mark.parametrize(("text", "cause", "fix"), FAULTS, ids=[fault[1] for fault in FAULTS])
 def test_fault(project, text, cause, fix):
-    before = text.partition("¦")[0].split("\n")
-    said = project.refuse(text.replace("¦", "").encode())
-    place = f"s.yaml:{len(before)}:{len(before[-1]) + 1}: error: "
-    assert any(line.startswith(place) and cause in line for line in said.splitlines()), said
-    assert fix in said.partition("hint:")[2]
+    assert_fault(project, text, cause, fix)
 
 
 def test_message_shows_the_line_and_a_caret(project):

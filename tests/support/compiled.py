@@ -13,47 +13,24 @@ INCLUDES
 #ifdef __cplusplus
 #include <sstream>
 #include <string>
-#define PARSE(stem, text, size, out) from_string(text, size, out)
-#define VALID(stem, value) is_valid(value)
-#define PLAIN(stem, value) show(to_string(value))
-#define FLAGS(stem, value) show(to_string(value).c_str())
-#define STREAM(value) { std::ostringstream os_; os_ << value; show(os_.str().c_str()); }
-#else
-#define PARSE(stem, text, size, out) stem##_from_string(text, size, &out)
-#define VALID(stem, value) stem##_is_valid(value)
-#define PLAIN(stem, value) show(stem##_to_string(value))
-#define FLAGS(stem, value) { \
-  const size_t length_ = stem##_to_string(value, NULL, 0); \
-  char* exact_ = (char*)malloc(length_ + 1); \
-  if (stem##_to_string(value, exact_, length_ + 1) != length_) abort(); \
-  show(exact_); \
-  free(exact_); }
-#define STREAM(value) abort();
 #endif
 
 static void show(const char* text_) {
   for (; *text_; ++text_) printf("%02x", (unsigned char)*text_);
 }
 
-#define SERVE(Type, stem, PRINT) { \
-  Type value_ = (Type)number_; \
-  if (call_ == 'p') { PRINT(stem, value_); } \
-  if (call_ == 'o') STREAM(value_) \
-  if (call_ == 'v') printf("%d", VALID(stem, value_)); \
-  if (call_ == 'l') \
-    for (size_t i_ = 0; i_ < stem##_values_count; ++i_) \
-      printf("%llu ", (unsigned long long)stem##_values[i_]); \
-  if (call_ == 's') { \
-    const int parsed_ = PARSE(stem, text_, size_, value_); \
-    printf("%d %llu", parsed_, (unsigned long long)value_); } \
-  break; }
+static void show_real(double real_) { printf("%a", real_); }
+
+/* What a finder is asked for comes as the text's first bytes. */
+#define GIVEN(Type) Type given_; memcpy(&given_, text_, sizeof given_);
 
 int main(void) {
   int which_;
-  char call_;
+  char call_[40];
+  (void)show_real;
   unsigned long long number_;
   size_t size_;
-  while (scanf("%d %c %llu %zu", &which_, &call_, &number_, &size_) == 4) {
+  while (scanf("%d %39s %llu %zu", &which_, call_, &number_, &size_) == 4) {
     /* Of the exact size and with no NUL, so that a read past the text is caught. */
     char* text_ = size_ ? (char*)malloc(size_) : NULL;
     for (size_t at_ = 0; at_ < size_; ++at_) {
@@ -71,6 +48,52 @@ int main(void) {
 """
 UNTOUCHED = 93
 
+_INTO_BUFFER = """
+    const size_t length_ = STEM_to_string(value_, NULL, 0);
+    char* exact_ = (char*)malloc(length_ + 1);
+    if (STEM_to_string(value_, exact_, length_ + 1) != length_) abort();
+    show(exact_);
+    free(exact_);"""
+
+
+class Spelling:
+    """How a program calls one enum's functions, on `value_`, `number_` and `text_`."""
+
+    def __init__(self, name, keys, is_c):
+        self.stem, self.keys = name.lower(), keys
+        self.like_c = is_c or keys.get("kind") == "constants"
+        self.type = name
+        if keys.get("kind") == "constants" and "external" in keys:
+            self.type = keys.get("underlying", "int")
+
+    def function(self, name):
+        return f"{self.stem}_{name}" if self.like_c else name
+
+    def search(self, name, arguments):
+        call = f"{self.function(name)}({arguments}, {'&' * self.like_c}value_)"
+        return f'const int found_ = {call}; printf("%d %llu", found_, (unsigned long long)value_);'
+
+    def usual_calls(self):
+        calls = {
+            "print": f"show({self.function('to_string')}(value_));",
+            "valid": f'printf("%d", {self.function("is_valid")}(value_));',
+            "values": f"for (size_t i_ = 0; i_ < {self.stem}_values_count; ++i_)"
+            f' printf("%llu ", (unsigned long long){self.stem}_values[i_]);',
+            "parse": self.search("from_string", "text_, size_"),
+        }
+        if self.keys.get("flags"):
+            calls["print"] = "show(to_string(value_).c_str());"
+            if self.like_c:
+                calls["print"] = _INTO_BUFFER.replace("STEM", self.stem)
+        if not self.like_c:
+            calls["stream"] = "std::ostringstream os_; os_ << value_; show(os_.str().c_str());"
+        return calls
+
+    def case(self, which, more_calls):
+        calls = {**self.usual_calls(), **more_calls}
+        tests = "".join(f'if (!strcmp(call_, "{k}")) {{ {code} }}\n' for k, code in calls.items())
+        return f"case {which}: {{ {self.type} value_ = ({self.type})number_;\n{tests}break; }}\n"
+
 
 class Enum:
     """Numbers go in as any integer, and come back as the enum's type holds them."""
@@ -81,7 +104,7 @@ class Enum:
         self.bits = int("".join(filter(str.isdigit, kind)) or 32)
         self.signed = not (kind.startswith("u") or keys.get("flags"))
 
-    def _call(self, call, number=0, text=b""):
+    def call(self, call, number=0, text=b""):
         print(
             self.which,
             call,
@@ -95,27 +118,29 @@ class Enum:
         assert answer.endswith("\n"), self.process.stderr.read()
         return answer.strip()
 
-    def _number(self, digits):
+    def number(self, digits):
         number = int(digits) % 2**self.bits
         return number - 2**self.bits if self.signed and number >> self.bits - 1 else number
 
     def print(self, number):
-        return bytes.fromhex(self._call("p", number)).decode()
+        return bytes.fromhex(self.call("print", number)).decode()
 
     def stream(self, number):
-        return bytes.fromhex(self._call("o", number)).decode()
+        return bytes.fromhex(self.call("stream", number)).decode()
 
     def is_valid(self, number):
-        return self._call("v", number) == "1"
+        return self.call("valid", number) == "1"
 
     def values(self):
-        return [self._number(digits) for digits in self._call("l").split()]
+        return [self.number(digits) for digits in self.call("values").split()]
 
     def parse(self, text):
-        data = text.encode() if isinstance(text, str) else text
-        parsed, digits = self._call("s", UNTOUCHED, data).split()
-        assert parsed == "1" or int(digits) == UNTOUCHED, "a failed parse changed `out`"
-        return self._number(digits) if parsed == "1" else None
+        return self.search("parse", text.encode() if isinstance(text, str) else text)
+
+    def search(self, call, data):
+        found, digits = self.call(call, UNTOUCHED, data).split()
+        assert found == "1" or int(digits) == UNTOUCHED, "a failed search changed `out`"
+        return self.number(digits) if found == "1" else None
 
 
 def write_schema(project, folder, enums, options, top, pair):
@@ -125,11 +150,15 @@ def write_schema(project, folder, enums, options, top, pair):
     emit = ["enum"] if any("external" not in keys for keys in enums.values()) else []
     for name in enums:
         own = {**{item: {} for item in items}, **options.get(name, {})}
-        if is_c:
-            own.pop("ostream", None)
-        emit += [{item: {"for": name, **own[item]}} for item in own]
+        if Spelling(name, enums[name], is_c).like_c:
+            del own["ostream"]
+        for item, chosen in own.items():
+            uses = chosen if isinstance(chosen, list) else [chosen]
+            emit += [{item: {"for": name, **use}} for use in uses]
     source = "enums.c" if is_c else "enums.cpp"
     output = {source: {"header": "enums.h", "emit": emit}} if pair else {"enums.h": {"emit": emit}}
+    if (project.root / "external.h").exists():
+        next(iter(output.values()))["includes"] = "external.h"
     schema = {"version": 1, **top, "enums": enums, "outputs": output}
     text = json.dumps(schema, ensure_ascii=False).translate(_ESCAPED)
     project.generate(text.encode(), f"{folder}/enums.yaml")
@@ -140,6 +169,7 @@ class Compiled:
     """`options` maps an enum's name to {item: options}. `toolchain` is a compiler and a runner.
 
     The enums are dealt out among one schema for each of `goals`, all with the same file names.
+    `calls` maps an enum's name to more {call: code} for the driver.
     """
 
     def __init__(
@@ -153,6 +183,7 @@ class Compiled:
         flags=(),
         toolchain=None,
         goals=("speed",),
+        calls=None,
     ):
         is_c = language == "c"
         sources, includes = [], ""
@@ -162,8 +193,7 @@ class Compiled:
             sources += write_schema(project, f"part{turn}", own, options or {}, top, pair)
             includes += f'#include "part{turn}/enums.h"\n'
         cases = "".join(
-            f"case {which}: SERVE({name}, {name.lower()}, "
-            f"{'FLAGS' if keys.get('flags') else 'PLAIN'})\n"
+            Spelling(name, keys, is_c).case(which, (calls or {}).get(name, {}))
             for which, (name, keys) in enumerate(enums.items())
         )
         driver = DRIVER.replace("INCLUDES", includes).replace("CASES", cases)

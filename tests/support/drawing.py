@@ -1,6 +1,6 @@
 """Random enums. `chance` is a seeded random.Random."""
 
-from support.model import TYPES, Member, Model
+from support.model import TYPES, Column, Member, Model, run_time
 
 AWKWARD = ['"', "\\", "??/", "\n", "\x01a", "%s", "{}", "{{ x }}", "é", "日本", "😀", *"@`[{"]
 STEMS = ["", "", "x", "Common_", "A_LONG_COMMON_PREFIX_"]
@@ -54,6 +54,7 @@ def draw_members(chance, name, underlying, flags):
             member.condition = chance.choice([None] * 6 + ["0", "1"])
             member.sentinel = chance.random() < 0.1
             member.deprecated = chance.random() < 0.1
+            member.unlabelled = chance.random() < 0.1
     for target in chance.choices(members, k=aliases):
         alias = Member(f"{name}_m{len(members)}", target.number, labels.pop(), alias_of=target.name)
         alias.sentinel, alias.condition = target.sentinel, target.condition
@@ -61,11 +62,47 @@ def draw_members(chance, name, underlying, flags):
     return members
 
 
+def draw_cell(chance, kind, model):
+    if kind in TYPES:
+        return chance.choice(draw_numbers(chance, kind, flags=False))
+    return {
+        "text": lambda: draw_text(chance),
+        "bool": lambda: chance.random() < 0.5,
+        "char": lambda: chr(chance.randrange(128)),
+        "size_t": lambda: chance.getrandbits(chance.choice([3, 40])),
+        "float": lambda: chance.randint(-4000, 4000) / 8,
+        "double": lambda: chance.uniform(-1, 1) * 10.0 ** chance.randint(-40, 40),
+        "code": lambda: 2 * chance.randint(-50, 50),
+        model.name: lambda: chance.choice([m for m in model.members if not m.condition]),
+    }[kind]()
+
+
+def draw_column(chance, name, model):
+    integer = chance.choice(list(TYPES))
+    kinds = ["text", "bool", "bool", "char", "size_t", "float", "double", "code", model.name]
+    kind = chance.choice([*kinds, integer, integer])
+    share = chance.choice([1, 1, 0.7])
+    listed = [m for m in model.members if not (m.alias_of or m.sentinel)]
+    cells = {m.name: draw_cell(chance, kind, model) for m in listed if chance.random() < share}
+    column = Column(name, kind, cells)
+    column.getter = chance.choice(["auto", model.printer])
+    if chance.random() < 0.4:
+        column.default = draw_cell(chance, kind, model)
+    if chance.random() < 0.3 or (kind in ("code", model.name) and column.default is None):
+        column.unknown = draw_cell(chance, kind, model)
+    if kind not in ("text", "bool") and chance.random() < 0.7:
+        column.finder = chance.choice(["auto", "hash"])
+        distinct = {run_time(cell): (word, cell) for word, cell in cells.items()}
+        column.cells = dict(distinct.values())
+    return column
+
+
 def draw_model(chance, name, is_c):
     flags, external = chance.random() < 0.3, chance.random() < 0.5
-    underlying = None if is_c else chance.choice([None, *TYPES])
+    constants = chance.random() < 0.25
+    underlying = None if is_c and not constants else chance.choice([None, *TYPES])
     numbered = not external or chance.random() < 0.6
-    return Model(
+    model = Model(
         name,
         draw_members(chance, name, underlying, flags),
         underlying,
@@ -76,4 +113,11 @@ def draw_model(chance, name, is_c):
         identifiers=chance.random() < 0.4,
         printer=chance.choice(["auto", "auto", "switch", *["table"] * numbered]),
         parser=chance.choice(["auto", "auto", "strcmp", "hash"]),
+        constants=constants,
     )
+    if constants and not (numbered or flags):
+        model.printer = "auto"
+        twin = Member(f"{name}_twin", chance.choice(model.values), f"twin of {name}")
+        model.members.append(twin)
+    model.columns = [draw_column(chance, f"{name.lower()}c{i}", model) for i in range(3)]
+    return model

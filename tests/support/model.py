@@ -16,6 +16,42 @@ class Member:
     sentinel: bool = False
     condition: str | None = None
     deprecated: bool = False
+    unlabelled: bool = False
+
+
+@dataclass
+class Column:
+    """The cells of an enum's column are Members, and those of code are what `twice` gives."""
+
+    name: str
+    type: str
+    cells: dict  # By the member's name.
+    default: object = None
+    unknown: object = None
+    getter: str = "auto"
+    finder: str | None = None
+
+    def written(self, cell):
+        if self.type == "code":
+            return f"twice({cell // 2})"
+        return cell.name if isinstance(cell, Member) else cell
+
+    def keys(self):
+        keys = {"type": "long", "code": True} if self.type == "code" else {"type": self.type}
+        if self.default is None:
+            return keys | {"partial": True}
+        return keys | {"default": self.written(self.default)}
+
+    def getter_options(self):
+        options = {"column": self.name, "strategy": self.getter}
+        if self.unknown is not None:
+            options["unknown"] = {"cell": self.written(self.unknown)}
+        return options
+
+
+def run_time(cell):
+    """A cell as the program holds it."""
+    return cell.number if isinstance(cell, Member) else cell
 
 
 @dataclass
@@ -30,6 +66,8 @@ class Model:
     identifiers: bool
     printer: str
     parser: str
+    constants: bool = False
+    columns: list = field(default_factory=list)
 
     @property
     def bits(self):
@@ -40,15 +78,41 @@ class Model:
         return [m for m in self.members if m.condition != "0" and not m.sentinel]
 
     @property
+    def rows(self):
+        """By number. Of two constants that coincide, the first wins."""
+        rows = {}
+        for member in self.present:
+            if not member.alias_of:
+                rows.setdefault(member.number, member)
+        return rows
+
+    @property
+    def values(self):
+        return [m.number for m in self.present if not m.alias_of]
+
+    @property
     def labels(self):
-        return {m.number: m.label for m in self.present if not m.alias_of}
+        return {number: m.label for number, m in self.rows.items() if not m.unlabelled}
+
+    def get(self, column, number):
+        member = self.rows.get(number)
+        own = [column.cells.get(member.name), column.default] if member else []
+        zero = "<unknown>" if column.type == "text" else "\0" if column.type == "char" else 0
+        return next(c for c in (*own, column.unknown, column.default, zero) if c is not None)
+
+    def find(self, column, cell):
+        givers = (m for m in self.present if m.name in column.cells)
+        return next((m.number for m in givers if run_time(column.cells[m.name]) == cell), None)
 
     def fold(self, text):
         return text.lower() if self.ignore_case else text
 
     def spellings(self):
-        texts = ((m, [m.label, *m.accept, *[m.name] * self.identifiers]) for m in self.present)
-        return {self.fold(text.encode()): m.number for m, own in texts for text in own}
+        found = {}
+        for m in self.present:
+            own = [] if m.unlabelled else [m.label, *[m.name] * self.identifiers]
+            found |= {self.fold(text.encode()): m.number for text in (*own, *m.accept)}
+        return found
 
     def print(self, number):
         if number in self.labels or not self.flags:
@@ -59,8 +123,8 @@ class Model:
 
     def is_valid(self, number):
         if not self.flags:
-            return number in self.labels
-        return all(any(n >> bit & 1 for n in self.labels) for bit in range(64) if number >> bit & 1)
+            return number in self.rows
+        return all(any(n >> bit & 1 for n in self.rows) for bit in range(64) if number >> bit & 1)
 
     def parse(self, text):
         if not self.flags:
@@ -78,13 +142,18 @@ class Model:
     def keys(self):
         values = []
         for m in self.members:
-            details = {"label": m.label, "sentinel": m.sentinel, "deprecated": m.deprecated}
+            details = {"sentinel": m.sentinel, "deprecated": m.deprecated}
+            details |= {"unlabelled": True} if m.unlabelled else {"label": m.label}
+            given = (column for column in self.columns if m.name in column.cells)
+            details |= {column.name: column.written(column.cells[m.name]) for column in given}
             details |= {"same_as": m.alias_of} if m.alias_of else {}
             details |= {"value": self.signed(m.number)} if self.numbered and not m.alias_of else {}
             details |= {"accept": m.accept} if m.accept else {}
             details |= {"if": m.condition} if m.condition else {}
             values.append({m.name: details})
         keys = {"values": values, "flags": self.flags}
+        keys |= {"kind": "constants"} if self.constants else {}
+        keys |= {"columns": {c.name: c.keys() for c in self.columns}} if self.columns else {}
         keys |= {"underlying": self.underlying} if self.underlying else {}
         return keys | ({"external": "external.h"} if self.external else {})
 
@@ -96,11 +165,16 @@ class Model:
         match = ["label", "identifier"][: 1 + self.identifiers]
         printer = {"strategy": self.printer}
         parser = {"strategy": self.parser, "ignore_case": self.ignore_case, "match": match}
-        return {"to_string": printer, "ostream": printer, "from_string": parser}
+        return {"to_string": printer, "ostream": printer, "from_string": parser} | {
+            "getter": [column.getter_options() for column in self.columns],
+            "finder": [{"column": c.name, "strategy": c.finder} for c in self.columns if c.finder],
+        }
 
     def declaration(self, is_c):
         kind = self.underlying or "int"
         present = [m for m in self.members if m.condition != "0"]
+        if self.constants:
+            return "".join(f"#define {m.name} (({kind}){m.number % 2**64}ull)\n" for m in present)
         if is_c:
             body = ", ".join(f"{m.name} = {m.number}" for m in present)
             return f"typedef enum {{ {body} }} {self.name};\n"

@@ -14,13 +14,17 @@ class Span(NamedTuple):
     slots: list[int] | None  # A gap holds the count of numbers.
 
 
+def are_close(numbers: Sequence[int]) -> bool:
+    """Whether the gaps take no more room than a hash's tables and code would."""
+    return max(numbers) - min(numbers) < 4 * len(numbers) + 32
+
+
 def arrange(numbers: Sequence[int]) -> Span | perfect.PerfectHash | None:
     count, lowest = len(numbers), min(numbers)
     size = max(numbers) - lowest + 1
     if size == count and all(n == lowest + i for i, n in enumerate(numbers)):
         return Span(lowest, size, None)
-    # Up to here, the gaps take no more room than a hash's tables and code would.
-    if size <= 4 * count + 32:
+    if are_close(numbers):
         slots = [count] * size
         for position, number in enumerate(numbers):
             slots[number - lowest] = position

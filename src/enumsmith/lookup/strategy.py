@@ -6,7 +6,7 @@ from enumsmith.model.outputs import Goal
 
 # What a schema asks for.
 Strategy = Literal["auto", "switch", "table", "strcmp", "hash"]
-# What the code is: a switch or a table from a value, and a chain or a hash from a text.
+# What the code is. A chain makes one comparison after another.
 Form = Literal["switch", "table", "chain", "hash"]
 
 
@@ -15,15 +15,18 @@ MOST_PLAIN_KEYS = 8
 
 
 class Lookup(NamedTuple):
-    key: Literal["value", "text"]
+    key: Literal["value", "text", "cell"]
     strategy: Strategy
     tabulable: int  # How many keys a table could hold: those that are known, and always exist.
     may_use_tables: bool  # The function can reach a table, and its input can index one.
     optimize: Goal
+    may_switch: bool = True  # The keys are integer constants, and surely distinct.
+    is_sparse: bool = True
 
 
 def choose(lookup: Lookup) -> Form:
-    plain: Form = "switch" if lookup.key == "value" else "chain"
+    is_switch = lookup.strategy == "switch" or (lookup.key != "text" and lookup.may_switch)
+    plain: Form = "switch" if is_switch else "chain"
     fast: Form = "table" if lookup.key == "value" else "hash"
     # The plain form is always valid, so it stands in wherever the fast one is not.
     if not (lookup.may_use_tables and lookup.tabulable):
@@ -34,5 +37,8 @@ def choose(lookup: Lookup) -> Form:
         return fast
     # A table's numbers change with every member, so two branches that each add one cannot merge.
     if lookup.optimize == "review":
+        return plain
+    # Of a switch over close numbers, a compiler makes a table by itself.
+    if lookup.key == "cell" and not lookup.is_sparse:
         return plain
     return fast if lookup.tabulable > MOST_PLAIN_KEYS else plain

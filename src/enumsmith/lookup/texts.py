@@ -17,15 +17,14 @@ from enumsmith.lookup import perfect
 
 MOST_SAMPLES = 8
 
-_MOST_BANDS = 3  # The generated code has room for these, and for two samplings.
+_MOST_BANDS = 3  # The generated code has room for these.
 _MOST_WORDS = 8  # To compare one by one; a loop takes the rest.
 _MOST_SEARCH_STEPS = 1_000_000
 # In instructions. Only their ratios matter.
 _WORD_COST = 3
 _MOVE_COST = 3
-_SAMPLE_COST = 4
 _BRANCH_COST = 2
-_MISPREDICTION_COST = 100
+_MISPREDICTION_COST = 45
 _CODE_COST = 0.15  # What an instruction costs the texts that never run it.
 
 
@@ -60,8 +59,8 @@ class Sampling(NamedTuple):
 class TextHash(NamedTuple):
     shortest: int
     hashes_size: bool
-    samplings: tuple[Sampling, ...]  # The first that is long enough applies.
-    bands: tuple[Band, ...]  # Likewise.
+    bands: tuple[Band, ...]  # The first that is long enough applies.
+    samplings: tuple[Sampling, ...]  # One for each band.
     table: perfect.PerfectHash
 
 
@@ -75,7 +74,7 @@ def arrange(texts: Sequence[bytes], widest: int) -> TextHash | None:
         sizeless = [(0, *key[1:]) for key in sized]
         hashes_size = len(set(sizeless)) < len(texts)
         if table := perfect.search(dict(enumerate(sized if hashes_size else sizeless))):
-            return TextHash(min(map(len, texts)), hashes_size, samplings, bands, table)
+            return TextHash(min(map(len, texts)), hashes_size, bands, samplings, table)
     return None
 
 
@@ -129,26 +128,8 @@ def _priced_band(own: dict[int, int], sizes: Counter[int], widest: int) -> tuple
 
 
 def _samplings(texts: Sequence[bytes], bands: Sequence[Band]) -> tuple[Sampling, ...]:
-    """One for all texts, unless the first band would force too many narrow words on the others."""
-    short = [text for text in texts if len(text) <= bands[0].longest]
-    long = [text for text in texts if len(text) > bands[0].longest]
-    whole = _sampling(texts)
-    if not long or _width(min(map(len, long)), 8) == whole.width:
-        return (whole,)
-    split = _sampling(short), _sampling(long)
-    # The second sampling takes a branch, which costs about as much as a word.
-    is_worth_it = _cost(split[0], short) + _cost(split[1], long) + _SAMPLE_COST * len(
-        texts
-    ) < _cost(whole, texts)
-    return split if is_worth_it else (whole,)
-
-
-def _cost(sampling: Sampling, texts: Sequence[bytes]) -> int:
-    if sampling.offsets is None:
-        return 2 * _MISPREDICTION_COST * len(texts)
-    last = min(map(len, texts)) - sampling.width
-    moved = sum(last < offset < sampling.longest for offset in sampling.offsets)
-    return (len(sampling.offsets) * _SAMPLE_COST + moved * _MOVE_COST) * len(texts)
+    limits = pairwise([0, *(band.longest for band in bands)])
+    return tuple(_sampling([t for t in texts if low < len(t) <= high]) for low, high in limits)
 
 
 def _sampling(texts: Sequence[bytes]) -> Sampling:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from enumsmith.diagnostics import Position, quote
-from enumsmith.model.enums import Enum, Matching
+from enumsmith.model.enums import LABEL_COLUMN, Column, Enum, Matching
 
 Goal = Literal["speed", "review"]
 Role = Literal["type", "tag", "enumerator", "function", "variable", "macro"]
@@ -15,11 +15,22 @@ class Item:
     """One entry of an output's `emit`."""
 
     matching: Matching | None = None  # Set by an item that parses text.
+    spelt_by = LABEL_COLUMN  # The column that it prints or parses.
 
     def __init__(self, at: Position, enums: tuple[Enum, ...], places: dict[str, Position]) -> None:
         self.at = at
         self.enums = enums
         self.places = places  # Of the options that the schema gives.
+
+    def columns(self, enum: Enum) -> list[Column]:
+        """Those that its code reads."""
+        return []
+
+    @property
+    def mentioned(self) -> list[Enum]:
+        """Its enums, and those whose members are their cells."""
+        targets = (column.target for enum in self.enums for column in self.columns(enum))
+        return [*self.enums, *filter(None, targets)]
 
     def place(self, option: str) -> Position:
         return self.places.get(option, self.at)
@@ -43,7 +54,7 @@ class Output:
 
     @property
     def enums(self) -> list[Enum]:
-        return list(dict.fromkeys(enum for item in self.items for enum in item.enums))
+        return list(dict.fromkeys(enum for item in self.items for enum in item.mentioned))
 
 
 class Schema(NamedTuple):

@@ -6,9 +6,9 @@ from abc import abstractmethod
 
 from enumsmith.diagnostics import Report, quote
 from enumsmith.schema.nodes import Mapping, Node, Scalar
-from enumsmith.schema.shapes import ANY_SCALAR, Choice, Entry, Fields, Json, Key, Record, Shape
+from enumsmith.schema.shapes import Choice, Entry, Fields, Json, Key, Record, Shape
 
-_ONE_KEY: Json = {"type": "object", "minProperties": 1, "maxProperties": 1}
+ONE_KEY: Json = {"type": "object", "minProperties": 1, "maxProperties": 1}
 
 
 class Named(Shape):
@@ -27,7 +27,7 @@ class Named(Shape):
             self._mismatch(node, what, report)
             return None
         if not node.pairs:
-            report.error(node.at, f"{what} is empty", f"add an {self.noun}")
+            report.error(node.at, f"{what} is empty", f"add one {self.noun}")
         entries = []
         for key, value in node.pairs:
             record = self.by_suffix.get(posixpath.splitext(key.text)[1], self.record)
@@ -52,7 +52,7 @@ def entry(name: Scalar, fields: Fields | None) -> Entry:
     return Entry(name.text, name.at, fields)
 
 
-class _Headed(Shape):
+class Headed(Shape):
     """`name`, or `name: something`."""
 
     def _read(self, node: Node, what: str, report: Report) -> Entry | None:
@@ -70,35 +70,7 @@ class _Headed(Shape):
     def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry | None: ...
 
 
-class MemberShape(_Headed):
-    expected = "'Word', 'Word: Label' or 'Word: {details}'"
-
-    def __init__(self, details: Record, number: re.Pattern[str]) -> None:
-        self.details = details
-        self.number = number
-
-    def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry:
-        what = f"the member {quote(name.text)}"
-        if value is None:
-            return entry(name, Fields(name.at))
-        if isinstance(value, Scalar):
-            if value.plain and self.number.fullmatch(value.text):
-                report.error(
-                    value.at,
-                    f"{quote(value.text)} could be the number or the label of {quote(name.text)}",
-                    f"write {{value: {value.text}}} for the number, "
-                    f'or "{value.text}" for the label',
-                )
-                return entry(name, None)
-            value = Mapping(value.at, [(Scalar(name.at, "label", True), value)])
-        return entry(name, self.details.read(value, what, report))
-
-    def json(self) -> Json:
-        value = {"anyOf": [ANY_SCALAR, self.details.json()]}
-        return {"anyOf": [ANY_SCALAR, {**_ONE_KEY, "additionalProperties": value}]}
-
-
-class ItemShape(_Headed):
+class ItemShape(Headed):
     expected = "'item' or 'item: {options}'"
 
     def __init__(self, *items: Key) -> None:
@@ -115,7 +87,7 @@ class ItemShape(_Headed):
         return entry(name, known[name.text].shape.read(value, f"'{name.text}'", report))
 
     def json(self) -> Json:
-        return {"anyOf": [{"enum": list(self.items.keys)}, {**self.items.json(), **_ONE_KEY}]}
+        return {"anyOf": [{"enum": list(self.items.keys)}, {**self.items.json(), **ONE_KEY}]}
 
 
 class ActionShape(Shape):
@@ -136,4 +108,4 @@ class ActionShape(Shape):
         return None
 
     def json(self) -> Json:
-        return {"anyOf": [self.words.json(), {**self.record.json(), **_ONE_KEY}]}
+        return {"anyOf": [self.words.json(), {**self.record.json(), **ONE_KEY}]}

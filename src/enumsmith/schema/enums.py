@@ -1,17 +1,31 @@
 """One enum, from its keys."""
 
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model.enums import Enum
+from enumsmith.model.enums import Enum, Matching
 from enumsmith.model.integers import INTEGER_TYPES
 from enumsmith.model.naming import is_identifier
-from enumsmith.schema import limits, members, rules, spellings
-from enumsmith.schema.language import Host
+from enumsmith.schema import columns, limits, members, rules, spellings
+from enumsmith.schema.language import EnumsByName, Host
 from enumsmith.schema.numbers import Numbering
 from enumsmith.schema.shapes import Entry, Fields
 
 
-def build(entry: Entry, top: Fields, host: Host, report: Report) -> Enum | None:
-    """`top` holds the schema's own keys."""
+def build_all(top: Fields, host: Host, report: Report) -> EnumsByName:
+    """`top` holds the schema's own keys. Cells come last, since they may name any member."""
+    entries = top.get("enums", [])
+    enums = {entry.name: _build(entry, top, host, report) for entry in entries}
+    whole = dict(enums)
+    for entry in entries:
+        if enum := enums[entry.name]:
+            more = columns.build(enum, entry.fields, enums, report)
+            if more is None:
+                whole[entry.name] = None
+            else:
+                enum.columns.extend(more)
+    return whole
+
+
+def _build(entry: Entry, top: Fields, host: Host, report: Report) -> Enum | None:
     name, at, fields = entry
     external = fields.get("external", "external" in fields.keys)
     owned = external is False
@@ -26,7 +40,8 @@ def build(entry: Entry, top: Fields, host: Host, report: Report) -> Enum | None:
         return None
 
     flags = fields.get("flags", False)
-    defaults = host.defaults(top.get("language"), owned, flags)
+    defaults = host.defaults(top.get("language"), fields.get("kind"), owned, flags)
+    kind = fields.get("kind", defaults.kind)
     underlying = INTEGER_TYPES[fields.get("underlying", defaults.underlying)]
     numbers = {}
     if not _numbers_in_doubt(fields):
@@ -35,20 +50,20 @@ def build(entry: Entry, top: Fields, host: Host, report: Report) -> Enum | None:
     enum = Enum(
         at,
         name,
-        kind=fields.get("kind", defaults.kind),
+        kind=kind,
         namespace=fields.get("namespace", top.get("namespace", "")),
         owned=owned,
         header=external if isinstance(external, str) else None,
-        exhaustive=fields.get("exhaustive", True),
+        exhaustive=fields.get("exhaustive", owned or kind != "constants"),
         underlying=underlying,
         underlying_at=fields.keys.get("underlying"),
         flags=flags,
         doc=fields.get("doc"),
         members=rows,
-        columns=(members.labels(entries, rows, fields, report),),
+        columns=[members.labels(entries, rows, fields, report)],
     )
     if flags:
-        spellings.check_flags(enum, report)
+        spellings.check_flags(enum, Matching(), report)
     host.check_enum(enum, fields, report)
     return enum
 
@@ -68,3 +83,6 @@ def _check_keys(entry: Entry, owned: bool, report: Report) -> None:
     if owned and "exhaustive" in fields and not fields.faulty:
         message = f"'exhaustive' is for external enums, and the schema owns {quote(name)}"
         report.error(fields.keys["exhaustive"], message, "leave it out, or add 'external'")
+    elif fields.get("kind") == "constants" and fields.get("exhaustive"):
+        message = "constants are never 'exhaustive', since no compiler can list them all"
+        report.error(fields.keys["exhaustive"], message, "leave it out")

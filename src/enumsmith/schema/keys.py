@@ -11,10 +11,10 @@ from enumsmith.model.integers import INTEGER_TYPES
 from enumsmith.model.naming import LABEL_STYLES
 from enumsmith.model.outputs import Goal
 from enumsmith.schema import rules
-from enumsmith.schema.entries import ItemShape, MemberShape, Named
+from enumsmith.schema.entries import ItemShape, Named
 from enumsmith.schema.language import Host, Language
-from enumsmith.schema.numbers import NUMBER
 from enumsmith.schema.shapes import Boolean, BooleanOrText, Choice, Key, ListOf, Record, Text
+from enumsmith.schema.tables import CELL, EnumShape
 
 VERSION = "1"
 
@@ -41,9 +41,9 @@ def of_schema(host: Host, languages: Sequence[Language]) -> Record:
 
 
 def _of_enum(host: Host) -> Record:
-    member = MemberShape(_of_member(host), NUMBER)
-    return Record(
-        Key("values", ListOf(member), "The members, in order.", required=True),
+    return EnumShape(
+        _of_member(host),
+        _of_column(),
         Key("kind", Choice(*get_args(EnumKind)), "How the type is declared."),
         Key("prefix", Text(rules.prefix), "Put before each word to make its identifier."),
         Key("labels", Choice(*LABEL_STYLES), "How a word becomes its label."),
@@ -53,6 +53,19 @@ def _of_enum(host: Host) -> Record:
         Key("namespace", host.namespace, "The enum's namespace, in place of the schema's."),
         Key("doc", Text(), "The enum's doc comment."),
         *host.enum_keys,
+    )
+
+
+def _of_column() -> Record:
+    words = ListOf(Text(), may_be_empty=True)
+    return Record(
+        Key("type", Text(rules.not_blank), "The type of the cells.", required=True),
+        Key("code", Boolean(), "The type and the cells are code, used as written."),
+        Key("default", CELL, "The cell of each member that gives none."),
+        Key("partial", Boolean(), "A member may have no cell."),
+        Key("true_for", words, "For bool: the words for which it is true."),
+        Key("false_for", words, "Beside 'true_for': all the other words."),
+        Key("doc", Text(), "The getter's doc comment."),
     )
 
 
@@ -67,6 +80,8 @@ def _of_member(host: Host) -> Record:
         Key("identifier", Text(rules.identifier), "The enumerator, where it is not prefix + word."),
         Key("same_as", Text(), "The word that this member is an alias of."),
         Key("sentinel", Boolean(), "Declared, but never printed, parsed or listed."),
+        Key("unlabelled", Boolean(), "A real member that has no label."),
+        Key("cells", ListOf(CELL), "The member's list, beside other details."),
         Key("if", host.condition, "A condition around every mention."),
         Key("deprecated", BooleanOrText(rules.label), "true, or the message that users get."),
         Key("doc", Text(), "The member's doc comment."),

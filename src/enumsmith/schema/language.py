@@ -44,7 +44,9 @@ class Host(ABC):
     enum_keys: tuple[Key, ...]  # `external`, and any that only `check_enum` reads.
 
     @abstractmethod
-    def defaults(self, standard: str | None, owned: bool, flags: bool) -> EnumDefaults: ...
+    def defaults(
+        self, standard: str | None, kind: EnumKind | None, owned: bool, flags: bool
+    ) -> EnumDefaults: ...
 
     @abstractmethod
     def check_enum(self, enum: Enum, fields: Fields, report: Report) -> None: ...

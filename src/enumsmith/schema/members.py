@@ -2,8 +2,9 @@
 
 from enumsmith.diagnostics import Report, quote
 from enumsmith.model import naming
+from enumsmith.model.cells import TEXT, Cell
 from enumsmith.model.conditions import all_of
-from enumsmith.model.enums import Column, Member, Number
+from enumsmith.model.enums import LABEL_COLUMN, Column, Member, Number
 from enumsmith.model.naming import is_identifier
 from enumsmith.schema import rules
 from enumsmith.schema.shapes import Entry, Fields
@@ -46,12 +47,18 @@ def labels(
     cells = {}
     for entry, member in zip(entries, members, strict=True):
         label = entry.fields.get("label")
+        if member.unlabelled:
+            if label is not None:
+                message = f"{quote(member.word)} is 'unlabelled', and has a label"
+                report.error(entry.fields.place("label"), message, "to parse it only, use 'accept'")
+            continue
         if label is None and is_identifier(member.identifier):
             label = naming.label(enum.get("labels", "word"), member.word, member.identifier)
             if fault := rules.label(label):
                 report.error(member.at, f"the label {quote(label)} {fault[0]}")
-        cells[member.word] = member.word if label is None else label
-    return Column("label", cells)
+        label = member.word if label is None else label
+        cells[member.word] = Cell(member.at, label, label)
+    return Column(enum.at, LABEL_COLUMN, TEXT, cells, partial=len(cells) < len(members))
 
 
 def _member(entry: Entry, enum: Fields, numbers: dict[str, Number], report: Report) -> Member:
@@ -72,6 +79,7 @@ def _member(entry: Entry, enum: Fields, numbers: dict[str, Number], report: Repo
         numbers.get(word),
         accept=fields.values("accept"),
         sentinel=fields.get("sentinel", False),
+        unlabelled=fields.get("unlabelled", False),
         condition=fields.get("if", "").strip() or None,
         deprecated=fields.get("deprecated", False),
         doc=fields.get("doc"),

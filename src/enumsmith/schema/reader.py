@@ -36,7 +36,7 @@ class SchemaReader:
         top = self.keys.read(root, "the schema", report)
         if "language" in top.keys and "language" not in top:
             return None  # Most checks depend on it.
-        by_name = {e.name: enums.build(e, top, self.host, report) for e in top.get("enums", [])}
+        by_name = enums.build_all(top, self.host, report)
         entries = top.get("outputs", []) if by_name else []
         outputs = [self._output(entry, top.get("language"), by_name, report) for entry in entries]
         schema = Schema(
@@ -48,7 +48,7 @@ class SchemaReader:
             tuple(enum for enum in by_name.values() if enum),
             tuple(output for output in outputs if output),
         )
-        spellings.check_parsers(schema, report)
+        spellings.check_items(schema, report)
         asked = sum(len(entry.fields.get("emit", [None])) for entry in entries)
         complete = asked == sum(len(output.items) for output in schema.outputs)
         for language in self.languages:

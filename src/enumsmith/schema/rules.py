@@ -17,6 +17,10 @@ def label(text: str) -> Fault | None:
     return None
 
 
+def not_blank(text: str) -> Fault | None:
+    return None if text.strip() else ("is empty", None)
+
+
 def identifier(text: str) -> Fault | None:
     return None if is_identifier(text) else ("is no identifier", IDENTIFIER_HINT)
 

@@ -1,23 +1,26 @@
 """Whether the texts that stand for members can be told apart, and read back."""
 
 from enumsmith.diagnostics import Report, quote, quote_label
-from enumsmith.model.enums import Enum, Matching, Member
+from enumsmith.model.enums import LABEL_COLUMN, Enum, Matching, Member, Spelling
 from enumsmith.model.outputs import Schema
 
 
-def check_parsers(schema: Schema, report: Report) -> None:
+def check_items(schema: Schema, report: Report) -> None:
     parsers: dict[tuple[Enum, Matching], None] = {}
     for output in schema.outputs:
         for item in output.items:
-            if item.matching:
-                parsers.update(dict.fromkeys((enum, item.matching) for enum in item.enums))
+            for enum in item.enums:
+                if item.matching:
+                    parsers[enum, item.matching] = None
+                if enum.flags and item.spelt_by != LABEL_COLUMN:
+                    check_flags(enum, Matching(column=item.spelt_by), report)
     for enum, matching in parsers:
         _check_distinct(enum, matching, report)
 
 
 def _check_distinct(enum: Enum, matching: Matching, report: Report) -> None:
     holders: dict[str, Member] = {}
-    for text, member in enum.spellings(enum.labels, matching):
+    for text, member in enum.spellings(matching):
         holder = holders.setdefault(text, member)
         if holder.canonical != member.canonical:
             both = f"{quote(holder.word)} and {quote(member.word)}"
@@ -25,12 +28,18 @@ def _check_distinct(enum: Enum, matching: Matching, report: Report) -> None:
                 member.at,
                 f"{both} both parse from {quote_label(text)}"
                 + (" under 'ignore_case'" if matching.ignore_case else ""),
-                f"give one another label, or write '{member.word}: {{same_as: {holder.word}}}'",
+                f"give one another {matching.column}, "
+                f"or write '{member.word}: {{same_as: {holder.word}}}'",
             )
 
 
-def check_flags(enum: Enum, report: Report) -> None:
-    for text, member in enum.spellings(enum.labels, Matching()):
+def check_flags(enum: Enum, matching: Matching, report: Report) -> None:
+    spellings = enum.spellings(matching)
+    column = enum.by_column[matching.column]
+    if column.default:
+        defaulted = (member for member in enum.listed if member.word not in column.given)
+        spellings += [Spelling(column.default.text, member) for member in defaulted]
+    for text, member in spellings:
         if not text or "|" in text or text != text.strip(" ") or text[0] in "0123456789":
             report.error(
                 member.at,

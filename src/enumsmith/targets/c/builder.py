@@ -90,6 +90,10 @@ class Site:
         return self.dialect.type_of(self.enum)
 
     @property
+    def is_like_c(self) -> bool:
+        return self.dialect.is_like_c(self.enum)
+
+    @property
     def front(self) -> "Site":
         """The site for what every user of the output must see."""
         return replace(self, file=self.header, header=None) if self.header else self

@@ -42,8 +42,10 @@ def _check_fits_c(enum: Enum, output: COutput, report: Report) -> None:
         report.error(enum.at, f"{start} be an enum class", "set 'kind: typedef' or 'kind: enum'")
     if "::" in enum.full_name:
         report.error(enum.at, f"{start} be in a namespace or class", "leave it out with 'for'")
+    if not enum.is_type:
+        return
     if enum.owned and enum.underlying_at:
-        hint = "leave it out: C99 holds an enum to int"
+        hint = "leave it out, since C99 holds an enum to int; or set 'kind: constants'"
         report.error(enum.underlying_at, f"{start} have an 'underlying' type", hint)
     elif enum.owned and any(m.number and m.number.value >= 2**31 for m in enum.members):
         report.error(enum.at, f"{start} use bit 31", "C99 holds an enum to int")
@@ -52,7 +54,7 @@ def _check_fits_c(enum: Enum, output: COutput, report: Report) -> None:
 def check_definitions(outputs: Sequence[COutput], report: Report) -> None:
     """Each owned enum is defined once, where all its users can reach it."""
     homes: dict[Enum, COutput] = {}
-    uses = [(o, item, enum) for o in outputs for item in o.items for enum in item.enums]
+    uses = [(o, item, enum) for o in outputs for item in o.items for enum in item.mentioned]
     for output, item, enum in uses:
         if item.defines_enum:
             if enum in homes:

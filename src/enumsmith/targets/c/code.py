@@ -107,6 +107,17 @@ class Switch(Code, template="statements.j2"):
     braced_default: bool = False  # A declaration cannot follow `default:`.
 
 
+class TypeName(NamedTuple):
+    """A type, cut where a declared name would stand: `void (*` and `)(int)`."""
+
+    before: str
+    after: str = ""
+    includes: tuple[Include, ...] = ()
+
+
+NO_TYPE = TypeName("")
+
+
 class Prototype(Code):
     """The names in a function's head. Each shape of head is a subclass."""
 
@@ -115,6 +126,8 @@ class Prototype(Code):
     input: str
     size: str
     out: str
+    out_by_pointer: bool
+    other: TypeName = NO_TYPE  # What a getter gives, or a finder takes.
 
     usual_input: ClassVar[str] = "value"
     usual_out: ClassVar[str] = "out"
@@ -123,8 +136,14 @@ class Prototype(Code):
     may_be_constexpr: ClassVar[bool] = True
 
     @classmethod
-    def usual(cls, name: str, enum_type: str, local: Locals) -> "Prototype":
-        return cls(name, enum_type, local[cls.usual_input], local["size"], local[cls.usual_out])
+    def usual(cls, name: str, enum_type: str, local: Locals, in_c: bool) -> "Prototype":
+        input_, out = local[cls.usual_input], local[cls.usual_out]
+        return cls(name, enum_type, input_, local["size"], out, in_c)
+
+    @property
+    def target(self) -> str:
+        """The object that `out` stands for."""
+        return f"*{self.out}" if self.out_by_pointer else self.out
 
 
 class Head(Code, template="function.j2"):

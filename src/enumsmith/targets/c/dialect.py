@@ -68,7 +68,13 @@ class Dialect(NamedTuple):
     def integer(self, kind: IntegerType) -> str:
         return self.std + kind.name if kind.is_exact_width else kind.name
 
+    def is_like_c(self, enum: Enum) -> bool:
+        """Whether the enum's functions have C's names and signatures."""
+        return not (self.cpp and enum.is_type)
+
     def type_of(self, enum: Enum) -> str:
+        if not (enum.is_type or enum.owned):
+            return self.integer(enum.underlying)
         return f"enum {enum.name}" if enum.kind == "enum" and not self.cpp else enum.name
 
     def enumerator(self, enum: Enum, member: Member) -> str:

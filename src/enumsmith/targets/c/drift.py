@@ -89,7 +89,7 @@ def _check(site: Site) -> DriftCheck | None:
     ]
     cases = _cases(site) if enum.numbered or enum.exhaustive else []
     # Flags are taken apart in an integer of the stated width, which must not lose any.
-    most_bytes = kind.bits // 8 if enum.flags and kind.bits < 64 else None
+    most_bytes = kind.bits // 8 if enum.flags and enum.is_type and kind.bits < 64 else None
     if most_bytes and not site.dialect.cpp:
         most_bytes = max(most_bytes, 4)  # C gives any enum the size of an int.
     if not (aliases or cases or most_bytes or enum.exhaustive):

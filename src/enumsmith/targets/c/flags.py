@@ -49,6 +49,7 @@ class FlagsBufferHead(Prototype, template="flags.j2"):
     usual_out = "buffer"
     doc = "Writes the labels of the flags, joined by '|'. Returns the full length, like snprintf."
     includes = (STDDEF,)
+    may_be_constexpr = False
 
 
 class BitsStringHead(Prototype, template="flags.j2"):
@@ -60,7 +61,7 @@ class BitsBufferHead(Prototype, template="flags.j2"):
 
 
 class Append(SharedHelper, template="flags.j2"):
-    pass
+    linkage: str
 
 
 class AllBits(Code, template="flags.j2"):
@@ -98,7 +99,8 @@ def bits(site: Site) -> Bits:
     site.include(STDINT)
     mask = kind.mask if dialect.fragment and kind.bits == 32 else None
     # An `unsigned` may have only 16 bits.
-    is_full = enum.owned and dialect.cpp and (kind.bits == 64 or kind.name.endswith("32_t"))
+    is_fixed = (enum.owned and dialect.cpp) or not enum.is_type
+    is_full = is_fixed and (kind.bits == 64 or kind.name.endswith("32_t"))
     return Bits(site.type, dialect.uint(kind.bits), mask, dialect.uint(width), width, not is_full)
 
 
@@ -121,22 +123,22 @@ def printer(lookup: ValueLookup) -> str:
     label = replace(lookup, helpers=helpers).nullable()
 
     def make() -> str:
-        flags = rows.values(helpers, site.enum.listed)
-        if site.dialect.cpp:
+        flags = rows.values(helpers, [m for m in site.enum.listed if lookup.cells.has(m)])
+        if not site.is_like_c:
             site.include(STDIO, STRING)
             body = FlagsToString(bits(site), label, flags)
             return helpers.function("join", BitsStringHead, [body], constexpr=False)
         site.include(STDDEF)
-        append, _ = helpers.shared("append", Append)
+        append, _ = helpers.shared("append", lambda name: Append(name, helpers.linkage))
         body = FlagsToBuffer(bits(site), label, flags, append)
-        return helpers.function("join", BitsBufferHead, [body])
+        return helpers.function("join", BitsBufferHead, [body], constexpr=False)
 
     return lookup.helpers.use(helpers.once(("flags", label), make))
 
 
 def call_printer(function: PublicFunction, lookup: ValueLookup) -> Call:
     arguments = [_input_bits(function, lookup.helpers)]
-    if not function.site.dialect.cpp:
+    if function.site.is_like_c:
         arguments += [function.prototype.out, function.prototype.size]
     return Call(printer(lookup), arguments)
 

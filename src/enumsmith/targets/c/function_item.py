@@ -10,11 +10,13 @@ from enumsmith.model.enums import Enum
 from enumsmith.model.naming import is_identifier
 from enumsmith.model.outputs import Symbol
 from enumsmith.schema.entries import ActionShape
+from enumsmith.schema.items import lacking
 from enumsmith.schema.keys import FOR
-from enumsmith.schema.shapes import Choice, Entry, Key, Record, Text
+from enumsmith.schema.shapes import Choice, Entry, Fields, Key, Record, Text
 from enumsmith.targets.c import rules, signatures
-from enumsmith.targets.c.dialect import Dialect
-from enumsmith.targets.c.functions import FunctionOptions, Unknown
+from enumsmith.targets.c.code import Abort, Statements
+from enumsmith.targets.c.dialect import STDLIB, Dialect
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction, Unknown
 from enumsmith.targets.c.names import Locals
 from enumsmith.targets.c.output import IF, CItem, COutput, OptionFault
 from enumsmith.targets.c.signatures import Signature
@@ -32,20 +34,27 @@ FUNCTION_OPTIONS = (
 )
 
 
-def unknown_option(answer: Key, description: str, elsewhere: dict[str, str]) -> Key:
-    """`answer` is the form in which the schema gives the function's result itself."""
-    forms = Record(answer, Key("code", _TEMPLATE, "Statements to run."), elsewhere=elsewhere)
+TEXT_COLUMN = Key("column", Text(), "A column of text, in place of the label.")
+
+
+def unknown_option(answers: list[Key], description: str, elsewhere: dict[str, str]) -> Key:
+    """`answers` are the forms in which the schema gives the function's result itself."""
+    code = Key("code", Text(rules.unknown_code), "Statements to run.")
+    forms = Record(*answers, code, elsewhere=elsewhere)
     return Key("unknown", ActionShape(Choice("abort", "throw"), forms), description)
 
 
 class FunctionItem(CItem):
     usual_name: ClassVar[str]
     usual_input: ClassVar[str] = "value"
+    column_options = ("column",)
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
         super().__init__(entry, enums)
         fields = entry.fields
         self.strategy: Strategy = fields.get("strategy", "auto")
+        if isinstance(fields.get("column"), str):
+            self.spelt_by = fields.get("column")
         self.function = FunctionOptions(
             self.usual_name,
             self.usual_input,
@@ -57,7 +66,12 @@ class FunctionItem(CItem):
             prologue=fields.get("prologue"),
             found=fields.stripped("found"),
             unknown=Unknown(*fields.get("unknown")) if "unknown" in fields else None,
+            column=self.spelt_by,
         )
+
+    def functions(self, enum: Enum) -> list[FunctionOptions]:
+        """One for each function that it gives the enum."""
+        return [self.function]
 
     def faults(self, output: COutput) -> Iterator[OptionFault]:
         yield from super().faults(output)
@@ -84,13 +98,13 @@ class FunctionItem(CItem):
             yield OptionFault("input", message, "an expression needs a 'signature'")
         elif input_ in keywords:
             yield OptionFault("input", f"'{input_}' is a keyword")
-        if not self.function.name:
-            return
-        for enum in self.enums:
-            name = self.function.name_for(enum, output.dialect)
-            if name in keywords:
+        for name in (f.name_for(e, output.dialect) for e in self.enums for f in self.functions(e)):
+            if name in keywords and self.function.name:
                 yield OptionFault("name", f"the 'name' {quote(name)} is a keyword")
-            elif not is_identifier(name):
+            elif name in keywords:
+                message = f"the function would be called {quote(name)}, which is a keyword"
+                yield OptionFault("", message, "give it a 'name', such as is_$column")
+            elif self.function.name and not is_identifier(name):
                 hint = "for a member function, use 'signature'" if "::" in name else None
                 yield OptionFault("name", f"the 'name' {quote(name)} is no identifier", hint)
 
@@ -121,11 +135,39 @@ class FunctionItem(CItem):
             yield OptionFault("input", message, "choose another 'input'")
 
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
-        signature = self.function.signature_for(enum, dialect)
-        overload = signature.parameter_types if signature else self.usual_parameters(enum)
-        symbol = self.symbol(enum, "function", self.function.name_for(enum, dialect), overload)
-        return [symbol._replace(internal=bool(signature and signature.may_be_static))]
+        found = []
+        for function in self.functions(enum):
+            signature = function.signature_for(enum, dialect)
+            overload = signature.parameter_types if signature else self.usual_parameters(enum)
+            symbol = self.symbol(enum, "function", function.name_for(enum, dialect), overload)
+            found.append(symbol._replace(internal=bool(signature and signature.may_be_static)))
+        return found
 
     def usual_parameters(self, enum: Enum) -> str:
         """What tells the function from its overloads, where it has no `signature`."""
-        return enum.name
+        return enum.name if enum.is_type else enum.underlying.name
+
+    def text_column_faults(self) -> Iterator[OptionFault]:
+        for enum in self.enums:
+            column = enum.by_column[self.spelt_by]
+            if column.type.kind != "text":
+                message = f"'{self.name}' needs text, and '{column.name}' holds {column.type.name}"
+                yield OptionFault("column", message, "use a 'getter' or a 'finder'")
+
+
+def column_misfit(enum: Enum, options: Fields) -> str | None:
+    """For an item with a function for each column: without `for`, one of them is enough."""
+    named = options.values("column")
+    if "for" not in options and any(name in enum.by_column for name in named):
+        return None
+    if not named and not enum.columns[1:]:
+        return "lacks columns"
+    return lacking(enum, named)
+
+
+def stop(function: PublicFunction, unknown: Unknown) -> Statements:
+    """The unknown path where it is the user's code, or `abort`."""
+    if unknown.action == "abort":
+        function.site.include(STDLIB)
+        return [Abort()]
+    return [function.supplied(unknown.argument)]

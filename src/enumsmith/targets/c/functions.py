@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from string import Template
 from typing import Literal, NamedTuple
 
-from enumsmith.model.enums import Enum
+from enumsmith.model.enums import LABEL_COLUMN, Column, Enum
 from enumsmith.targets.c import signatures
 from enumsmith.targets.c.builder import FileBuilder, Site
 from enumsmith.targets.c.code import (
     INSIDE,
+    NO_TYPE,
     Code,
     Comment,
     Discard,
@@ -20,28 +21,18 @@ from enumsmith.targets.c.code import (
     Prototype,
     Statements,
     Supplied,
+    TypeName,
 )
 from enumsmith.targets.c.dialect import (
-    IOSFWD,
-    OPTIONAL,
-    STDBOOL,
-    STDDEF,
-    STRING,
-    STRING_VIEW,
     Dialect,
     Include,
 )
 from enumsmith.targets.c.signatures import Signature
+from enumsmith.targets.c.syntax import operand, string_literal
 
-UnknownAction = Literal["text", "member", "code", "abort", "throw"]
+UnknownAction = Literal["text", "cell", "member", "code", "abort", "throw"]
 
-_INCLUDE_FOR_WORD = {"bool": STDBOOL, "size_t": STDDEF}
-_INCLUDE_FOR_STD_NAME = {
-    "string": STRING,
-    "string_view": STRING_VIEW,
-    "optional": OPTIONAL,
-    "ostream": IOSFWD,
-}
+_MOST_CHOICES = 20
 
 
 class Unknown(NamedTuple):
@@ -65,6 +56,8 @@ class FunctionOptions:
     prologue: str | None = None
     found: str | None = None
     unknown: Unknown | None = None
+    column: str = LABEL_COLUMN
+    cell_code: str = ""  # The cells, if they are expressions that the user wrote.
 
     @property
     def given_input(self) -> str:
@@ -75,9 +68,19 @@ class FunctionOptions:
         code = self.unknown.argument if self.unknown and self.unknown.action == "code" else ""
         return f"{self.prologue or ''} {code} {self.found or ''}".strip()
 
+    def over(self, column: Column, usual_name: str) -> "FunctionOptions":
+        code = ""
+        if column.type.kind == "code":
+            own = (cell.text for cell in (*column.given.values(), column.default) if cell)
+            code = " ".join([column.type.name, *own])
+        return replace(self, usual_name=usual_name, column=column.name, cell_code=code)
+
     def expand(self, text: str, enum: Enum, dialect: Dialect, input_: str = "") -> str:
-        """`$value` becomes INSIDE, since it differs from case to case."""
-        words = {"type": dialect.type_of(enum), "name": enum.stem, "value": INSIDE}
+        """`$value` and `$cell` become INSIDE, since they differ from case to case."""
+        words = {"type": dialect.type_of(enum), "name": enum.stem, "column": self.column}
+        words |= {"value": INSIDE, "cell": INSIDE}
+        if "choices" in text and self.column in enum.by_column:
+            words["choices"] = string_literal(choices(enum, self.column))
         return Template(text).substitute(words, input=input_ or self.given_input).strip("\n")
 
     def signature_for(self, enum: Enum, dialect: Dialect) -> Signature | None:
@@ -90,7 +93,14 @@ class FunctionOptions:
             return signature.name
         if self.name:
             return self.expand(self.name, enum, dialect)
-        return self.usual_name if dialect.cpp else f"{enum.stem}_{self.usual_name}"
+        return f"{enum.stem}_{self.usual_name}" if dialect.is_like_c(enum) else self.usual_name
+
+
+def choices(enum: Enum, column: str = LABEL_COLUMN) -> str:
+    """The first texts that surely parse, for a message."""
+    given = enum.by_column[column].given
+    texts = [given[m.word].text for m in enum.listed if m.word in given and not m.condition]
+    return ", ".join([*texts[:_MOST_CHOICES], *(["..."] if texts[_MOST_CHOICES:] else [])])
 
 
 class Stubbed(Code, template="function.j2"):
@@ -111,22 +121,30 @@ class PublicFunction:
         options: FunctionOptions,
         shape: type[Prototype],
         calls: "PublicFunction | None" = None,
+        other: TypeName = NO_TYPE,
     ) -> None:
         self.options = options
         self.signature = signature = options.signature_for(site.enum, site.dialect)
         self.site = site = site.front if signature and signature.is_inline else site
         name = options.name_for(site.enum, site.dialect)
         if signature:
-            input_, size = options.given_input, options.size or "size"
-            self.prototype = shape(name, site.type, input_, size, shape.usual_out)
+            input_, size, out = options.given_input, options.size or "size", shape.usual_out
         else:
-            input_ = options.input or site.local[options.usual_input]
-            others = site.local.avoiding({input_})
-            self.prototype = shape(name, site.type, input_, others["size"], others[shape.usual_out])
-        mentioned = f"{options.supplied_code} {input_} {self.prototype.size} {options.signature}"
+            free = site.local.avoiding(signatures.names(options.cell_code))
+            input_ = options.input or free[options.usual_input]
+            others = free.avoiding({input_})
+            size, out = others["size"], others[shape.usual_out]
+        self.prototype = shape(name, site.type, input_, size, out, site.is_like_c, other)
+        mentioned = f"{options.cell_code} {options.supplied_code} {options.signature}"
+        mentioned += f" {input_} {size}"
         self.local = site.local.avoiding(signatures.names(mentioned))
         throws = options.unknown is not None and options.unknown.action == "throw"
-        is_plain = not (signature or options.supplied_code or throws)
+        is_plain = not (signature or options.supplied_code or options.cell_code or throws)
+        # Where every input ends in `abort`, no call could be a constant.
+        if options.unknown and not any(
+            map(site.enum.by_column[options.column].cell, site.enum.listed)
+        ):
+            is_plain = is_plain and options.unknown.action != "abort"
         self.noexcept: bool = (
             (calls.noexcept if calls else is_plain)
             and shape.may_be_constexpr
@@ -146,6 +164,9 @@ class PublicFunction:
         if self.signature is None or (enum.kind == "class" and not enum.flags):
             return True
         declared = self.signature.declaration_of(self.input) or self.input
+        if not enum.is_type:
+            words = signatures.names(declared) - {self.input, "const", "std"}
+            return words == signatures.names(self.site.type) - {"std"}
         return enum.name.rpartition("::")[2] in signatures.names(declared)
 
     @property
@@ -156,10 +177,17 @@ class PublicFunction:
             return False
         return self.site.dialect.cpp or "inline" not in words or "static" in words
 
+    @property
+    def may_index_tables(self) -> bool:
+        """A number that became the enum could be cut short, and then match a member."""
+        return self.takes_the_enum and self.may_call_helpers
+
     def expand(self, text: str) -> str:
         return self.options.expand(text, self.site.enum, self.site.dialect, self.input)
 
     def supplied(self, text: str, value: Expression = "") -> Supplied:
+        if isinstance(value, str) and value and not value.startswith("{"):
+            value = operand(value)
         return Supplied(self.expand(text).split(INSIDE), value)
 
     def publish(self, body: Statements, stub: Statements | None = None) -> None:
@@ -168,7 +196,7 @@ class PublicFunction:
         `stub` is the body of an inline stand-in, for when the item's condition is false.
         """
         site, signature = self.site, self.signature
-        site.front.include(*self._includes())
+        site.front.include(*self._includes(), always=True)
         if self.options.prologue:
             body = [self.supplied(self.options.prologue), *body]
         if not (site.header or site.file.is_header) or (signature and signature.is_member):
@@ -195,22 +223,18 @@ class PublicFunction:
             front.add("declarations", declaration)
 
     def _includes(self) -> Sequence[Include]:
-        if not self.signature:
-            return self.prototype.includes
-        text = self.signature.text
-        words = signatures.names(text)
-        includes = [include for word, include in _INCLUDE_FOR_WORD.items() if word in words]
-        for word, include in _INCLUDE_FOR_STD_NAME.items():
-            if word in words and f"std::{word}" in text:
-                includes.append(include)
-        return includes
+        if self.signature:
+            return signatures.includes(self.signature.text)
+        return [*self.prototype.includes, *self.prototype.other.includes]
 
     def _doc(self) -> Code | None:
         if self.options.doc:
             return Comment(self.expand(self.options.doc))
         if self.signature or not self.prototype.doc:
             return None
-        return Comment(self.prototype.doc.format_map(vars(self.prototype)))
+        return Comment(
+            self.prototype.doc.format(**vars(self.prototype), column=self.options.column)
+        )
 
     def _head(self) -> Head:
         if self.signature:

@@ -126,7 +126,7 @@ class Helpers(NamedTuple):
     ) -> str:
         """Add a private function, and give its name."""
         site = self.site
-        prototype = shape.usual(self.fresh(role), site.type, site.local)
+        prototype = shape.usual(self.fresh(role), site.type, site.local, not site.dialect.cpp)
         head = Head(self.specifiers if constexpr else f"{self.linkage}inline", prototype)
         site.add("helpers", Function(None, head, body, site.local))
         return prototype.name

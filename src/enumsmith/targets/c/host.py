@@ -1,7 +1,7 @@
 """What C and C++ ask of the enums that they declare."""
 
 from enumsmith.diagnostics import Report
-from enumsmith.model.enums import Enum
+from enumsmith.model.enums import Enum, EnumKind
 from enumsmith.schema import rules as schema_rules
 from enumsmith.schema.language import EnumDefaults, Host
 from enumsmith.schema.shapes import BooleanOrText, Choice, Fields, Key, ListOf, Text
@@ -26,10 +26,14 @@ class CHost(Host):
         ),
     )
 
-    def defaults(self, standard: str | None, owned: bool, flags: bool) -> EnumDefaults:
+    def defaults(
+        self, standard: str | None, kind: EnumKind | None, owned: bool, flags: bool
+    ) -> EnumDefaults:
         hint = "set 'underlying'"
         if standard == "c":
-            return EnumDefaults("typedef", "int", "C99 holds an enum to int" if owned else hint)
+            if owned and kind != "constants":
+                hint = "C99 holds an enum to int; for more, set 'kind: constants' and 'underlying'"
+            return EnumDefaults("typedef", "int", hint)
         return EnumDefaults("class", "unsigned" if flags and owned else "int", hint)
 
     def check_enum(self, enum: Enum, fields: Fields, report: Report) -> None:

@@ -8,8 +8,9 @@ from typing import ClassVar, Literal, NamedTuple
 from enumsmith.diagnostics import Position, quote
 from enumsmith.model.enums import Enum
 from enumsmith.model.outputs import Item, Output, Role, Schema, Symbol
+from enumsmith.schema.items import lacking
 from enumsmith.schema.keys import FOR
-from enumsmith.schema.shapes import Entry, Key, Text
+from enumsmith.schema.shapes import Entry, Fields, Key, Located, Text
 from enumsmith.targets.c import rules
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.dialect import Dialect, Standard
@@ -24,6 +25,7 @@ class OptionFault(NamedTuple):
     option: str  # Empty for the item itself.
     message: str
     hint: str | None = None
+    at: Position | None = None  # Where the fault is, if not at the option.
 
 
 class CItem(Item, ABC):
@@ -34,6 +36,7 @@ class CItem(Item, ABC):
     options: ClassVar[tuple[Key, ...]] = (FOR, IF)
     cpp_only: ClassVar[bool] = False
     defines_enum: ClassVar[bool] = False
+    column_options: ClassVar[tuple[str, ...]] = ()  # Those that name columns.
     turn: ClassVar[int] = 0  # Items with a lower one are planned first, and so lend their tables.
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
@@ -41,9 +44,21 @@ class CItem(Item, ABC):
         self.condition = entry.fields.stripped("if")
 
     @classmethod
-    def misfit(cls, enum: Enum) -> str | None:
+    def misfit(cls, enum: Enum, options: Fields) -> str | None:
         """Why the item cannot cover this enum. Without `for`, such an enum is left out."""
-        return None
+        if cls.cpp_only and not enum.is_type:
+            return "is plain constants, with no type to overload on"
+        return lacking(enum, (name for name, _ in cls.named_columns(options)))
+
+    @classmethod
+    def named_columns(cls, options: Fields) -> list[Located]:
+        named = []
+        for option in cls.column_options:
+            if isinstance(options.get(option), str):
+                named.append(options.found[option])
+            else:
+                named += options.located(option)
+        return named
 
     @property
     def public_condition(self) -> str | None:

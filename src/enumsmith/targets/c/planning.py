@@ -9,7 +9,7 @@ from enumsmith.model.outputs import Goal, Schema
 from enumsmith.targets.c import drift, layout, symbols
 from enumsmith.targets.c.builder import DEPRECATED_USE, FileBuilder, Site
 from enumsmith.targets.c.code import Code, Line
-from enumsmith.targets.c.dialect import Dialect
+from enumsmith.targets.c.dialect import STDINT, Dialect
 from enumsmith.targets.c.file import CFile
 from enumsmith.targets.c.names import Locals, PrivateNames
 from enumsmith.targets.c.output import COutput, c_outputs
@@ -28,7 +28,7 @@ def plan(schema: Schema, report: Report) -> list[CFile]:
     files = []
     for output in outputs:
         for item in output.items:
-            for option, message, hint in item.hiding_faults(local):
+            for option, message, hint, _ in item.hiding_faults(local):
                 report.error(item.place(option), message, hint)
         main, header = _fill(output, local, schema.optimize)
         front = header or main
@@ -62,6 +62,8 @@ def _fill(output: COutput, local: Locals, optimize: Goal) -> tuple[FileBuilder, 
         for order, (item, enum) in enumerate(pairs)
     ]
     for item, site in sorted(uses, key=lambda use: use[0].turn):
+        if not site.enum.is_type and site.enum.underlying.is_exact_width:
+            site.front.include(STDINT, always=True)
         item.plan(site)
     drift.add_checks(uses)
     return main, header

@@ -2,10 +2,11 @@
 
 import posixpath
 from dataclasses import replace
+from functools import partial
 
 from enumsmith.diagnostics import Position, Report, quote
 from enumsmith.schema import rules as schema_rules
-from enumsmith.schema.items import covered
+from enumsmith.schema.items import columns_exist, covered
 from enumsmith.schema.language import EnumsByName
 from enumsmith.schema.shapes import Choice, Entry, Key, ListOf, Record, Text
 from enumsmith.targets.c import rules
@@ -70,11 +71,13 @@ def output(
 
 def _item(entry: Entry, output: COutput, enums: EnumsByName, report: Report) -> CItem | None:
     kind = ITEMS[entry.name]
-    item = kind(entry, covered(entry, enums, kind.misfit, report))
+    if not columns_exist(kind.named_columns(entry.fields), enums, report):
+        return None
+    item = kind(entry, covered(entry, enums, partial(kind.misfit, options=entry.fields), report))
     if entry.fields.faulty:
         return None
-    for option, message, hint in item.faults(output):
-        report.error(item.place(option), message, hint)
+    for option, message, hint, at in item.faults(output):
+        report.error(at or item.place(option), message, hint)
     return item
 
 

@@ -8,7 +8,7 @@ from enumsmith.model.naming import is_identifier
 from enumsmith.schema.shapes import Fault
 from enumsmith.targets.c.syntax import CPP_KEYWORDS
 
-PLACEHOLDERS = ("type", "name", "input")
+PLACEHOLDERS = ("type", "name", "input", "column")
 
 
 def namespace(text: str) -> Fault | None:
@@ -35,14 +35,21 @@ def condition(text: str) -> Fault | None:
     return code(text)
 
 
-def handover(text: str) -> Fault | None:
-    if "return" not in text or not re.search(r"\$\{?value\b", text):
-        return "must use $value, and then return", "as in: *out = $value; return true;"
-    return template(text, (*PLACEHOLDERS, "value"))
+def handover(text: str, placeholder: str = "value") -> Fault | None:
+    if "return" not in text or not re.search(rf"\$\{{?{placeholder}\b", text):
+        return (
+            f"must use ${placeholder}, and then return",
+            f"as in: *out = ${placeholder}; return 0;",
+        )
+    return template(text, (*PLACEHOLDERS, placeholder))
+
+
+def unknown_code(text: str) -> Fault | None:
+    return template(text, (*PLACEHOLDERS, "choices"))
 
 
 def template(text: str, known: tuple[str, ...] = PLACEHOLDERS) -> Fault | None:
-    hint = "use $type, $name or $input, with braces as in ${name}_str; $$ is a dollar sign"
+    hint = "use $type, $name, $input or $column, with braces as in ${name}_str; $$ is a dollar sign"
     for found in Template.pattern.finditer(text):
         name = found["named"] or found["braced"]
         if name and name not in known:

@@ -5,6 +5,16 @@ from functools import cache
 from typing import NamedTuple
 
 from enumsmith.model.naming import IDENTIFIER
+from enumsmith.targets.c.dialect import (
+    IOSFWD,
+    OPTIONAL,
+    STDBOOL,
+    STDDEF,
+    STDINT,
+    STRING,
+    STRING_VIEW,
+    Include,
+)
 from enumsmith.targets.c.syntax import C_KEYWORDS
 
 _NOT_NAMES = frozenset({"__attribute__", "__declspec", "decltype", "alignas", "noexcept", "throw"})
@@ -23,6 +33,15 @@ _MACRO = re.compile(rf"\b[A-Z_][A-Z0-9_]+\b(?:\s*{_ARGUMENTS})?\s*")
 _WHOLE_TYPE = re.compile(
     r"\bconst\s+char\s*\*|\bchar\s+const\s*\*|\bsize_t\b|\bstd::string(?:_view)?\b"
 )
+
+
+_INCLUDE_FOR_WORD = {"bool": STDBOOL, "size_t": STDDEF}
+_INCLUDE_FOR_STD_NAME = {
+    "string": STRING,
+    "string_view": STRING_VIEW,
+    "optional": OPTIONAL,
+    "ostream": IOSFWD,
+}
 
 
 class Signature(NamedTuple):
@@ -111,6 +130,18 @@ def _declared_name(parameter: str) -> str | None:
 
 def names(code: str) -> set[str]:
     return set(IDENTIFIER.findall(code))
+
+
+def includes(code: str) -> tuple[Include, ...]:
+    """The standard headers that a signature or a type plainly needs."""
+    words = names(code)
+    found = [include for word, include in _INCLUDE_FOR_WORD.items() if word in words]
+    for word, include in _INCLUDE_FOR_STD_NAME.items():
+        if word in words and f"std::{word}" in code:
+            found.append(include)
+    if any(re.fullmatch(r"u?int(8|16|32|64)_t", word) for word in words):
+        found.append(STDINT)
+    return tuple(found)
 
 
 @cache

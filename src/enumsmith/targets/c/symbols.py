@@ -20,7 +20,7 @@ def include_guard(schema: Schema, output: COutput) -> str:
     text = f"{schema.namespace} {output.interface}"
     words = re.findall(r"[A-Za-z0-9]+", text.upper())
     # The first members tell apart two enums of one name. Later ones would change it too often.
-    firsts = [(e.members[0].identifier, e.labels[e.members[0]]) for e in output.enums]
+    firsts = [(e.members[0].identifier, e.labels.text(e.members[0])) for e in output.enums]
     own = digest(mark(output, of_output(output), output.name), schema.name, firsts)
     guard = "_".join([*dict.fromkeys(words), own.upper()])
     return guard if is_identifier(guard) else f"ENUMSMITH_{guard}"
@@ -38,14 +38,23 @@ def mark(output: COutput, public: Iterable[Symbol], file: str) -> str:
 def declared(schema: Schema) -> Iterator[Symbol]:
     """The types, and the enumerators that no enum class or class encloses."""
     in_cpp = {enum for o in c_outputs(schema) if o.dialect.cpp for enum in o.enums}
+    borrowed = {
+        m.identifier for e in schema.enums if e.is_type and e.kind != "class" for m in e.members
+    }
     for enum in schema.enums:
         outer, nested, _ = enum.name.partition("::")
         # In C, `enum name` stands apart from all other names.
         role: Role = "tag" if enum.kind == "enum" and enum not in in_cpp else "type"
-        yield Symbol(enum.at, role, outer, enum.namespace, enum, enum.name if nested else None)
-        if enum.kind != "class" and not nested:
-            for member in enum.members:
+        if enum.is_type or enum.owned:
+            yield Symbol(enum.at, role, outer, enum.namespace, enum, enum.name if nested else None)
+        if enum.kind == "class" or nested:
+            continue
+        for member in enum.members:
+            # Two families of constants may both list one that neither of them declares.
+            if enum.is_type or enum.owned or member.identifier not in borrowed:
                 yield Symbol(member.at, "enumerator", member.identifier, enum.namespace, enum)
+            if not (enum.is_type or enum.owned):
+                borrowed.add(member.identifier)
 
 
 def generated(schema: Schema) -> Iterator[Symbol]:

@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from enumsmith.model.integers import IntegerType
+
 # Output must also compile under later standards, so these run up to C23 and C++26.
 _SHARED_KEYWORDS = """
     alignas alignof auto bool break case char const constexpr continue default do double else
@@ -24,6 +26,11 @@ GNU_KEYWORDS = frozenset({"asm", "typeof"})
 
 LONGEST_C_STRING = 4095
 LONGEST_CPP_STRING = 65535
+
+
+def widest(kind: IntegerType) -> str:
+    """The type that takes any number of this kind, with no narrowing."""
+    return "long long" if kind.highest < 2**63 else "unsigned long long"
 
 
 def integer_literal(number: int, *, hexadecimal: bool = False) -> str:
@@ -111,3 +118,15 @@ _UNARY = re.compile(r"(?:\([\w ]+\))*[\w:]+(?:\[[^\[\]]*\]|\([^()]*\)|(?:\.|->)\
 def operand(expression: str) -> str:
     """`expression`, in brackets if it could lose its meaning beside an operator or a cast."""
     return expression if _UNARY.fullmatch(expression) else f"({expression})"
+
+
+_POINTER_DECLARATOR = re.compile(r"\((?:\w+::)*\s*[*&][\s*&]*(?:const\s*)?(?=\))")
+
+
+def around_name(type_name: str) -> tuple[str, str]:
+    """The parts of a type before and after the name, as a pointer to a function needs."""
+    for found in _POINTER_DECLARATOR.finditer(type_name):
+        before = type_name[: found.end()]
+        if before.count("<") == before.count(">"):
+            return before, type_name[found.end() :]
+    return type_name, ""

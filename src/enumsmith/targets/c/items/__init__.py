@@ -1,8 +1,10 @@
 """One module an item, with its options, checks, public names, includes and plan."""
 
 from enumsmith.targets.c.items.enum import EnumItem
+from enumsmith.targets.c.items.finder import Finder
 from enumsmith.targets.c.items.formatter import Formatter
 from enumsmith.targets.c.items.from_string import FromString
+from enumsmith.targets.c.items.getter import Getter
 from enumsmith.targets.c.items.ostream import Ostream
 from enumsmith.targets.c.items.to_string import ToString
 from enumsmith.targets.c.items.values import Values
@@ -13,6 +15,8 @@ _ALL: tuple[type[CItem], ...] = (
     EnumItem,
     ToString,
     FromString,
+    Getter,
+    Finder,
     Ostream,
     Values,
     Formatter,

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from enumsmith.model.enums import Enum, Member, Number
 from enumsmith.model.outputs import Symbol
 from enumsmith.schema.keys import FOR
+from enumsmith.schema.shapes import Fields
 from enumsmith.targets.c import flags
 from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.code import Code, Comment
+from enumsmith.targets.c.code import Code, Comment, Unformatted
 from enumsmith.targets.c.dialect import STDINT, Dialect
 from enumsmith.targets.c.output import CItem
 from enumsmith.targets.c.syntax import character_literal, integer_literal
@@ -28,6 +29,22 @@ class Definition(Code, template="items/enum.j2"):
     typedef: bool
     underlying: str | None
     enumerators: list[Enumerator]
+
+
+class Constants(Code, template="items/enum.j2"):
+    doc: Comment | None
+    name: str
+    underlying: str
+    enumerators: list[Enumerator]
+    specifiers: str
+
+
+class ConstantsAsEnumerators(Constants):
+    pass
+
+
+class ConstantsAsMacros(Constants):
+    pass
 
 
 class DeprecatedAttribute(Code, template="items/enum.j2"):
@@ -59,7 +76,7 @@ class EnumItem(CItem):
     defines_enum = True
 
     @classmethod
-    def misfit(cls, enum: Enum) -> str | None:
+    def misfit(cls, enum: Enum, options: Fields) -> str | None:
         return None if enum.owned else "is external"
 
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
@@ -68,6 +85,9 @@ class EnumItem(CItem):
     def plan(self, site: Site) -> None:
         site = site.front
         enum, dialect = site.enum, site.dialect
+        if not enum.is_type:
+            site.add("types", _constants(site))
+            return
         underlying = None
         # A fixed type makes every number of that type a valid value of an unscoped enum too.
         if dialect.cpp and (enum.kind != "class" or enum.underlying.name != "int"):
@@ -89,18 +109,32 @@ class EnumItem(CItem):
             site.add("types", Operators(named.bits, named.statement(FlipNamed(named)), assigning))
 
 
+def _constants(site: Site) -> Code:
+    enum, dialect = site.enum, site.dialect
+    form = Constants
+    if not dialect.cpp:
+        fit = all(m.number and -(2**31) <= m.number.value < 2**31 for m in enum.members)
+        form = ConstantsAsEnumerators if fit else ConstantsAsMacros
+    enumerators = _enumerators(site, counts=form is ConstantsAsEnumerators)
+    specifiers = "inline constexpr" if dialect.at_least("c++17") else "constexpr"
+    underlying = dialect.integer(enum.underlying)
+    code = form(_comment(enum.doc), enum.name, underlying, enumerators, specifiers)
+    return Unformatted([code]) if form is ConstantsAsMacros else code
+
+
 def _comment(doc: str | None) -> Comment | None:
     return Comment(doc) if doc else None
 
 
-def _enumerators(site: Site) -> list[Enumerator]:
+def _enumerators(site: Site, counts: bool = True) -> list[Enumerator]:
+    """With `counts`, the compiler numbers a member that has no value."""
     enumerators = []
     earlier: dict[str, Member] = {}
     anchor = None  # The last member that always exists, and from which the next can count.
     counted: int | None = 0  # What the compiler would give the next enumerator, if that is sure.
     for member in site.enum.members:
         assert member.number
-        implied = member.number.form == "counted" and member.number.value == counted
+        implied = counts and member.number.form == "counted" and member.number.value == counted
         value = None
         if member.same_as or not implied:
             value = _value(site.enum, member, earlier)

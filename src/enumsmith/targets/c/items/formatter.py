@@ -14,7 +14,8 @@ from enumsmith.targets.c.code import Call, Code, Return
 from enumsmith.targets.c.dialect import STDIO, STRING_VIEW, Dialect, Include
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.helpers import Helpers
-from enumsmith.targets.c.lookups.by_value import PrinterHead, TextCells, ValueLookup
+from enumsmith.targets.c.lookups.by_value import PrinterHead, ValueLookup
+from enumsmith.targets.c.lookups.columns import ColumnCells
 from enumsmith.targets.c.output import IF, CItem, COutput, OptionFault
 from enumsmith.targets.c.printer_item import FormatNumber, fits_long_long
 
@@ -61,7 +62,7 @@ class Formatter(CItem):
 
     def plan(self, site: Site) -> None:
         enum, front = site.enum, site.front
-        lookup = ValueLookup(Helpers(site), TextCells(enum.labels))
+        lookup = ValueLookup(Helpers(site), ColumnCells(enum.labels))
         value = site.local["value"]
         if enum.flags:
             text = Call(flags.printer(lookup), [flags.BitsOf(flags.bits(site), value)])

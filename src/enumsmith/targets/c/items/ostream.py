@@ -25,7 +25,7 @@ from enumsmith.targets.c.printer_item import (
     FormatNumber,
     PrinterItem,
     fits_long_long,
-    stop,
+    give_up,
 )
 from enumsmith.targets.c.signatures import Signature
 
@@ -97,4 +97,4 @@ class Ostream(PrinterItem):
             return [number, Write(stream, function.local["number"])]
         if unknown.action == "text":
             return [Write(stream, StringLiteral(unknown.argument))]
-        return stop(function, unknown)
+        return give_up(function, unknown)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from enumsmith.model.enums import Enum
 from enumsmith.schema.keys import LABEL
-from enumsmith.schema.shapes import Entry, Key
+from enumsmith.schema.shapes import Key
 from enumsmith.targets.c import flags
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.code import Call, Code, Return, Statements, StringLiteral
@@ -12,7 +11,7 @@ from enumsmith.targets.c.dialect import STDIO
 from enumsmith.targets.c.functions import PublicFunction, Unknown
 from enumsmith.targets.c.lookups.by_value import IfText, PrinterHead
 from enumsmith.targets.c.output import COutput, OptionFault
-from enumsmith.targets.c.printer_item import PRINTER_OPTIONS, PrinterItem, stop
+from enumsmith.targets.c.printer_item import PRINTER_OPTIONS, PrinterItem, give_up
 from enumsmith.targets.c.signatures import Signature
 
 _UNKNOWN_TEXT = Unknown("text", "<unknown>")
@@ -33,33 +32,16 @@ class ToString(PrinterItem):
         Key("otherwise", LABEL, "The text that a stub returns when 'if' is false."),
     )
 
-    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
-        super().__init__(entry, enums)
-        self.otherwise: str | None = entry.fields.get("otherwise")
-
-    @property
-    def public_condition(self) -> str | None:
-        return self.condition if self.otherwise is None else None
-
-    def faults(self, output: COutput) -> Iterator[OptionFault]:
-        yield from super().faults(output)
-        if self.otherwise is not None and not self.condition:
-            hint = "add the condition, or leave it out"
-            yield OptionFault("otherwise", "'otherwise' needs an 'if'", hint)
-        if self.otherwise is not None and not output.interface:
-            hint = "give the output a 'header'"
-            yield OptionFault("otherwise", "'otherwise' puts a stub in a header", hint)
-
     def signature_faults(self, output: COutput, signature: Signature) -> Iterator[OptionFault]:
         yield from super().signature_faults(output, signature)
-        buffered = not output.dialect.cpp and any(enum.flags for enum in self.enums)
+        buffered = any(enum.flags and output.dialect.is_like_c(enum) for enum in self.enums)
         if buffered and not (self.mentions("buffer") and self.mentions("size")):
             message = "a C printer of flags writes to 'buffer', whose length is 'size'"
             yield OptionFault("signature", message, "give the parameters these names")
 
     def plan(self, site: Site) -> None:
         if site.enum.flags:
-            shape = flags.FlagsStringHead if site.dialect.cpp else flags.FlagsBufferHead
+            shape = flags.FlagsBufferHead if site.is_like_c else flags.FlagsStringHead
             function = PublicFunction(site, self.function, shape)
             body: Statements = [Return(flags.call_printer(function, self.lookup(function)))]
         else:
@@ -71,7 +53,7 @@ class ToString(PrinterItem):
         unknown = self.function.unknown or _UNKNOWN_TEXT
         fallback: Statements = [Return(StringLiteral(unknown.argument))]
         if unknown.action != "text":
-            fallback = stop(function, unknown)
+            fallback = give_up(function, unknown)
         lookup = self.lookup(function)
         if self.may_share_switch(lookup) and lookup.has_nullable:
             text = Call(lookup.nullable(), [function.input])

@@ -22,7 +22,8 @@ from enumsmith.targets.c.dialect import STDBOOL, STDDEF, Dialect
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.helpers import Constant, Enumerators, Helpers
 from enumsmith.targets.c.lookups import rows
-from enumsmith.targets.c.lookups.by_value import Cells, ValueLookup
+from enumsmith.targets.c.lookups.by_value import ValueLookup
+from enumsmith.targets.c.lookups.columns import Cells
 from enumsmith.targets.c.output import CItem, COutput, OptionFault
 
 _IS_VALID = FunctionOptions("is_valid")
@@ -75,10 +76,10 @@ class HasRow(Code, template="items/values.j2"):
 
 
 class _AllTrue(Cells):
-    def key(self, member: Member) -> Hashable:
+    def key(self, member: Member, site: Site) -> Hashable:
         return True
 
-    def literal(self, member: Member) -> Expression:
+    def literal(self, member: Member, site: Site) -> Expression:
         return "true"
 
     def tabulated(self, helpers: Helpers, row: str) -> Expression:

@@ -1,19 +1,26 @@
 """The item `x_macro`."""
 
+from collections.abc import Iterator
+from functools import partial
+from string import Template
 from typing import NamedTuple
 
-from enumsmith.model.enums import Enum
+from enumsmith.diagnostics import quote
+from enumsmith.model.enums import LABEL_COLUMN, Column, Enum, Member
+from enumsmith.model.naming import is_identifier
 from enumsmith.model.outputs import Symbol
+from enumsmith.schema.keys import FOR
+from enumsmith.schema.shapes import Entry, Key, ListOf, Text
+from enumsmith.targets.c import cells, rules, signatures
 from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.code import Code
+from enumsmith.targets.c.code import Code, Expression, StringLiteral
 from enumsmith.targets.c.dialect import Dialect
 from enumsmith.targets.c.names import Locals
-from enumsmith.targets.c.output import CItem
+from enumsmith.targets.c.output import IF, CItem, COutput, OptionFault
 
 
 class MacroRow(NamedTuple):
-    identifier: str
-    label: str
+    arguments: list[Expression]
     condition: str | None
     macro: str | None  # A directive cannot stand in a macro, so a conditional row has its own.
 
@@ -26,22 +33,84 @@ class ListMacro(Code, template="items/x_macro.j2"):
 
 class XMacro(CItem):
     name = "x_macro"
-    summary = "A macro that lists each identifier with its label."
+    summary = "A macro that lists each identifier with its cells."
+    options = (
+        FOR,
+        IF,
+        Key("name", Text(partial(rules.template, known=("name",))), "The macro's name."),
+        Key("columns", ListOf(Text(), may_be_empty=True), "The cells to pass. Default: the label."),
+        Key("where", Text(), "A column of bool that picks the members."),
+    )
+    column_options = ("columns", "where")
+
+    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
+        super().__init__(entry, enums)
+        fields = entry.fields
+        self.macro = fields.stripped("name")
+        self.named = fields.values("columns") if "columns" in fields else (LABEL_COLUMN,)
+        self.where: str | None = fields.get("where")
+
+    def columns(self, enum: Enum) -> list[Column]:
+        return [enum.by_column[name] for name in self.named]
+
+    def faults(self, output: COutput) -> Iterator[OptionFault]:
+        for enum in self.enums:
+            if not is_identifier(name := self._macro_name(enum)):
+                yield OptionFault("name", f"the 'name' {quote(name)} is no identifier")
+            if self.where and (kind := enum.by_column[self.where].type).kind != "bool":
+                message = f"'where' needs a column of bool, and '{self.where}' holds {kind.name}"
+                yield OptionFault("where", message)
+                continue
+            for column in self.columns(enum):
+                if column.partial and column is not enum.labels:
+                    yield from self._absent_cells(enum, column)
+
+    def _absent_cells(self, enum: Enum, column: Column) -> Iterator[OptionFault]:
+        for member in self._picked(enum):
+            if column.cell(member) is None:
+                message = f"{quote(member.word)} has no '{column.name}' for 'x_macro' to pass"
+                hint = "give it the cell, or leave it out with 'where'"
+                yield OptionFault("columns", message, hint, member.at)
 
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
-        return [self.symbol(enum, "macro", _macro_name(enum))]
+        return [self.symbol(enum, "macro", self._macro_name(enum))]
 
     def plan(self, site: Site) -> None:
-        enum, name = site.enum, _macro_name(site.enum)
-        rows = []
-        for member in enum.listed:
+        enum, site = site.enum, site.front
+        rows, words = [], set()
+        for member in self._picked(enum):
             own = None
             if member.condition:
-                own = site.front.file.private.fresh_outside(f"ENUMSMITH_ROW_{member.identifier}")
-            rows.append(MacroRow(member.identifier, enum.labels[member], member.condition, own))
-        parameter = Locals({member.identifier for member in enum.listed})["X"]
-        site.front.add("lists", ListMacro(name, parameter, rows))
+                own = site.file.private.fresh_outside(f"ENUMSMITH_ROW_{member.identifier}")
+            arguments = [
+                member.identifier,
+                *(_argument(c, member, site) for c in self.columns(enum)),
+            ]
+            words |= signatures.names(" ".join(a for a in arguments if isinstance(a, str)))
+            rows.append(MacroRow(arguments, member.condition, own))
+        site.add("lists", ListMacro(self._macro_name(enum), Locals(words)["X"], rows))
+
+    def _macro_name(self, enum: Enum) -> str:
+        if self.macro:
+            return Template(self.macro).substitute(name=enum.stem)
+        return f"{enum.stem.upper()}_LIST"
+
+    def _picked(self, enum: Enum) -> list[Member]:
+        if self.where is None:
+            return list(enum.listed)
+        where = enum.by_column[self.where]
+        return [member for member in enum.listed if (cell := where.cell(member)) and cell.value]
 
 
-def _macro_name(enum: Enum) -> str:
-    return f"{enum.stem.upper()}_LIST"
+def _argument(column: Column, member: Member, site: Site) -> Expression:
+    cell = column.cell(member)
+    if cell is None:
+        return StringLiteral("")
+    if column.target:  # The macro may be used in any namespace.
+        target = column.target
+        scope = (
+            f"{target.namespace}::" if target.namespace and (target.is_type or target.owned) else ""
+        )
+        return scope + site.dialect.enumerator(target, target.by_word[cell.text])
+    literal = cells.literal(column, cell, site)
+    return literal.replace("\n", " \\\n") if isinstance(literal, str) else literal

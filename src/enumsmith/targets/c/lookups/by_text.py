@@ -5,7 +5,8 @@ from functools import cached_property
 
 from enumsmith.lookup import strategy
 from enumsmith.lookup.strategy import Lookup, Strategy
-from enumsmith.model.enums import Column, Matching, Spelling
+from enumsmith.model.enums import LABEL_COLUMN, Matching, Spelling
+from enumsmith.schema.shapes import Boolean, Choice, Fields, Key, ListOf
 from enumsmith.targets.c.code import (
     Code,
     Discard,
@@ -19,6 +20,16 @@ from enumsmith.targets.c.dialect import STDBOOL, STDDEF
 from enumsmith.targets.c.helpers import Helpers
 from enumsmith.targets.c.lookups import chains, hashing
 
+MATCH_OPTIONS = (
+    Key("match", ListOf(Choice("identifier", "label")), "The spellings accepted, in order."),
+    Key("ignore_case", Boolean(), "ASCII letters match in either case."),
+)
+
+
+def matching_of(options: Fields) -> Matching:
+    sources = options.values("match") or ("label",)
+    return Matching(sources, options.get("ignore_case", False), options.get("column", LABEL_COLUMN))
+
 
 class ParserHead(Prototype, template="by_text.j2"):
     usual_input = "text"
@@ -29,14 +40,13 @@ class ParserHead(Prototype, template="by_text.j2"):
 class SetOut(Code, template="by_text.j2"):
     """Hands a value over as a parser with the usual signature does."""
 
-    out: str
+    target: str
     value: Expression
 
 
 @dataclass(frozen=True)
 class TextLookup:
     helpers: Helpers
-    column: Column
     matching: Matching
     strategy: Strategy
     may_use_tables: bool
@@ -44,7 +54,7 @@ class TextLookup:
     @cached_property
     def spellings(self) -> list[Spelling]:
         """Without those that another spelling of the same value makes needless."""
-        every = self.helpers.site.enum.spellings(self.column, self.matching)
+        every = self.helpers.site.enum.spellings(self.matching)
         certain = {text for text, member in every if member.condition is None}
         kept: dict[tuple[str, str | None], Spelling] = {}
         for spelling in every:
@@ -59,8 +69,9 @@ class TextLookup:
         lookup = Lookup("text", self.strategy, len(hashable), self.may_use_tables, optimize)
         if strategy.choose(lookup) == "hash":
             opening, sized = chains.measured(self.helpers, source)
+            column = self.helpers.site.enum.by_column[self.matching.column]
             hashed = hashing.lookup(
-                self.helpers, self.column, self.spellings, sized, found, self.matching.ignore_case
+                self.helpers, column, self.spellings, sized, found, self.matching.ignore_case
             )
             if hashed:
                 taken = {spelling.text for spelling in hashable}
@@ -77,7 +88,8 @@ class TextLookup:
         local = self.helpers.site.local
         source = chains.TextInput(local["text"], local["size"], local, self.helpers.constexpr)
         inner = replace(self, helpers=self.helpers.inside)
-        body = inner.statements(source, lambda value: [SetOut(local["out"], value)], local["out"])
+        target = local["out"] if self.helpers.site.dialect.cpp else "*" + local["out"]
+        body = inner.statements(source, lambda value: [SetOut(target, value)], local["out"])
         return self.helpers.function("find", ParserHead, [*body, Return("false")])
 
     def _chain(

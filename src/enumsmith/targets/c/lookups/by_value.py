@@ -1,39 +1,40 @@
-"""From a value to its cell in a column: a switch, or a table."""
+"""From a value to its cell in a column: a switch, a chain or a table."""
 
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 from enumsmith.lookup import strategy
 from enumsmith.lookup.strategy import Form, Lookup, Strategy
-from enumsmith.model.enums import Column, Member, Spelling
+from enumsmith.model.enums import Member
 from enumsmith.targets.c.builder import UNLISTED_CASE, Site
 from enumsmith.targets.c.code import (
     Arm,
     Break,
     Call,
     Code,
+    Discard,
     Expression,
     HandOver,
     Prototype,
     Return,
     Statements,
-    StringLiteral,
     Supplied,
     Switch,
 )
 from enumsmith.targets.c.dialect import STDDEF, Dialect
 from enumsmith.targets.c.helpers import Helpers
-from enumsmith.targets.c.lookups import pools, rows
+from enumsmith.targets.c.lookups import rows
+from enumsmith.targets.c.lookups.columns import Cells
 from enumsmith.targets.c.names import Locals
 
 _DECLARATION = re.compile(r"\s*(?!return\b|goto\b)(?:\w+[\s*]+)+\w+\s*[=;\[]")
 
 
 class PrinterHead(Prototype, template="by_value.j2"):
-    doc = "The label of `{input}`."
+    doc = "The {column} of `{input}`."
 
 
 class Null(Code, template="statements.j2"):
@@ -43,48 +44,19 @@ class Null(Code, template="statements.j2"):
 class IfRow(Code, template="by_value.j2"):
     index: Call
     count: str
+    present: str | None  # A table of the rows that have a cell, unless all do.
     body: Statements
 
 
 class IfEqual(Code, template="by_value.j2"):
-    input: str
+    input: Expression
     arms: list[Arm]
+    leaves_early: bool = False  # An arm may `break` out of the chain.
 
 
 class IfText(Code, template="by_value.j2"):
     text: Call
     body: Statements
-
-
-class Cells(ABC):
-    """What a lookup gives for each member."""
-
-    @abstractmethod
-    def key(self, member: Member) -> Hashable:
-        """Equal for members whose cells are equal."""
-
-    @abstractmethod
-    def literal(self, member: Member) -> Expression: ...
-
-    @abstractmethod
-    def tabulated(self, helpers: Helpers, row: str) -> Expression:
-        """The cell in a row. Adds any table that it needs."""
-
-
-@dataclass(frozen=True)
-class TextCells(Cells):
-    column: Column
-
-    def key(self, member: Member) -> Hashable:
-        return member.word  # Each has its own line, as in a table that a person writes.
-
-    def literal(self, member: Member) -> Expression:
-        return StringLiteral(self.column[member])
-
-    def tabulated(self, helpers: Helpers, row: str) -> Expression:
-        texts = [Spelling(self.column[m], m) for m in rows.members(helpers.site.enum)]
-        pool = pools.pooled(helpers, self.column.name, texts)
-        return Call(helpers.use(pools.text_at(helpers, pool)), [row])
 
 
 @dataclass(frozen=True)
@@ -102,10 +74,13 @@ class ValueLookup:
     @cached_property
     def form(self) -> Form:
         enum = self.site.enum
-        tabulable = len(rows.members(enum)) if enum.numbered else 0
+        tabulable = sum(map(self.cells.has, rows.members(enum))) if enum.numbered else 0
         asked: Strategy = "switch" if self.default_case else self.strategy
+        may_use_tables = self.may_use_tables and self.cells.are_constant
         optimize = self.site.file.optimize
-        return strategy.choose(Lookup("value", asked, tabulable, self.may_use_tables, optimize))
+        return strategy.choose(
+            Lookup("value", asked, tabulable, may_use_tables, optimize, not enum.may_coincide)
+        )
 
     @property
     def is_free(self) -> bool:
@@ -122,13 +97,14 @@ class ValueLookup:
     ) -> Statements:
         """`found` must leave the function."""
         enum, helpers = self.site.enum, self.helpers
+        if self.form == "chain":
+            return [*self._chain(input_, found), *unknown]
         index = rows.rows(helpers) if self.form == "table" else None
         if index is None:
             return self._switch(input_, found, unknown)
+        row = Call(helpers.use(index.index), [input_])
         body = found(self.cells.tabulated(helpers, local["row"]))
-        code: list[Code] = [
-            IfRow(Call(helpers.use(index.index), [input_]), helpers.use(index.count), body)
-        ]
+        code: list[Code] = [IfRow(row, helpers.use(index.count), self.cells.present(helpers), body)]
         if rest := self._arms((member for member in enum.listed if member.condition), found):
             code.append(IfEqual(input_, rest))
         return [*code, *unknown]
@@ -160,23 +136,38 @@ class ValueLookup:
                 site.file.silenced.add(UNLISTED_CASE)
             return [Switch(input_, arms, unknown, _declares(unknown[0], site.dialect))]
         # The other enumerators do nothing, and keep -Wswitch quiet.
-        others = [m for m in site.enum.members if m.sentinel and not m.same_as]
+        others = [
+            m for m in site.enum.members if not m.same_as and (m.sentinel or not self.cells.has(m))
+        ]
         body = [] if self.is_free else [Break()]
         arms += [Arm([site.enumerator(m)], body, m.condition) for m in others]
         return [Switch(input_, arms, [Break()] if self.is_free else None), *unknown]
 
+    def _chain(self, input_: str, found: HandOver) -> Statements:
+        """In the schema's order, so that the first of two equal constants wins."""
+        members = list(self.site.enum.listed)
+        while members and not self.cells.has(members[-1]):
+            members.pop()
+
+        def likeness(member: Member) -> Hashable:
+            return self.cells.has(member) and (self.cells.key(member, self.site),), member.condition
+
+        arms = [self._arm(list(run), found) for _, run in groupby(members, likeness)]
+        chain = IfEqual(input_, arms, leaves_early=not all(map(self.cells.has, members)))
+        return [chain] if any(arm.condition is None for arm in arms) else [Discard([input_]), chain]
+
     def _arms(self, members: Iterable[Member], found: HandOver) -> list[Arm]:
         alike: dict[Hashable, list[Member]] = {}
-        for member in members:
-            alike.setdefault((self.cells.key(member), member.condition), []).append(member)
-        return [
-            Arm(
-                list(map(self.site.enumerator, own)),
-                found(self.cells.literal(own[0])),
-                own[0].condition,
+        for member in filter(self.cells.has, members):
+            alike.setdefault((self.cells.key(member, self.site), member.condition), []).append(
+                member
             )
-            for own in alike.values()
-        ]
+        return [self._arm(own, found) for own in alike.values()]
+
+    def _arm(self, alike: list[Member], found: HandOver) -> Arm:
+        first = alike[0]
+        body = found(self.cells.literal(first, self.site)) if self.cells.has(first) else [Break()]
+        return Arm(list(map(self.site.enumerator, alike)), body, first.condition)
 
 
 def _declares(statement: Code, dialect: Dialect) -> bool:

@@ -14,8 +14,8 @@ from enumsmith.targets.c.helpers import Helpers, SharedHelper
 from enumsmith.targets.c.lookups import chains, pools, probing, rows
 
 _ROLES = (
-    *("sampling", "band", "no_key", "word_at", "hash_word", "hash_words", "hash_text"),
-    *("differs_at", "start_of", "vectors_differ", "differs", "compare"),
+    *("band", "no_key", "word_at", "hash_word", "hash_text"),
+    *("differs_at", "start_of", "vectors_differ", "differs"),
 )
 
 
@@ -41,15 +41,17 @@ class Hasher(NamedTuple):
     """The shared helpers, as the code of one enum spells them."""
 
     plan: str
-    no_key: str
     probe: str
+    no_key: str
     hash_text: str
-    compare: str
+    band: str
+    differs: str
 
 
 class KeyFinder(SharedHelper, template="hashing.j2"):
     specifiers: str
     key_set: str
+    in_band: str
     hasher: Hasher
 
 
@@ -80,6 +82,7 @@ class FindPagedKey(Code, template="hashing.j2"):
     hasher: Hasher
     plan: str
     slots: str
+    bands: int
     text_at: str
     sizes: str
 
@@ -115,7 +118,7 @@ def lookup(
     # The column's cells come first, in order, so that a printer can use the same pool.
     ordered = sorted(
         hashable(spellings),
-        key=lambda s: s.member.same_as is not None or s.text != column[s.member],
+        key=lambda s: s.member.same_as is not None or s.text != column.text(s.member),
     )
     keys = helpers.once(
         (tuple(ordered), folds), lambda: _keys(helpers.inside, column, ordered, folds)
@@ -130,7 +133,7 @@ def lookup(
         )
     key = source.local["key"]
     row = f"{helpers.use(keys.rows)}[{key}]" if keys.rows else key
-    body = found(rows.value_at(helpers, row))
+    body = found(rows.value_at(helpers, row, rows.members(helpers.site.enum)))
     return [IfKey(search, _hasher(helpers)[0].no_key, body)]
 
 
@@ -147,7 +150,7 @@ def _keys(helpers: Helpers, column: Column, keys: list[Spelling], folds: bool) -
     code.most_words = max(code.most_words, *(band.words for band in layout.bands))
     code.has_vectors |= any(band.width > 8 for band in layout.bands)
 
-    are_cells = all(key.text == column[key.member] for key in keys)
+    are_cells = all(key.text == column.text(key.member) for key in keys)
     pool = pools.pooled(helpers, column.name if are_cells else "spelling", keys, padded=True)
     slots, table = probing.slots(helpers, "text_slots", layout.table)
     plan = TextPlan(layout, table, folds)
@@ -158,7 +161,9 @@ def _keys(helpers: Helpers, column: Column, keys: list[Spelling], folds: bool) -
         return Keys(named, False, key_rows)
     named = helpers.constant("numbers", "text_plan", site.dialect.struct(hasher.plan), plan, "")
     sizes = helpers.numbers("key_sizes", [len(text) for text in encoded])
-    body = FindPagedKey(hasher, named, slots, pools.text_at(helpers, pool), sizes)
+    body = FindPagedKey(
+        hasher, named, slots, len(layout.bands), pools.text_at(helpers, pool), sizes
+    )
     return Keys(helpers.function("find_key", FindKeyHead, [body]), True, key_rows)
 
 
@@ -180,10 +185,8 @@ def _hasher(helpers: Helpers) -> tuple[Hasher, TextHashing]:
 
     plan, code = helpers.shared("text_plan", make)
     scope = plan.removesuffix(code.name)
-    no_key, hash_text, compare = (
-        scope + code.names[role] for role in ("no_key", "hash_text", "compare")
-    )
-    hasher = Hasher(plan, no_key, prober.probe, hash_text, compare)
+    spelt = (scope + code.names[role] for role in ("no_key", "hash_text", "band", "differs"))
+    hasher = Hasher(plan, prober.probe, *spelt)
     return hasher, code
 
 
@@ -191,8 +194,8 @@ def _key_finder(helpers: Helpers) -> tuple[str, str]:
     """The function that searches a pool of one page, and the type of its first argument."""
 
     def make(name: str) -> KeyFinder:
-        key_set = helpers.site.file.private.fresh("key_set")
-        return KeyFinder(name, helpers.specifiers, key_set, _hasher(helpers.inside)[0])
+        key_set, in_band = map(helpers.site.file.private.fresh, ["key_set", "find_in_band"])
+        return KeyFinder(name, helpers.specifiers, key_set, in_band, _hasher(helpers.inside)[0])
 
     finder, code = helpers.shared("find_key", make)
     return finder, finder.removesuffix(code.name) + code.key_set

@@ -55,7 +55,7 @@ def share_values(helpers: Helpers, array: str) -> None:
 
 
 def values(helpers: Helpers, listed: Sequence[Member]) -> str:
-    """An array of the enumerators of `listed`, which is all the listed members or all the rows."""
+    """An array of the enumerators of `listed`, which are some or all of the listed members."""
     site = helpers.site
     if len(listed) == len(site.enum.listed) and helpers.has("public values"):
         return helpers.once("public values", str)
@@ -63,14 +63,15 @@ def values(helpers: Helpers, listed: Sequence[Member]) -> str:
     if all(line.condition for line in lines):
         lines.append(Line(f"({site.type})0"))  # An array cannot be empty.
     array = helpers.once(
-        ("values", len(listed)),
+        ("values", tuple(lines)),
         lambda: helpers.constant("rows", "members", site.type, Enumerators(lines)),
     )
     return helpers.use(array)
 
 
-def value_at(helpers: Helpers, row: str) -> Expression:
-    site, own = helpers.site, members(helpers.site.enum)
+def value_at(helpers: Helpers, row: str, own: Sequence[Member]) -> Expression:
+    """The member at a position in `own`."""
+    site = helpers.site
     if site.enum.numbered and _numbers(own) == list(range(len(own))):
         return Cast(site.type, row)
     return Element(values(helpers, own), row)
@@ -78,7 +79,7 @@ def value_at(helpers: Helpers, row: str) -> Expression:
 
 def may_turn_negative(enum: Enum, dialect: Dialect) -> bool:
     """Under the MSVC ABI, an enum with no fixed type is an int, even if a member needs bit 31."""
-    is_fixed = enum.owned and dialect.cpp
+    is_fixed = (enum.owned and dialect.cpp) or not enum.is_type
     return (
         not is_fixed
         and enum.underlying.bits == 32

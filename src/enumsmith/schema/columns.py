@@ -1,0 +1,124 @@
+"""The columns of one enum, beside its labels, and each member's cells."""
+
+from enumsmith.diagnostics import Error, Report, did_you_mean, quote
+from enumsmith.model.cells import TEXT, Cell, CellType
+from enumsmith.model.enums import Column, Enum, Member
+from enumsmith.schema import cells
+from enumsmith.schema.language import EnumsByName
+from enumsmith.schema.shapes import Entry, Fields, Located
+
+
+def build(enum: Enum, fields: Fields, enums: EnumsByName, report: Report) -> list[Column] | None:
+    """None if a column's own keys have a fault. Every enum of the schema has its members by now."""
+    rows = {entry.name: entry.fields for entry in fields.values("values")}
+    columns = []
+    for entry in fields.get("columns", []):
+        column = _declared(entry, enums, report)
+        if column is None:
+            continue
+        columns.append(column)
+        if "default" in entry.fields:
+            column.default = _cell(column, entry.fields.found["default"], None, report)
+        if "true_for" in entry.fields:
+            _fill_from_lists(column, entry.fields, enum, report)
+        else:
+            is_required = not (column.partial or "default" in entry.fields)
+            _fill_from_rows(column, rows, enum, is_required, report)
+    is_whole = len(columns) == len(fields.get("columns", []))
+    return columns if is_whole and ("columns" in fields) == ("columns" in fields.keys) else None
+
+
+def _declared(entry: Entry, enums: EnumsByName, report: Report) -> Column | None:
+    name, at, fields = entry
+    if fields.faulty or not _keys_agree(fields, report):
+        return None
+    spelt = " ".join(fields.get("type").split())
+    column = Column(at, name, TEXT, {}, partial=fields.get("partial", False), doc=fields.get("doc"))
+    if fields.get("code"):
+        column.type = CellType("code", spelt)
+    elif spelt in cells.BUILT_IN_TYPES:
+        column.type = cells.BUILT_IN_TYPES[spelt]
+    elif spelt in enums:
+        column.type, column.target = CellType("enum", spelt), enums[spelt]
+        return column if column.target else None
+    else:
+        known = [*cells.BUILT_IN_TYPES, *enums]
+        hint = "for a type of your own code, add 'code: true'"
+        if near := did_you_mean(spelt, known):
+            hint = f"{near} Or, {hint}"
+        report.error(fields.place("type"), f"unknown type {quote(spelt)}", hint)
+        return None
+    return column
+
+
+def _keys_agree(fields: Fields, report: Report) -> bool:
+    used = [key for key in ("true_for", "default") if key in fields]
+    used += ["partial"] if fields.get("partial") else []
+    if len(used) > 1:
+        message = f"'{used[0]}' and '{used[1]}' both say what a member with no cell gets"
+        report.error(fields.keys[used[1]], message, "keep one")
+    elif "true_for" in fields and (fields.get("type") != "bool" or fields.get("code")):
+        report.error(fields.keys["true_for"], "'true_for' is for a column of bool, with no 'code'")
+    elif "false_for" in fields and "true_for" not in fields:
+        report.error(fields.keys["false_for"], "'false_for' needs 'true_for' beside it")
+    else:
+        return True
+    return False
+
+
+def _cell(column: Column, given: Located, condition: str | None, report: Report) -> Cell | None:
+    try:
+        cell = cells.read(column, given.value, given.at)
+        cells.check_exists(column, cell, condition)
+    except Error as failure:
+        report.absorb(failure)
+        return None
+    return cell
+
+
+def _fill_from_rows(
+    column: Column, rows: dict[str, Fields], enum: Enum, is_required: bool, report: Report
+) -> None:
+    for member in enum.members:
+        row = rows[member.word]
+        has_cells = not (member.sentinel or "same_as" in row.keys)
+        if column.name in row and not has_cells:
+            report.error(row.place(column.name), _has_no_cells(member))
+        elif column.name in row:
+            if cell := _cell(column, row.found[column.name], member.condition, report):
+                column.given[member.word] = cell
+        elif has_cells and is_required and not row.faulty:
+            report.error(
+                member.at,
+                f"{quote(member.word)} has no cell in the column '{column.name}'",
+                f"give it '{column.name}', or give the column a 'default' or 'partial: true'",
+            )
+
+
+def _fill_from_lists(column: Column, fields: Fields, enum: Enum, report: Report) -> None:
+    errors_before = report.error_count
+    for truth in ("true", "false"):
+        for word, at in fields.located(f"{truth}_for"):
+            member = enum.by_word.get(word)
+            if member is None:
+                message = f"{quote(word)} is no member of {quote(enum.name)}"
+                report.unknown(at, message, word, enum.by_word)
+            elif member.sentinel or member.same_as:
+                report.error(at, _has_no_cells(member))
+            elif word in column.given:
+                hint = f"it first stands on line {column.given[word].at.line}; keep one"
+                report.error(at, f"{quote(word)} is listed twice for '{column.name}'", hint)
+            else:
+                column.given[word] = cells.read(column, truth, at)
+    if "false_for" not in fields:
+        column.default = cells.read(column, "false", column.at)
+    elif report.error_count == errors_before:
+        for member in enum.listed:
+            if member.word not in column.given:
+                message = f"{quote(member.word)} has no cell in the column '{column.name}'"
+                report.error(member.at, message, "add it to 'true_for' or to 'false_for'")
+
+
+def _has_no_cells(member: Member) -> str:
+    what = "a sentinel" if member.sentinel else "an alias"
+    return f"{quote(member.word)} is {what}, so has no cells"

@@ -1,0 +1,188 @@
+"""The shapes of an enum, whose members' keys depend on its own `columns` and `row`."""
+
+from collections.abc import Collection
+
+from enumsmith.diagnostics import Report, counted, quote
+from enumsmith.model.naming import is_identifier
+from enumsmith.schema import numbers, rules
+from enumsmith.schema.entries import ONE_KEY, Headed, Named, entry
+from enumsmith.schema.nodes import Faulty, Mapping, Node, Scalar, Sequence
+from enumsmith.schema.shapes import ANY_SCALAR, Entry, Fields, Json, Key, ListOf, Record, Text
+
+_LIST_DETAIL = "cells"
+
+
+class CellShape(Text):
+    """A cell as it is written. Its column's type is applied later."""
+
+    expected = "one cell"
+
+    def _read(self, node: Node, what: str, report: Report) -> str | None:
+        if isinstance(node, Scalar) and node.text == "\0":
+            return node.text  # Fit for a column of char.
+        return super()._read(node, what, report)
+
+
+CELL = CellShape(label=True)
+
+
+class ColumnsShape(Named):
+    """Each column is `name: type`, or `name: {keys}`."""
+
+    def __init__(self, record: Record, details: Collection[str]) -> None:
+        super().__init__("column", record)
+        self.details = details
+
+    def _read(self, node: Node, what: str, report: Report) -> list[Entry] | None:
+        if not isinstance(node, Mapping):
+            return super()._read(node, what, report)
+        errors_before = report.error_count
+        pairs: list[tuple[Scalar, Node]] = []
+        for name, value in node.pairs:
+            if not is_identifier(name.text):
+                report.error(name.at, f"{quote(name.text)} is no identifier", rules.IDENTIFIER_HINT)
+            elif name.text in self.details:
+                message = f"a column cannot be called '{name.text}', which is a detail of members"
+                report.error(name.at, message, "rename it; a getter can have any 'name'")
+            pairs.append((name, _only("type", value) if isinstance(value, Scalar) else value))
+        are_named = report.error_count == errors_before
+        entries = super()._read(Mapping(node.at, pairs), what, report)
+        return entries if are_named else None
+
+    def json(self) -> Json:
+        column = {"anyOf": [{"type": "string"}, self.record.json()]}
+        return {"type": "object", "additionalProperties": column, "minProperties": 1}
+
+
+def _only(key: str, value: Node) -> Mapping:
+    return Mapping(value.at, [(Scalar(value.at, key, True), value)])
+
+
+class MemberShape(Headed):
+    """`row` names the places of a member's list. It is None if it has a fault."""
+
+    expected = "'Word', 'Word: Label', 'Word: [cells]' or 'Word: {details}'"
+
+    def __init__(self, details: Record, row: list[str] | None) -> None:
+        self.details = details
+        self.row = row
+
+    def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry:
+        if value is None:
+            return entry(name, Fields(name.at))
+        if isinstance(value, Scalar) and value.plain and numbers.NUMBER.fullmatch(value.text):
+            report.error(
+                value.at,
+                f"{quote(value.text)} could be the number or the label of {quote(name.text)}",
+                f'write {{value: {value.text}}} for the number, or "{value.text}" for the label'
+                + (f"; a row of cells is [{value.text}]" if self.row else ""),
+            )
+            return entry(name, None)
+        if isinstance(value, Scalar):
+            value = _only("label", value)
+        elif isinstance(value, Sequence):
+            value = _only(_LIST_DETAIL, value)
+        if isinstance(value, Mapping):
+            value = self._spread(name, value, report)
+        return entry(name, self.details.read(value, f"the member {quote(name.text)}", report))
+
+    def _spread(self, name: Scalar, details: Mapping, report: Report) -> Node:
+        """The details, with each place of the list under its own name."""
+        pairs = {key.text: (key, value) for key, value in details.pairs}
+        if _LIST_DETAIL not in pairs:
+            return details
+        listed = pairs.pop(_LIST_DETAIL)[1]
+        items = listed.items if isinstance(listed, Sequence) else [listed]
+        if self.row is None:
+            return Faulty(details.at)
+        if len(items) > len(self.row):
+            places = counted(len(self.row), "place")
+            hint = f"the places are [{', '.join(self.row)}]; quote text that holds a comma"
+            report.error(
+                items[len(self.row)].at,
+                f"the row of {quote(name.text)} is too long: it has {len(items)} for {places}",
+                hint if self.row else "give the enum 'columns' or a 'row', or write {details}",
+            )
+            return Faulty(details.at)
+        for place, item in zip(self.row, items, strict=False):
+            if place in pairs:
+                message = f"{quote(name.text)} has '{place}' in its list too"
+                report.error(pairs[place][0].at, message, "keep one")
+            pairs[place] = Scalar(item.at, place, True), item
+        return Mapping(details.at, list(pairs.values()))
+
+    def json(self) -> Json:
+        details = self.details.json()
+        if self.row:
+            details["additionalProperties"] = ANY_SCALAR
+        value = {"anyOf": [ANY_SCALAR, details, {"type": "array"}]}
+        return {"anyOf": [ANY_SCALAR, {**ONE_KEY, "additionalProperties": value}]}
+
+
+class EnumShape(Record):
+    """`keys` are all but `values`, `columns` and `row`."""
+
+    def __init__(self, details: Record, column: Record, *keys: Key) -> None:
+        self.details = details
+        super().__init__(
+            _values_key(MemberShape(details, [])),
+            Key(
+                "columns", ColumnsShape(column, details.keys), "Each column's name, with its type."
+            ),
+            Key("row", ListOf(Text()), "What the places of a member's list mean."),
+            *keys,
+        )
+
+    def _read(self, node: Node, what: str, report: Report) -> Fields | None:
+        given = {key.text: value for key, value in node.pairs} if isinstance(node, Mapping) else {}
+        if not given.keys() & {"columns", "row"}:
+            return super()._read(node, what, report)
+        keys = {**self.keys, "values": _values_key(self._member(given, report))}
+        return Record(*keys.values())._read(node, what, report)
+
+    def _member(self, given: dict[str, Node], report: Report) -> MemberShape:
+        columns = given.get("columns")
+        declared = columns.pairs if isinstance(columns, Mapping) else []
+        with_cells, listed_apart = [], {}
+        for name, keys in declared:
+            if isinstance(keys, Mapping) and any(key.text == "true_for" for key, _ in keys.pairs):
+                listed_apart[name.text] = "the column's 'true_for' lists its members"
+            elif name.text not in self.details.keys:
+                with_cells.append(name.text)
+        own = (Key(name, CELL, "") for name in with_cells)
+        details = Record(*self.details.keys.values(), *own, elsewhere=listed_apart)
+        if "row" in given:
+            return MemberShape(details, _row(given["row"], details, report))
+        return MemberShape(details, with_cells if isinstance(columns, Mapping) else None)
+
+    def json(self) -> Json:
+        described = super().json()
+        strict = described["properties"]["values"]
+        with_cells = ListOf(MemberShape(self.details, ["any"])).json()
+        described["properties"]["values"] = {"description": strict["description"], **with_cells}
+        plain = {"properties": {"values": ListOf(MemberShape(self.details, [])).json()}}
+        return {**described, "if": {"not": {"required": ["columns"]}}, "then": plain}
+
+
+def _values_key(member: MemberShape) -> Key:
+    return Key("values", ListOf(member), "The members, in order.", required=True)
+
+
+def _row(node: Node, details: Record, report: Report) -> list[str] | None:
+    known = [name for name in details.keys if name != _LIST_DETAIL]
+    items = node.items if isinstance(node, Sequence) else [node]
+    row: list[str] = []
+    for item in items:
+        if not isinstance(item, Scalar):
+            continue  # The key's own shape reports it.
+        if item.text in details.elsewhere:
+            message = f"'{item.text}' cannot have a place in 'row'"
+            report.error(item.at, message, details.elsewhere[item.text])
+        elif item.text not in known:
+            message = f"'row' names {quote(item.text)}, which is no column or detail"
+            report.unknown(item.at, message, item.text, known)
+        elif item.text in row:
+            report.error(item.at, f"'row' names '{item.text}' twice", "keep one")
+        else:
+            row.append(item.text)
+    return row if row and len(row) == len(items) else None

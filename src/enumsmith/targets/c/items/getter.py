@@ -1,0 +1,176 @@
+"""The item `getter`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from enumsmith.diagnostics import Error
+from enumsmith.model.cells import Cell
+from enumsmith.model.enums import Column, Enum
+from enumsmith.schema import cells as schema_cells
+from enumsmith.schema.shapes import Entry, Fields, Key, ListOf, Text
+from enumsmith.schema.tables import CELL
+from enumsmith.targets.c import cells, rules
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.code import Cast, Expression, HandOver, Prototype, Return, Statements
+from enumsmith.targets.c.function_item import column_misfit, unknown_option
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.helpers import Helpers
+from enumsmith.targets.c.lookups import masks
+from enumsmith.targets.c.lookups.by_value import ValueLookup
+from enumsmith.targets.c.lookups.columns import ColumnCells
+from enumsmith.targets.c.output import COutput, OptionFault
+from enumsmith.targets.c.printer_item import LOOKUP_OPTIONS, TEXT_ANSWER, LookupItem, give_up
+
+_ZEROS = {"text": "<unknown>", "bool": "false", "char": "\0", "integer": "0", "real": "0"}
+
+
+class GetterHead(Prototype, template="items/getter.j2"):
+    pass
+
+
+class Getter(LookupItem):
+    name = usual_name = "getter"
+    summary = "A function from a value to its cell, for each column."
+    options = (
+        *LOOKUP_OPTIONS,
+        Key("column", ListOf(Text()), "The columns. Default: all."),
+        unknown_option(
+            [Key("cell", CELL, "The cell to give."), TEXT_ANSWER],
+            "What to do with a value that has no cell.",
+            {"member": "a getter takes {cell: ...}"},
+        ),
+        Key(
+            "found",
+            Text(partial(rules.handover, placeholder="cell")),
+            "With 'signature': statements that hand over $cell.",
+        ),
+        Key("otherwise", CELL, "The cell that a stub gives when 'if' is false."),
+    )
+    turn = 1
+
+    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
+        super().__init__(entry, enums)
+        self.named = entry.fields.values("column")
+
+    @classmethod
+    def misfit(cls, enum: Enum, options: Fields) -> str | None:
+        return column_misfit(enum, options)
+
+    def columns(self, enum: Enum) -> list[Column]:
+        if not self.named:
+            return enum.columns[1:]
+        return [enum.by_column[name] for name in self.named if name in enum.by_column]
+
+    def functions(self, enum: Enum) -> list[FunctionOptions]:
+        functions = []
+        for column in self.columns(enum):
+            doc = self.function.doc or (column.doc and column.doc.replace("$", "$$"))
+            functions.append(replace(self.function.over(column, column.name), doc=doc))
+        return functions
+
+    def default_faults(self, output: COutput) -> Iterator[OptionFault]:
+        yield from super().default_faults(output)
+        if self.function.found:
+            hint = "the default getter returns the cell"
+            yield OptionFault("found", "'found' needs a 'signature'", hint)
+
+    def faults(self, output: COutput) -> Iterator[OptionFault]:
+        yield from super().faults(output)
+        unknown = self.function.unknown
+        for column in (column for enum in self.enums for column in self.columns(enum)):
+            if not (unknown or column.default or column.type.kind in _ZEROS):
+                yield OptionFault(
+                    "column",
+                    f"the getter of '{column.name}' needs 'unknown', "
+                    f"since {column.type.name} has no zero to give for any other value",
+                    "add 'unknown: {cell: ...}', {code: ...} or abort, "
+                    "or give the column a 'default'",
+                )
+            elif unknown and unknown.action == "text" and column.type.kind != "text":
+                message = f"'{column.name}' holds {column.type.name}, not text"
+                yield OptionFault("unknown", message, "write {cell: ...}")
+            else:
+                try:
+                    self._answer(column)
+                    self._stub_answer(column)
+                except Error as failure:
+                    yield from (
+                        OptionFault("", d.message, d.hint, d.at) for d in failure.diagnostics
+                    )
+
+    def _answer(self, column: Column) -> Cell | None:
+        """The cell for any other value, unless that runs code."""
+        unknown = self.function.unknown
+        if unknown is None:
+            return column.default or schema_cells.read(column, _ZEROS[column.type.kind], self.at)
+        if unknown.action in ("cell", "text"):
+            return self._given(column, unknown.argument, "unknown", self.condition)
+        return None
+
+    def _stub_answer(self, column: Column) -> Cell | None:
+        if self.otherwise is None:
+            return None
+        return self._given(column, self.otherwise, "otherwise", None)
+
+    def _given(self, column: Column, text: str, option: str, condition: str | None) -> Cell:
+        cell = schema_cells.read(column, text, self.place(option))
+        schema_cells.check_exists(column, cell, condition)
+        return cell
+
+    def plan(self, site: Site) -> None:
+        for column, options in zip(self.columns(site.enum), self.functions(site.enum), strict=True):
+            function = PublicFunction(site, options, GetterHead, other=cells.type_of(column, site))
+            if options.found and column.type.kind != "code":
+                function.site.include(*function.prototype.other.includes, always=True)
+            stub = self._stub_answer(column)
+            stub_body = None
+            if stub:
+                stub_body = _hand_over(function, column, cells.literal(column, stub, site))
+            function.publish(self._body(function, column), stub_body)
+            cells.check_width(column, filter(None, [self._answer(column), stub]), function.site)
+
+    def _body(self, function: PublicFunction, column: Column) -> Statements:
+        site, answer = function.site, self._answer(column)
+        found = partial(_hand_over, function, column)
+        if answer:
+            fallback = found(cells.literal(column, answer, site))
+        else:
+            assert self.function.unknown
+            fallback = give_up(function, self.function.unknown)
+        lookup = ValueLookup(
+            Helpers(site),
+            ColumnCells(column, answer),
+            self.strategy,
+            self.default_case,
+            function.may_index_tables,
+        )
+        if column.type.kind == "bool" and lookup.form == "table" and masks.fit(site):
+            return _by_mask(function, column, answer, found, fallback)
+        return lookup.statements(function.input, function.local, found, fallback)
+
+
+def _hand_over(function: PublicFunction, column: Column, cell: Expression) -> Statements:
+    if not function.options.found:
+        return [Return(cell)]
+    if column.type.integer:  # Or its type would depend on the strategy.
+        cell = Cast(function.prototype.other.before, cell)
+    return [function.supplied(function.options.found, cell)]
+
+
+def _by_mask(
+    function: PublicFunction,
+    column: Column,
+    answer: Cell | None,
+    found: HandOver,
+    fallback: Statements,
+) -> Statements:
+    helpers = Helpers(function.site)
+    known = {m: cell for m in function.site.enum.listed if (cell := column.cell(m))}
+    true_for = [member for member, cell in known.items() if cell.value]
+    test = masks.test(helpers, f"{column.name}_mask", true_for, function.input)
+    is_true = found(Cast("bool", test) if function.options.found else test)
+    if answer and not answer.value:
+        return is_true
+    has_cell = masks.test(helpers, f"has_{column.name}_mask", known, function.input)
+    return [masks.IfBit(has_cell, is_true), *fallback]

@@ -1,0 +1,120 @@
+"""From a cell that is no text to the member that gives it: a switch, a chain or a hash."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from enumsmith.lookup import numbers, strategy
+from enumsmith.lookup.strategy import Lookup, Strategy
+from enumsmith.model.enums import Column, Member
+from enumsmith.targets.c import cells
+from enumsmith.targets.c.builder import UNLISTED_CASE
+from enumsmith.targets.c.code import Arm, Break, Code, Expression, HandOver, Statements, Switch
+from enumsmith.targets.c.helpers import Helpers
+from enumsmith.targets.c.lookups import columns, probing, rows
+from enumsmith.targets.c.lookups.by_value import IfEqual
+from enumsmith.targets.c.names import Locals
+from enumsmith.targets.c.syntax import operand
+
+
+class IfHashedCell(Code, template="by_value.j2"):
+    prober: probing.Prober
+    slots: str
+    plan: str
+    cells: str
+    input: Expression
+    body: Statements
+
+
+class Assign(Code, template="statements.j2"):
+    variable: str
+    value: Expression
+
+
+class SwitchThenSet(Code, template="by_value.j2"):
+    """With nothing but an assignment in each arm, compilers turn a switch into a table."""
+
+    type: str
+    switch: Switch
+    body: Statements
+
+
+@dataclass(frozen=True)
+class CellLookup:
+    helpers: Helpers
+    column: Column
+    strategy: Strategy
+    may_use_tables: bool
+
+    @property
+    def givers(self) -> list[Member]:
+        return [m for m in self.helpers.site.enum.listed if m.word in self.column.given]
+
+    def statements(
+        self,
+        input_: Expression,
+        local: Locals,
+        found: HandOver,
+        missing: Statements,
+        sets_out: bool,
+    ) -> Statements:
+        """With `sets_out`, `missing` leaves the function, and `found` does more than return."""
+        column, site = self.column, self.helpers.site
+        keys = {}
+        if column.type.integer:
+            keys = {m: int(column.given[m.word].value) for m in self.givers if not m.condition}
+        is_sparse = bool(keys) and not numbers.are_close(list(keys.values()))
+        optimize = site.file.optimize
+        form = strategy.choose(
+            Lookup(
+                "cell",
+                self.strategy,
+                len(keys),
+                self.may_use_tables,
+                optimize,
+                may_switch(column),
+                is_sparse,
+            )
+        )
+        if form == "hash" and (hashed := self._hashed(keys, input_, local, found)):
+            rest = self._arms([member for member in self.givers if member.condition], found)
+            return [hashed, IfEqual(input_, rest), *missing]
+        if form == "chain":
+            return [IfEqual(input_, self._arms(self.givers, found, operand)), *missing]
+        if column.target:
+            site.file.silenced.add(UNLISTED_CASE)
+        if sets_out and not all(member.condition for member in self.givers):
+            arms = self._arms(self.givers, lambda member: [Assign(local["found"], member), Break()])
+            return [SwitchThenSet(site.type, Switch(input_, arms, missing), found(local["found"]))]
+        return [Switch(input_, self._arms(self.givers, found), [Break()]), *missing]
+
+    def _arms(
+        self, members: list[Member], found: HandOver, wrap: Callable[[str], str] = str
+    ) -> list[Arm]:
+        site, arms = self.helpers.site, []
+        for member in members:
+            cell = cells.literal(self.column, self.column.given[member.word], site)
+            assert isinstance(cell, str)
+            arms.append(Arm([wrap(cell)], found(site.enumerator(member)), member.condition))
+        return arms
+
+    def _hashed(
+        self, keys: dict[Member, int], input_: Expression, local: Locals, found: HandOver
+    ) -> IfHashedCell | None:
+        helpers, name = self.helpers, self.column.name
+        layout = numbers.hashed(list(keys.values()))
+        if layout is None:
+            return None
+        prober = probing.prober(helpers)
+        slots, plan = probing.slots(helpers, f"{name}_slots", layout)
+        plan_type = helpers.site.dialect.struct(probing.prober(helpers.inside).plan)
+        named = helpers.constant("numbers", f"{name}_plan", plan_type, plan, "")
+        filled = tuple((member, self.column.given[member.word]) for member in keys)
+        table = columns.table(helpers, self.column, filled)
+        body = found(rows.value_at(helpers, local["row"], list(keys)))
+        return IfHashedCell(prober, helpers.use(slots), helpers.use(named), table, input_, body)
+
+
+def may_switch(column: Column) -> bool:
+    if column.target:
+        return not column.target.may_coincide
+    return column.type.kind in ("integer", "char")
