@@ -14,7 +14,17 @@ PACKAGE = ROOT / "src/enumsmith"
 TREES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")}
 # Each part may import only those before it.
 LAYERS = [
-    *["diagnostics", "model", "lookup", "schema", "workspace", "targets", "compat", "pipeline"],
+    *[
+        "diagnostics",
+        "parallel",
+        "model",
+        "lookup",
+        "schema",
+        "workspace",
+        "targets",
+        "compat",
+        "pipeline",
+    ],
     *["importer", "cli", "__main__"],
 ]
 

@@ -19,6 +19,9 @@ class Source:
         self.name = name
         self.text = text
 
+    def __reduce__(self) -> tuple[type["Source"], tuple[str, str]]:
+        return Source, (self.name, self.text)  # Without the lines, which would double its size.
+
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")

@@ -52,7 +52,7 @@ def build(loaded: list[Loaded], report: Report) -> list[Built]:
         by_file = {place.file: place for place in places}
         for target in targets.ALL:
             for file in target.plan(schema, report):
-                planned.append((file, by_file[file.name], target.comment_marker))
+                planned.append((file, by_file[file.name]))
     report.raise_errors()
     # A formatter runs on one file while the next is rendered.
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
@@ -67,10 +67,10 @@ def build(loaded: list[Loaded], report: Report) -> list[Built]:
     return built
 
 
-def _finish(file: PlannedFile, destination: Destination, comment_marker: str) -> Built:
+def _finish(file: PlannedFile, destination: Destination) -> Built:
     text, styles = file.text(destination.declared.parent, destination.name)
     preamble = ""
     if file.preamble:
         preamble = file.preamble.replace("\r\n", "\n").removesuffix("\n") + "\n"
-    first_line = banner.line(comment_marker, destination.schema, destination.declared)
+    first_line = file.comment(banner.line(destination.schema, destination.declared))
     return Built(destination, os.fsencode(first_line) + f"\n{preamble}\n{text}".encode(), styles)

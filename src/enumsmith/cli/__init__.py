@@ -56,4 +56,6 @@ def _run(argv: Sequence[str] | None) -> int:
         return int(command.run(args))
     except Error as failure:
         console.failure(failure)
-        return ERROR
+    except MemoryError:
+        console.failure(error(None, "ran out of memory", "give fewer or smaller files at a time"))
+    return ERROR

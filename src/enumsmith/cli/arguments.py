@@ -109,6 +109,7 @@ def _add_adopting(commands: Any) -> None:
         "import",
         "write a schema from existing enums and hand-written tables",
         "enumsmith import color.h color.c -o schema/color.yaml",
+        "enumsmith import color.h color.c -o schema/color.yaml --verify --apply",
         "enumsmith import /usr/include/vulkan/vulkan_core.h --enum VkResult",
     )
     import_.add_argument("files", nargs="+", metavar="FILE", help="a C or C++ file")
@@ -131,6 +132,17 @@ def _add_adopting(commands: Any) -> None:
     )
     import_.add_argument("--own", action="store_true", help="let the schema define the enums")
     import_.add_argument("--force", action="store_true", help="overwrite SCHEMA if it exists")
+    import_.add_argument(
+        "--tables-only", action="store_true", help="leave out enums that have no table"
+    )
+    import_.add_argument(
+        "--verify", action="store_true", help="compile and run each old and new function"
+    )
+    writing = import_.add_mutually_exclusive_group()
+    writing.add_argument("--apply", action="store_true", help="also generate, and edit the sources")
+    writing.add_argument(
+        "--diff", action="store_true", help="print what --apply would do, as a patch"
+    )
     audit = _command(
         commands,
         "audit",
@@ -140,6 +152,13 @@ def _add_adopting(commands: Any) -> None:
     )
     audit.add_argument("paths", nargs="+", metavar="PATH", help="a C or C++ file, or a folder")
     audit.add_argument("--verbose", action="store_true", help="list the skipped tables, and why")
+    audit.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="skip the tables in paths that match (repeatable)",
+    )
     for command in (import_, audit):
         command.add_argument(
             "-I",

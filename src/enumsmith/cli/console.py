@@ -1,5 +1,6 @@
 """All that the user sees: plain text, colour on a terminal, annotations under GitHub Actions."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable
@@ -14,6 +15,13 @@ _DIFF_COLOURS = {"+": "32", "-": "31", "@": "36"}
 def result(text: str) -> None:
     """A line of the command's product, on standard output."""
     print(text)
+
+
+def data(content: bytes) -> None:
+    """The command's product, with its line ends as they are."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="")
+    print(content.decode(errors="surrogateescape"), end="")
 
 
 def status(text: str) -> None:

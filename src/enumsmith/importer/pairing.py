@@ -1,15 +1,17 @@
 """Finds the enum that a table or an array belongs to."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
+from enumsmith.importer.nearness import shared_folders
 from enumsmith.importer.syntax import functions
-from enumsmith.importer.syntax.found import Array, FoundEnum, FoundFile, FoundTable, Scope
-from enumsmith.importer.syntax.tokens import Path, texts
+from enumsmith.importer.syntax.found import FoundEnum, FoundFile, Scope
+from enumsmith.importer.syntax.tokens import Path, Tokens, texts
+from enumsmith.importer.tables import FoundTable
 from enumsmith.model import naming
 
-_MOST_RIVALS = 200
+_MOST_RIVALS = 2000
 
 
 def squeezed(text: str) -> str:
@@ -17,6 +19,7 @@ def squeezed(text: str) -> str:
     return re.sub(r"[\W_]", "", text).lower()
 
 
+@lru_cache(maxsize=50_000)
 def word_ends(name: str) -> list[str]:
     """What a label for this enumerator may come to: the name, less any of its first words."""
     words = naming.split(name)[-12:]
@@ -24,24 +27,43 @@ def word_ends(name: str) -> list[str]:
 
 
 class EnumIndex:
-    """Enums by member and by name, under each folder above them, to find the nearest first."""
+    """Enums by member and by name."""
 
-    def __init__(self, files: Iterable[FoundFile], wanted: set[str]) -> None:
-        self.enums: dict[tuple[str, str], list[FoundEnum]] = {}
+    def __init__(self, files: Sequence[FoundFile]) -> None:
+        self.enums: dict[str, list[FoundEnum]] = {}
+        self.fields: dict[str, list[Tokens]] = {}
+        self.files: list[FoundFile] = []
         for file in files:
-            places = _places(file)
-            for enum in file.enums:
-                for word in wanted.intersection((enum.name, enum.tag, *enum.by_name)):
-                    for place in places:
-                        self.enums.setdefault((place, word), []).append(enum)
+            self.add(file)
+
+    def add(self, file: FoundFile) -> None:
+        self.files.append(file)
+        for enum in file.enums:
+            for word in {enum.name, enum.tag, *enum.by_name}:
+                self.enums.setdefault(word, []).append(enum)
+        for name, kinds in file.field_types.items():
+            self.fields.setdefault(name, []).extend(kinds)
+
+    def with_word(self, file: FoundFile, word: str) -> list[FoundEnum]:
+        return self.enums.get(word, [])
+
+    def neighbours(self, file: FoundFile, labels: Sequence[str]) -> list[FoundEnum]:
+        """The enums whose members the labels of an array in `file` may spell."""
+        return [enum for other in self.files for enum in other.enums][:_MOST_RIVALS]
+
+    def field_types(self, file: FoundFile, name: str) -> list[Tokens]:
+        """Those of the fields with this name: in the file's own structs, or else in any."""
+        return file.field_types.get(name) or self.fields.get(name, [])
 
     def _near(self, file: FoundFile, word: str) -> Iterator[list[FoundEnum]]:
-        places = _places(file)
-        yield self.enums.get((places[0], word), [])
-        included = [e for e in file.included_enums if word in e.by_name or word in (e.name, e.tag)]
-        for place in places[1:]:
-            yield self.enums.get((place, word), [])[:_MOST_RIVALS]
-        yield included
+        """The enums with this word, in groups, from the nearest to the file."""
+        by_distance: dict[int, list[FoundEnum]] = {}
+        for enum in self.with_word(file, word)[:_MOST_RIVALS]:
+            if enum.file is file or enum.file.is_header:
+                shared = shared_folders(file.source.name, enum.file.source.name)
+                by_distance.setdefault(-shared, []).append(enum)
+        yield from (by_distance[distance] for distance in sorted(by_distance))
+        yield [e for e in file.included_enums if word in e.by_name or word in (e.name, e.tag)]
 
     def by_members(
         self, file: FoundFile, scope: Scope, members: Sequence[Path], kind: Path | None
@@ -65,45 +87,19 @@ class EnumIndex:
         return None
 
     def of_table(self, table: FoundTable) -> FoundEnum | None:
-        members = [case.member for case in table.cases]
-        found = self.by_members(table.file, table.scope, members, table.type)
-        if not found and table.file.aliases:
-            plain = [
-                (*table.file.aliases.get(member[0], member[:1]), *member[1:]) for member in members
-            ]
-            found = self.by_members(table.file, table.scope, plain, None)
-        named = None if found else self.by_type(table.file, table.scope, table.type)
+        file, kind = table.file, functions.type_name(table.type)
+        members = [row.key for row in table.rows]
+        found = self.by_members(file, table.scope, members, kind)
+        if not found and file.aliases:
+            plain = [(*file.aliases.get(member[0], member[:1]), *member[1:]) for member in members]
+            found = self.by_members(file, table.scope, plain, None)
+        named = None if found else self.by_type(file, table.scope, kind)
         return found or (named if named and (named.hidden or not members) else None)
 
-    def of_array(self, array: Array) -> FoundEnum | None:
-        """By its enumerators, its size, the function that indexes it, or its labels."""
-        file, scope = array.file, array.scope
-        if members := [entry.member for entry in array.entries if entry.member]:
-            return self.by_members(file, scope, members, None)
-        for name in _names(texts(array.size)):
-            if (enum := self.by_members(file, scope, [name], None)) and len(enum.members) > 2:
-                return enum
-        for kind in _accessor_types(array):
-            if enum := self.by_type(file, scope, kind):
-                return enum
-        return None
 
-
-def wanted_words(files: Iterable[FoundFile]) -> set[str]:
-    """All that the index will be asked about."""
-    words: set[str] = set()
-    for file in files:
-        for table in file.tables:
-            words.update([case.member[-1] for case in table.cases[:1]], (table.type or ())[-1:])
-        for array in file.arrays:
-            words.update([entry.member[-1] for entry in array.entries if entry.member][:1])
-            words.update(texts(array.size), (kind[-1] for kind in _accessor_types(array)))
-    return words - {""}
-
-
-def by_labels(array: Array, enums: Iterable[FoundEnum]) -> FoundEnum | None:
+def by_labels(spelt_as: Iterable[str], enums: Iterable[FoundEnum]) -> FoundEnum | None:
     """The one enum whose members most of the labels spell."""
-    labels = {squeezed(entry.label) for entry in array.entries if entry.label}
+    labels = {squeezed(text) for text in spelt_as if text}
     fits = []
     for enum in enums:
         if len(labels) / 2 <= len(enum.members) <= len(labels) * 2 + 2:
@@ -116,34 +112,9 @@ def by_labels(array: Array, enums: Iterable[FoundEnum]) -> FoundEnum | None:
     return best[0] if len(best) == 1 else None
 
 
-def _accessor_types(array: Array) -> Iterator[Path]:
-    """The types of the parameters that index it, and those that a search of it returns."""
-    name = array.getter or array.name
-    for function in array.users:
-        code = " ".join(texts(function.body))
-        indexes = re.findall(
-            rf"(?<![\w$]){re.escape(name)} (?:\( \) )?(?:\[|\. at \()([^\];]*)", code
-        )
-        words = {word for index in indexes for word in index.split()}
-        for local in list(words):
-            given = re.search(rf"(?<![\w$]){re.escape(local)} = ([^;]*)", code)
-            words.update(given[1].split() if given else [])
-        kinds = [kind for parameter, kind in function.parameters.items() if parameter in words]
-        if "for" in texts(function.body):
-            kinds = [function.returns]
-        yield from filter(None, map(functions.type_name, kinds))
-
-
-def _names(words: list[str]) -> list[Path]:
-    joined = re.findall(r"[A-Za-z_]\w*(?:::\w+)*", " ".join(words).replace(" :: ", "::"))
+def names(tokens: Tokens) -> list[Path]:
+    joined = re.findall(r"[A-Za-z_]\w*(?:::\w+)*", " ".join(texts(tokens)).replace(" :: ", "::"))
     return [tuple(name.split("::")) for name in joined]
-
-
-def _places(file: FoundFile) -> list[str]:
-    places = [os.path.abspath(file.source.name)]
-    while (folder := os.path.dirname(places[-1])) != places[-1]:
-        places.append(folder)
-    return [*places, ""]
 
 
 def _reaches(scope: Scope, qualifiers: Path, home: Path) -> bool:

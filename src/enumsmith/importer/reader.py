@@ -1,62 +1,112 @@
-"""Reads the enums and tables of a C or C++ file as it is written, tolerating all else."""
+"""Reads the enums, functions and arrays of a file as it is written, tolerating all else."""
 
+import copy
+import os
 import re
+from bisect import bisect_left
+from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 
-from enumsmith.diagnostics import Source
-from enumsmith.importer.forms import arrays, lookalikes, parsers, printers
+from enumsmith.diagnostics import Error, Source, error, whole_file
+from enumsmith.importer import skimming
 from enumsmith.importer.scanner import Scanner
-from enumsmith.importer.syntax import directives, macros, statements
-from enumsmith.importer.syntax.compiler import Compiler, Preprocessed, Unavailable
-from enumsmith.importer.syntax.constants import KnownNames
-from enumsmith.importer.syntax.directives import INCLUDE, MacroDefinition
-from enumsmith.importer.syntax.found import Array, Extent, FoundFile, FoundFunction, Remark
-from enumsmith.importer.syntax.statements import Statements
-from enumsmith.importer.syntax.tokens import Token, closing, find, lex, text_at, texts
+from enumsmith.importer.syntax import arrays, directives, macros, statements
+from enumsmith.importer.syntax.compiler import Compiler, Preprocessed, Unavailable, include_roots
+from enumsmith.importer.syntax.directives import MacroDefinition
+from enumsmith.importer.syntax.found import Extent, FoundArray, FoundFile, FoundFunction, Remark
+from enumsmith.importer.syntax.macros import Definitions
+from enumsmith.importer.syntax.statements import FALLS_THROUGH
+from enumsmith.importer.syntax.tokens import (
+    Token,
+    closing,
+    outer,
+    stream,
+    text_at,
+    texts,
+)
+from enumsmith.workspace import textfile
 
 _CPP_SUFFIX = re.compile(r"\.(C|(?i:cc|cp|cpp|cxx|c\+\+|hh|hpp|hxx|h\+\+|ipp|tcc|tpp|cu|cuh|mm))$")
 _CPP_PHRASE = re.compile(
     r"\b(?:namespace(?: \w+)? \{|enum (?:class|struct) |template <|class \w+ (?:\w+ )?[:{]"
     r"|using \w+ [=\w]|(?:public|private) :|constexpr |static_cast <|enum \w+ : \D)|(?<!gnu) :: \w"
 )
-_LONGEST_ACCESSOR = 300
+MOST_MEGABYTES = 16
+_MOST_TOKENS = 4_000_000  # More would not fit in a gigabyte.
 
 Shared = dict[str, list[MacroDefinition]]
 
 
+def open_source(name: str) -> Source:
+    return textfile.read(name, most_megabytes=MOST_MEGABYTES, lenient=True)
+
+
 def read(
-    source: Source, compiler: Compiler | None = None, shared: Shared | None = None
+    source: Source,
+    compiler: Compiler,
+    others: Definitions,
+    *,
+    preprocess: bool,
+    skimmed: str | None = None,
 ) -> FoundFile:
-    """`shared` holds the other files' macros, for want of a compiler, and gains this one's."""
-    file = FoundFile(source)
-    file.cpp = _is_cpp(source)
-    compiled = _preprocess(file, compiler) if compiler else None
-    stripped = directives.strip(
-        lex(source.text, directives=True), file.cpp, compiled.seen if compiled else None
-    )
+    """`others` are the macros of other files, which stand in for the preprocessor's.
+
+    `skimmed` is the part of the text that an audit needs.
+    """
+    file = FoundFile(source, is_for_audit=skimmed is not None)
+    written = _tokens(source, skimming.for_import(source.text) if skimmed is None else skimmed)
+    file.cpp = _is_cpp(source, written)
+    compiled = _preprocess(file, compiler) if preprocess else None
+    fetch = partial(_included_text, file, compiler.include_dirs)
+    stripped = directives.strip(written, file.cpp, compiled.seen if compiled else None, fetch)
+    del written
     file.includes, file.include_guard = stripped.includes, stripped.include_guard
+    file.unread, file.opening = stripped.unread, stripped.opening
+    file.own_macros = stripped.definitions
     file.changed_macros = {name: own[-1].start for name, own in stripped.definitions.items()}
-    file.definitions = {**(shared or {}), **stripped.definitions}
-    certain = {name: own for name, own in (shared or {}).items() if not own[-1].guards}
-    outside = compiled.definitions if compiled else certain
-    tokens = macros.Expander(stripped.definitions, outside, compiled=bool(compiled)).expand(
-        stripped.tokens
-    )
-    names = file.names
+    file.definitions = ChainMap(stripped.definitions, others)  # type: ignore[arg-type]
+    outside = compiled.definitions if compiled else others
+    expander = macros.Expander(stripped.definitions, outside, compiled=bool(compiled))
+    tokens = expander.expand(stripped.tokens)
     if compiled:
-        tokens = _with_includes(file, tokens, compiled, names)
-    scanner = Scanner(file, names, stripped.tokens, certain=bool(compiled))
-    scanner.scan(tokens)
+        _read_headers(file, compiled)
+    Scanner(file, file.names, stripped.tokens, certain=bool(compiled)).scan(tokens)
     if compiled:
         for enum in file.enums:
-            enum.compiled = bool(
-                compiled.seen(file.line_start(file.line(enum.span.start)), enum.span.end)
+            enum.compiled = compiled.seen(
+                file.line_start(file.line(enum.span.start)), enum.span.end
             )
-    _read_functions(file, scanner.functions)
-    if shared is not None:
-        shared |= {name: [own[-1]._replace(start=-1)] for name, own in stripped.definitions.items()}
+    for function in file.bodies:
+        _restore(function, expander.vanished)
+        file.skipped += _local_enums(function)
+        file.arrays += _local_arrays(function)
+    _find_users(file)
     return file
+
+
+def exported(file: FoundFile) -> Shared:
+    """The file's macros, as they are for a file that includes it."""
+    return {name: [own[-1]._replace(start=-1)] for name, own in file.own_macros.items()}
+
+
+def _tokens(source: Source, text: str) -> list[Token]:
+    tokens = list(islice(stream(text, directives=True), _MOST_TOKENS + 1))
+    if len(tokens) > _MOST_TOKENS:
+        message = f"the file has more than the limit of {_MOST_TOKENS:,} tokens to read"
+        raise error(whole_file(source.name), message, "split it into several files")
+    return tokens
+
+
+def _included_text(file: FoundFile, folders: list[str], header: str) -> str | None:
+    for folder in [os.path.dirname(file.source.name), *folders, *include_roots(file)]:
+        name = os.path.join(folder, header[1:-1])
+        if os.path.isfile(name):
+            with suppress(Error):
+                return textfile.read(name, most_megabytes=1, lenient=True).text
+    return None
 
 
 def predefined(defines: list[str]) -> Shared:
@@ -67,10 +117,11 @@ def predefined(defines: list[str]) -> Shared:
     }
 
 
-def _is_cpp(source: Source) -> bool:
+def _is_cpp(source: Source, tokens: list[Token]) -> bool:
     if _CPP_SUFFIX.search(source.name) or source.name.endswith(".c"):
         return not source.name.endswith(".c")
-    common = directives.strip(lex(source.text, directives=True), None)
+    copies = [copy.copy(token) if token.text[0] == "#" else token for token in tokens]
+    common = directives.strip(copies, None)
     if any("." not in include.header and not include.guards for include in common.includes):
         return True
     code = (t.text for t in common.tokens if not any("plusplus" in g.condition for g in t.guards))
@@ -90,80 +141,72 @@ def _preprocess(file: FoundFile, compiler: Compiler) -> Preprocessed | None:
     return None
 
 
-def _with_includes(
-    file: FoundFile, tokens: list[Token], compiled: Preprocessed, names: KnownNames
-) -> list[Token]:
-    """Read the headers' declarations, and put in place what is only part of one."""
-    result: list[Token] = []
-    declarations = list(compiled.included.get(0, []))
-    for index, token in enumerate(tokens):
-        brought = compiled.included.get(file.line(token.end), []) if token.text == INCLUDE else None
-        if brought is None or (not brought and token.guards):
-            result.append(token)
-        elif _is_part(brought, text_at(result, len(result) - 1), text_at(tokens, index + 1)):
-            result += macros.placed(brought, token, token.end)
-        else:
-            declarations += brought
+def _read_headers(file: FoundFile, compiled: Preprocessed) -> None:
+    lines = [0, *(file.line(include.end) for include in file.includes)]
+    declarations = [token for line in lines for token in compiled.included.get(line, [])]
     headers = FoundFile(Source(file.source.name), file.cpp)
-    Scanner(headers, names, None, certain=True).scan(declarations)
-    file.included_enums = headers.enums
-    return result
+    Scanner(headers, file.names, None, certain=True).scan(declarations)
+    file.included_enums, file.aliases = headers.enums, headers.aliases
+    file.structs, file.field_types = headers.structs, headers.field_types
 
 
-def _is_part(tokens: list[Token], before: str, after: str) -> bool:
-    words = texts(tokens)
-    if not words or words.count("{") != words.count("}") or words[-1] not in (";", "}"):
-        return True
-    inner = words[0] in ("case", "if", "else", "default", "{")
-    return inner or before not in ("", ";", "}", "{", INCLUDE) or after in (",", ".")
+def _restore(function: FoundFunction, vanished: list[Token]) -> None:
+    """A macro that comes to nothing may do something in another build, so it keeps a token."""
+    inside = (
+        function.body[0].start if function.by_macro else function.head[-1].end,
+        function.span.end,
+    )
+    first, last = (bisect_left(vanished, at, key=lambda token: token.start) for at in inside)
+    text = function.file.source.text
+    marks = [t for t in vanished[first:last] if not FALLS_THROUGH.search(text[t.start : t.end])]
+    if marks:
+        function.body = sorted([*function.body, *marks], key=lambda token: token.start)
 
 
-def _read_functions(file: FoundFile, functions: list[FoundFunction]) -> None:
-    for function in functions:
-        words = set(texts(function.body))
-        if "enum" in words:
-            file.skipped += _local_enums(function)
-        if "switch" in words or any(word[-1] == '"' for word in words):
-            body = statements.parse(function.body)
-            tables = [*printers.read(function, body), *filter(None, [parsers.read(function, body)])]
-            file.tables += tables
-            if not tables:
-                lookalikes.note_function(function)
-            file.arrays += _local_arrays(function, body)
-    by_name: dict[str, list[Array]] = {}
+def _find_users(file: FoundFile) -> None:
+    by_name: dict[str, list[FoundArray]] = {}
     for array in file.arrays:
         if array.getter or not array.owner:
             by_name.setdefault(array.getter or array.name, []).append(array)
-    if not by_name:
-        return
-    for function in functions:
-        for name in by_name.keys() & set(texts(function.body)):
-            for array in by_name[name][:8]:
-                if array.owner is not function and len(function.body) <= _LONGEST_ACCESSOR:
-                    array.users.append(function)
+    for function in file.bodies:
+        for name in sorted(by_name.keys() & function.words - function.parameters.keys()):
+            # Of several with one name, a function sees the last before it.
+            rivals = [a for a in by_name[name][:8] if a.owner is not function]
+            earlier = [array for array in rivals if array.span.start < function.span.start]
+            if rivals and name not in function.variables:
+                (earlier or rivals)[-1].users.append(function)
+                (earlier or rivals)[-1].has_namesake = len(by_name[name]) > 1
 
 
 def _local_enums(function: FoundFunction) -> Iterator[Remark]:
     body = function.body
-    for index, token in enumerate(body):
+    for index, token in enumerate(body if "enum" in function.words else ()):
         if token.text == "enum" and "{" in texts(body[index + 1 : index + 4]):
             yield Remark(function.file.at(token), "an enum that is local to a function")
 
 
-def _local_arrays(function: FoundFunction, body: Statements) -> Iterator[Array]:
-    for statement in body:
+def _local_arrays(function: FoundFunction) -> Iterator[FoundArray]:
+    if "{" not in function.words:
+        return
+    body = function.statements
+    for statement in (one for block in statements.walk(body) for one in block):
         tokens = statement.head
-        start = find(tokens, "=") or 0
-        brace = find(tokens, "{", start=start) if statement.kind == "plain" else None
-        if not brace or closing(tokens, brace) != len(tokens) - 1:
+        if statement.kind != "plain" or text_at(tokens, len(tokens) - 1) != "}":
             continue
+        braces = [index for index in outer(tokens) if tokens[index].text == "{"]
+        if not braces:
+            continue
+        head, fields = tokens[: braces[-1]], None
+        if braces[1:]:
+            end = closing(tokens, braces[0])
+            fields = arrays.fields(tokens[braces[0] + 1 : end])
+            head = [*tokens[: braces[0]], *head[end + 1 :]]
         span = Extent(tokens[0].start, statement.tokens[-1].end)
-        if array := arrays.read(
-            function.file, tokens[:brace], tokens[brace + 1 : -1], function.scope, span
-        ):
-            array.owner = function
+        array = arrays.read(function.file, head, tokens[braces[-1] + 1 : -1], function.scope, span)
+        if array:
+            array.owner, array.fields = function, fields
             if len(body) == 2 and body[1].words == ["return", array.name, ";"]:
                 array.getter = function.name[-1]
-            elif len(function.body) - len(tokens) <= _LONGEST_ACCESSOR:
+            else:
                 array.users.append(function)
             yield array

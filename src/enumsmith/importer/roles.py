@@ -1,6 +1,7 @@
 """What an enumerator's name and place say about its role."""
 
 import re
+from collections.abc import Hashable
 
 from enumsmith.importer.syntax.found import FoundEnum, FoundEnumerator
 from enumsmith.model import naming
@@ -17,22 +18,23 @@ _BOUNDS = frozenset({"first", "last", "min", "max", "begin", "end", "start", "co
 _OPPOSITES = {"max": {"min"}, "last": {"first"}, "end": {"begin", "start"}, "count": {"sum", "avg"}}
 _PLACEHOLDERS = """
     none null nil invalid unknown undefined undef unspecified unspec unset uninitialized default
-    reserved unused dummy sentinel mask all any nr size total success ok noerror auto other"""
+    reserved unused dummy sentinel mask all any success ok noerror auto other"""
 _MINOR = frozenset(_PLACEHOLDERS.split())
 # At either end of a longer name, where `invalid` or `max` could well start a real member's.
-_MARKS = frozenset({"first", "last", "count", "num", "mask", "reserved", "unused", "sentinel"})
+_MARKS = frozenset({"first", "last", "mask", "reserved", "unused", "sentinel"})
+_COUNTS = frozenset({"count", "num", "nr", "size", "total", "max", "end"})
 
 
 def sentinels(enum: FoundEnum) -> set[str]:
     """The members that only count or bound the others."""
     words = own_words(enum)
     found = {m.name for m in enum.members if is_padding(m)}
-    firsts = {member.value: member for member in reversed(enum.members)}
+    # Of the names of one value, the real one is the first that marks no bound.
+    firsts: dict[Hashable, FoundEnumerator] = {}
+    for member in sorted(enum.members, key=lambda m: is_bound(words[m.name])):
+        firsts.setdefault(member.value, member)
     aliases = {m.name for m in enum.members if firsts[m.value] is not m}
-    for name in aliases:
-        own = words[name]
-        if own and (own[0] in _BOUNDS or own[-1] in _BOUNDS):
-            found.add(name)
+    found |= {name for name in aliases if is_bound(words[name])}
     real = [m for m in enum.members if m.name not in found and m.name not in aliases]
     if len(real) > 1 and _counts(real[-1], real[:-1], words):
         found.add(real[-1].name)
@@ -56,14 +58,22 @@ def own_words(enum: FoundEnum) -> dict[str, list[str]]:
     }
 
 
-def is_minor(words: list[str], enum: FoundEnum) -> bool:
+def is_minor(words: list[str], enum: FoundEnum, at_end: bool) -> bool:
     """Whether a table may well leave this member out on purpose."""
     words = [word.rstrip("0123456789") for word in words if not word.isdigit()]
     # `InvalidColor` is `Invalid`, in the enum `Color`.
     common = {*naming.snake_case("_".join(enum.path)).split("_"), "type", "kind", "value", "k"}
     own = [word for word in words if word not in common and word.removesuffix("s") not in common]
     ends = {*words[:1], *words[-1:]}
-    return bool({"".join(words), "".join(own)} & _MINOR or ends & _MARKS)
+    whole = {"".join(words), "".join(own)}
+    is_count = at_end and bool(whole & _COUNTS or ends & {"count", "num"})
+    is_retired = not {"obsolete", "deprecated"}.isdisjoint(words)
+    return is_count or is_retired or bool(whole & _MINOR or ends & _MARKS)
+
+
+def is_bound(words: list[str]) -> bool:
+    """Whether a name, of several with one value, only marks an end of a range."""
+    return bool(words) and (words[0] in _BOUNDS or words[-1] in _BOUNDS)
 
 
 def bits(member: FoundEnumerator) -> list[int]:

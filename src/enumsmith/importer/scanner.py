@@ -2,13 +2,18 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from enumsmith.importer.forms import arrays
-from enumsmith.importer.syntax import constants, enums, functions
+from enumsmith.importer.syntax import arrays, constants, enums, functions
 from enumsmith.importer.syntax.constants import KnownNames, NotConstant
 from enumsmith.importer.syntax.directives import INCLUDE
-from enumsmith.importer.syntax.found import Extent, FoundFile, FoundFunction, Remark, Scope
+from enumsmith.importer.syntax.found import (
+    Extent,
+    FoundFile,
+    Remark,
+    Scope,
+    StructFields,
+)
 from enumsmith.importer.syntax.tokens import (
     Token,
     Tokens,
@@ -36,7 +41,7 @@ class _Block:
     around: Scope
     start: int
     is_class: bool
-    functions: list[FoundFunction] = field(default_factory=list)
+    brace: int
 
 
 class Scanner:
@@ -49,12 +54,12 @@ class Scanner:
         self.names = names
         self.written = written
         self.certain = certain
-        self.functions: list[FoundFunction] = []
         self.scope = Scope()
         self.blocks: list[_Block] = []
         self.tokens: Tokens = []
         self.start = 0  # Of the declaration at hand.
         self.lead: int | None = None  # Of a class that it began by defining.
+        self.lead_fields: StructFields | None = None
 
     def scan(self, tokens: Tokens) -> None:
         self.tokens, index = tokens, 0
@@ -106,8 +111,17 @@ class Scanner:
         self.scope = block.around
         if block.is_class:
             self.lead = block.start
-            for function in block.functions:
-                function.class_end = self.tokens[index].end
+            self._name_struct(block, index)
+
+    def _name_struct(self, block: _Block, end: int) -> None:
+        head = texts(self.tokens[block.start : block.brace])
+        is_plain = "struct" in head[-2:] and "template" not in head and end - block.brace < 2000
+        self.lead_fields = arrays.fields(self.tokens[block.brace + 1 : end]) if is_plain else None
+        if self.lead_fields:
+            if head[-1] != "struct":
+                self.file.structs[head[-1]] = self.lead_fields
+            if "typedef" in head:
+                self.file.structs[text_at(self.tokens, end + 1)] = self.lead_fields
 
     def _block(self, index: int) -> int:
         """Deal with an opening brace. Returns the last index that this used."""
@@ -125,7 +139,7 @@ class Scanner:
             if is_type and {"class", "struct", "union"} & set(words):
                 return self._open(index, self._class(head, index), is_class=True)
         end = closing(self.tokens, index)
-        if self.written is not None and end < len(self.tokens):
+        if self.written is not None and index + 1 < end < len(self.tokens):
             if bracket is None:
                 self._array(index, end)
             else:
@@ -134,7 +148,7 @@ class Scanner:
         return end
 
     def _open(self, index: int, scope: Scope, *, is_class: bool) -> int:
-        self.blocks.append(_Block(self.scope, self.start, is_class))
+        self.blocks.append(_Block(self.scope, self.start, is_class, index))
         self.scope, self.start, self.lead = scope, index + 1, None
         return index
 
@@ -190,6 +204,10 @@ class Scanner:
         last = self.tokens[end + (text_at(self.tokens, end + 1) == ";")]
         head, body = self.tokens[self.start : index], self.tokens[index + 1 : end]
         if array := arrays.read(self.file, head, body, self.scope, Extent(first.start, last.end)):
+            if self.lead is not None:
+                opening = self.tokens[self.lead : self.start]
+                array.type = [*opening[: find(opening, "{")], *array.type]
+                array.fields = self.lead_fields
             self.file.arrays.append(array)
 
     def _function(self, index: int, end: int) -> None:
@@ -197,13 +215,11 @@ class Scanner:
         head, body = self.tokens[self.start : index], self.tokens[index : end + 1]
         function = functions.read(self.file, head, body, self.scope, self.written or [], before)
         if function:
-            self.functions.append(function)
-            if outermost := next((block for block in self.blocks if block.is_class), None):
-                outermost.functions.append(function)
+            self.file.bodies.append(function)
 
     def _plain(self, tokens: Tokens) -> None:
         """A declaration with no braces may name an integer type or a constant."""
-        if len(tokens) < 3:
+        if len(tokens) < 2:
             return
         tokens = tokens[1:] if tokens[0].text == "__extension__" else tokens
         scope, equals = self.scope.path, find(tokens, "=")
@@ -222,6 +238,8 @@ class Scanner:
                     self.names.values[key] = constants.converted(value.number, kind or value.type)
         elif self.written is not None:
             functions.note(self.file, tokens)
+        if self.blocks and self.blocks[-1].is_class and tokens[-1].is_name and len(tokens) < 8:
+            self.file.field_types.setdefault(tokens[-1].text, []).append(tokens[:-1])
 
     def _name_type(self, name: Token, tokens: Tokens) -> None:
         if target := path(tokens):

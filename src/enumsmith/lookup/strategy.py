@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from enumsmith.model.outputs import Goal
 
 # What a schema asks for.
-Strategy = Literal["auto", "switch", "table", "strcmp", "hash"]
+Strategy = Literal["auto", "switch", "chain", "table", "strcmp", "hash"]
 # What the code is. A chain makes one comparison after another.
 Form = Literal["switch", "table", "chain", "hash"]
 
@@ -28,6 +28,8 @@ def choose(lookup: Lookup) -> Form:
     is_switch = lookup.strategy == "switch" or (lookup.key != "text" and lookup.may_switch)
     plain: Form = "switch" if is_switch else "chain"
     fast: Form = "table" if lookup.key == "value" else "hash"
+    if lookup.strategy == "chain":
+        return "chain"
     # The plain form is always valid, so it stands in wherever the fast one is not.
     if not (lookup.may_use_tables and lookup.tabulable):
         return plain

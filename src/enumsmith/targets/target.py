@@ -20,14 +20,15 @@ class PlannedFile(ABC):
     preamble: str | None
 
     @abstractmethod
+    def comment(self, line: str) -> str: ...
+
+    @abstractmethod
     def text(self, folder: Path, shown_name: str) -> FileText:
         """Render and format the file as it would stand in `folder`. May run in any thread."""
 
 
 class Target(Language):
     """A Language reads its outputs. A Target also writes them."""
-
-    comment_marker: str
 
     @abstractmethod
     def symbols(self, schema: Schema) -> list[Symbol]:

@@ -19,7 +19,9 @@ def run(args: Namespace) -> int:
             console.progress(f"reading file {done + 1:,} of {total:,}")
 
     try:
-        outcome = audit_tree(args.paths, Compiler(args.include_dirs, args.defines), progress)
+        outcome = audit_tree(
+            args.paths, args.exclude, Compiler(args.include_dirs, args.defines), progress
+        )
     finally:
         console.progress("")
     for diagnostic in outcome.unread:
@@ -31,6 +33,7 @@ def run(args: Namespace) -> int:
             console.finding(Diagnostic(at, text, None, "note"))
     found = sum(diagnostic.severity == "warning" for diagnostic in outcome.findings)
     why = " (--verbose says why)" if outcome.skipped and not args.verbose else ""
+    why += f", and {outcome.ignored:,} ignored," if outcome.ignored else ""
     console.result(
         f"{counted(outcome.checked, 'table')} checked and {len(outcome.skipped):,} skipped{why} "
         f"in {counted(outcome.files, 'file')}: "

@@ -4,22 +4,32 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from functools import partial
 
-from enumsmith.diagnostics import Diagnostic, Error, by_place, error, quote, whole_file
+from enumsmith import parallel
+from enumsmith.diagnostics import (
+    Diagnostic,
+    Error,
+    Severity,
+    Source,
+    by_place,
+    error,
+    quote,
+    whole_file,
+)
 from enumsmith.importer import reader
-from enumsmith.importer.audit import findings
-from enumsmith.importer.forms import lookups
-from enumsmith.importer.survey import Paired, survey
+from enumsmith.importer.audit import agreement, array_findings, findings, gathering
+from enumsmith.importer.audit.agreement import Vocabulary
 from enumsmith.importer.syntax.compiler import Compiler
-from enumsmith.importer.syntax.found import FoundEnum, FoundFile, FoundTable, Remark
-from enumsmith.workspace import textfile
+from enumsmith.importer.syntax.found import Remark
+from enumsmith.importer.tables import FoundTable
 
 _SUFFIX = re.compile(
-    r"\.(c|cc|cp|cpp|cxx|c\+\+|cu|cuh|h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tcc|tpp|m|mm)$", re.IGNORECASE
+    r"\.(c|cc|cp|cpp|cxx|c\+\+|cu|cuh|h|hh|hpp|hxx|h\+\+|def|inc|inl|ipp|tcc|tpp|m|mm)$",
+    re.IGNORECASE,
 )
-# Most files hold neither an enum nor a table, and are not worth splitting into tokens.
-_PROMISING = re.compile(r'enum\b|\?\s*"|"[ \t]*(?:\)\s*(?:\)|==|\|\|)|[,;}\n])|case\b')
-_MOST_PRINTERS = 20
+_LEAST_TO_SHARE = 500_000  # Characters. Below this, another process costs more than it saves.
 
 
 @dataclass
@@ -29,29 +39,41 @@ class Outcome:
     unread: list[Diagnostic] = field(default_factory=list)
     files: int = 0
     checked: int = 0
+    ignored: int = 0
+    vocabularies: list[Vocabulary] = field(default_factory=list)
+
+    def add(self, other: "Outcome") -> None:
+        self.findings += other.findings
+        self.skipped += other.skipped
+        self.unread += other.unread
+        self.checked += other.checked
+        self.ignored += other.ignored
+        self.vocabularies += other.vocabularies
 
 
 def audit_tree(
-    paths: Sequence[str], compiler: Compiler, progress: Callable[[int, int], None]
+    paths: Sequence[str],
+    excluded: Sequence[str],
+    compiler: Compiler,
+    progress: Callable[[int, int], None],
 ) -> Outcome:
     outcome = Outcome()
     names = _file_names(paths, outcome)
-    files = []
-    for done, name in enumerate(names):
-        progress(done, len(names))
-        if file := _read(name, compiler, outcome, named=name in paths):
-            files.append(file)
-    found = list(survey(files))
-    if doubtful := _doubtful(found):
-        for done, file in enumerate(files):
-            if file in doubtful:
-                progress(done, len(files))
-                files[done] = reader.read(
-                    file.source, compiler, reader.predefined(compiler.defines)
-                )
-        found = list(survey(files))
-    compare(found, outcome)
-    outcome.skipped += [Remark(at, f"skipped {text}") for file in files for at, text in file.unread]
+    sources = [source for name in names if (source := _open(name, outcome, named=name in paths))]
+    outcome.files = len(sources)
+
+    def is_excluded(source: Source) -> bool:
+        name = source.name.replace(os.sep, "/").removeprefix("./")
+        return any(fnmatch(name, pattern.removeprefix("./")) for pattern in excluded)
+
+    library = gathering.Library(sources, compiler)
+    wanted = [source for source in sources if not is_excluded(source)]
+    is_worth_sharing = sum(len(source.text) for source in wanted) > _LEAST_TO_SHARE
+    audits = parallel.in_order(partial(audit_file, library=library), wanted, is_worth_sharing)
+    for done, own in enumerate(audits):
+        progress(done, len(wanted))
+        outcome.add(own)
+    outcome.findings += agreement.check(outcome.vocabularies)
     outcome.findings = sorted(dict.fromkeys(outcome.findings), key=by_place)
     return outcome
 
@@ -62,8 +84,12 @@ def _file_names(paths: Sequence[str], outcome: Outcome) -> list[str]:
         if not os.path.exists(path):
             raise error(whole_file(path), "there is no such file or folder")
         for name in _walk(path, outcome) if os.path.isdir(path) else [path]:
-            names.setdefault(os.path.realpath(name), name)
-    if not names:
+            if _SUFFIX.search(name):
+                names.setdefault(os.path.realpath(name), name)
+            else:
+                message = "not read: its name is not that of a C or C++ file"
+                outcome.unread.append(Diagnostic(whole_file(name), message, None, "note"))
+    if not (names or outcome.unread):
         raise error(None, f"found no C or C++ file in {', '.join(map(quote, paths))}")
     return list(names.values())
 
@@ -79,63 +105,58 @@ def _walk(top: str, outcome: Outcome) -> Iterator[str]:
         yield from (path for path in paths if _SUFFIX.search(path) and os.path.isfile(path))
 
 
-def _read(name: str, compiler: Compiler, outcome: Outcome, *, named: bool) -> FoundFile | None:
+def _open(name: str, outcome: Outcome, *, named: bool) -> Source | None:
     try:
-        source = textfile.read(name, lenient=True)
+        return reader.open_source(name)
     except Error as failure:
-        if named:
+        is_large = os.path.isfile(name) and os.path.getsize(name) > reader.MOST_MEGABYTES * 2**20
+        if named and not is_large:
             raise
-        outcome.unread += [d._replace(severity="warning") for d in failure.diagnostics]
+        outcome.unread += _as_skipped(failure, "note" if is_large else "warning")
         return None
-    outcome.files += 1
-    if not _PROMISING.search(source.text):
-        return None
-    file = reader.read(source, None, reader.predefined(compiler.defines))
-    return file if file.enums or file.tables or file.arrays or file.unread else None
 
 
-def _doubtful(found: list[Paired]) -> set[FoundFile]:
-    """The files in which a macro hides what a comparison needs."""
-    files = set()
-    for paired in found:
-        if not (enum := paired.enum):
+def _as_skipped(failure: Error, severity: Severity) -> list[Diagnostic]:
+    return [Diagnostic(d.at, f"skipped: {d.message}", None, severity) for d in failure.diagnostics]
+
+
+def audit_file(source: Source, library: gathering.Library) -> Outcome:
+    outcome = Outcome()
+    try:
+        tables, outcome.ignored = gathering.tables(source, library)
+    except Error as failure:
+        outcome.unread += _as_skipped(failure, "note")
+        return outcome
+    for table in tables:
+        is_detail = (
+            table.embedded and not table.is_text and not any(r.overwritten for r in table.rows)
+        )
+        if (table.array and table.function) or is_detail:
             continue
-        named = {case.member[-1] for case in paired.tables[0].cases}
-        unsure = any(m.may_be_alias and m.name not in named for m in enum.members)
-        if enum.hidden or unsure or (paired.array and enum.number_doubt):
-            files.add(enum.file)
-        if any(table.hidden for table in paired.tables):
-            files.add(paired.tables[0].file)
-    return files
-
-
-def compare(found: list[Paired], outcome: Outcome) -> None:
-    by_enum: dict[FoundEnum, list[FoundTable]] = {}
-    for paired in found:
-        whole = paired.array or paired.tables[0]
-        if reason := _why_not(paired):
-            outcome.skipped.append(Remark(whole.at, f"skipped {quote(whole.name)}: {reason}"))
+        if reason := _why_not(table):
+            outcome.skipped.append(Remark(table.at, f"skipped {quote(table.name)}: {reason}"))
+            outcome.findings += [] if table.doubt else findings.lost_breaks(table)
             continue
-        assert paired.enum
+        assert table.enum
         outcome.checked += 1
-        if paired.array and paired.array.form == "names":
-            outcome.findings += findings.check_array(paired.array, paired.enum, paired.tables)
-        elif paired.array and paired.array.form == "pairs":
-            outcome.findings += findings.check_indexed_pairs(paired.array, paired.enum)
-        outcome.findings += findings.check_table(paired.tables[0], paired.enum)
-        by_enum.setdefault(paired.enum, []).extend(paired.tables)
-    for enum, tables in by_enum.items():
-        printers = [table for table in tables if not table.parses][:_MOST_PRINTERS]
-        for parser in (table for table in tables if table.parses and printers):
-            outcome.findings += findings.check_pair(printers, parser, enum)
+        readers = [t for t in tables if t.function and table.array and t.array is table.array]
+        if table.array:
+            outcome.findings += array_findings.check(table, table.enum, readers)
+        else:
+            outcome.findings += findings.check_table(table, table.enum)
+        for own in (table, *(t for t in readers if t.parses and t.enum is table.enum)):
+            outcome.vocabularies += filter(None, [agreement.vocabulary(own, table.enum)])
+    return outcome
 
 
-def _why_not(paired: Paired) -> str | None:
-    enum, table = paired.enum, paired.tables[0]
+def _why_not(table: FoundTable) -> str | None:
+    enum = table.enum
+    if table.doubt:
+        return table.doubt.text
     if enum is None:
-        return "its enum is in none of the files"
-    if hidden := table.hidden or enum.hidden:
-        return hidden.text
-    if table.strays or not table.cases:
+        return "its enum is in none of the files, or its keys are macros"
+    if enum.hidden:
+        return enum.hidden.text
+    if table.has_unnamed_keys or not table.rows:
         return "not all of its cases are enumerators"
-    return lookups.doubt(table, enum)
+    return None

@@ -1,36 +1,33 @@
 """Code that looks like a table, in a form that no reader knows. It is listed, and not read."""
 
 import re
+from itertools import groupby
 
-from enumsmith.diagnostics import Position, quote
-from enumsmith.importer.syntax.found import FoundFile, FoundFunction, Remark
-from enumsmith.importer.syntax.tokens import Token, Tokens
+from enumsmith.importer import tables
+from enumsmith.importer.syntax.found import FoundFunction, Left, Remark
+from enumsmith.importer.tables import FoundTable
 
 _NAME = r"(?:\w+ :: )*[A-Za-z_]\w*"
 # Over tokens joined by spaces, with S for each string literal.
-_CASES = re.compile(
-    rf"case {_NAME} : (?:{{ )?return (?:[^;{{}}?]{{0,60}} )?S [^;?]{{0,30}};"
-    rf"|== {_NAME} (?:\) )?\? S :"
+_ROWS = re.compile(
+    rf"case {_NAME} : (?:{{ )?return (?:[^;{{}}?]{{0,60}} )?(?:S [^;?]{{0,30}}|[\w :]{{1,60}} );"
+    rf"|== {_NAME} (?:\) )?\? [\w :]{{1,60}} :"
     rf"|, S [^;{{}}]{{0,30}}\) (?:{{ )?return (?!true|false|null|NULL){_NAME} ;"
+    rf"|if \( \w+ & {_NAME} \) (?:{{ )?[^;{{}}]{{0,60}} S "
 )
-_ROW = re.compile(rf"{{ (?:(?:S|\d+) , )*({_NAME}) ,[^{{}}]{{0,200}}}}")
 
 
-def _outline(tokens: Tokens) -> str:
-    return " ".join("S" if token.is_string else token.text for token in tokens)
-
-
-def _note(file: FoundFile, at: Position, name: str) -> None:
-    text = f"{quote(name)}: it looks like a table, but its form is not one that can be read"
-    file.unread.append(Remark(at, text))
-
-
-def note_function(function: FoundFunction) -> None:
-    if len(_CASES.findall(_outline(function.body))) > 1:
-        _note(function.file, function.at, "::".join(function.name))
-
-
-def note_array(file: FoundFile, name: Token, body: Tokens, scope: tuple[str, ...]) -> None:
-    rows = (row for row in _ROW.finditer(_outline(body)) if " S " in row[0])
-    if sum(file.names.knows(tuple(row[1].split(" :: ")), scope) for row in rows) > 1:
-        _note(file, file.at(name), name.text)
+def read(function: FoundFunction) -> FoundTable | None:
+    words: list[str] = []
+    for origin, run in groupby(function.body, lambda token: token.origin):
+        own = ["S" if token.is_string else token.text for token in run]
+        words += [origin.name] if origin and "S" not in own else own
+    outline = " ".join(words)
+    if len(_ROWS.findall(outline)) < 2:
+        return None
+    table = tables.of_function(function)
+    table.doubt = Remark(
+        function.at, "it looks like a table, but its form is not one that can be read"
+    )
+    table.frame = Left(*table.doubt)
+    return table

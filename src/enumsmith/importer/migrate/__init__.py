@@ -1,1 +1,1 @@
-"""What the reader found, to a schema that is proved to say the same."""
+"""What the reader found, to a schema and the edits that put it to use."""

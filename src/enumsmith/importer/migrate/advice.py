@@ -6,14 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from enumsmith.diagnostics import Diagnostic, Position, counted, quote
-from enumsmith.importer.migrate import behaviour
+from enumsmith.importer.migrate import edits
+from enumsmith.importer.migrate.document import Draft
+from enumsmith.importer.migrate.edits import Edit
 from enumsmith.importer.migrate.members import Described
-from enumsmith.importer.migrate.placement import Place
-from enumsmith.importer.migrate.proof import Verdict
-from enumsmith.importer.migrate.subjects import Subject, preprocessor_hint, replaced
-from enumsmith.importer.syntax.found import Extent, FoundFile, FoundTable
-from enumsmith.importer.syntax.tokens import lex, spell
-from enumsmith.targets.c import signatures
+from enumsmith.importer.syntax.found import Extent, FoundFile, Left
+from enumsmith.importer.syntax.tokens import PLAIN_COMMENT
+from enumsmith.importer.tables import FoundTable, Frame
 from enumsmith.workspace import paths
 
 _MOST_NAMED = 20
@@ -23,94 +22,91 @@ def _note(at: Position, message: str, hint: str | None = None) -> Diagnostic:
     return Diagnostic(at, message, hint, "note")
 
 
-def caveats(subject: Subject, described: Described) -> Iterator[Diagnostic]:
-    name, enum = quote(subject.name), subject.enum
-    at = subject.at if subject.given else subject.tables[0].at
-    if not subject.given:
-        message = f"{name} is declared in none of the files, so it is not exhaustive"
-        yield _note(at, message, "name its header too, and the compiler will report new members")
-    elif gap := subject.gap:
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + (", ..." if names[_MOST_NAMED:] else "")
+
+
+def preprocessor_hint(file: FoundFile) -> str | None:
+    fault = file.preprocessor_fault
+    return fault and f"the preprocessor could not help ({fault}); try -I and -D, or set CC"
+
+
+def caveats(draft: Draft) -> Iterator[Diagnostic]:
+    """Those that many enums or tables share are said once."""
+    strangers = [
+        e.subject for e in draft.described if not e.subject.given and e.subject.kind != "constants"
+    ]
+    if strangers:
+        names = listed([quote(subject.name) for subject in strangers])
+        message = f"not exhaustive, since declared in none of the files: {names}"
+        hint = "name the header too, and the compiler will report new members"
+        yield _note(strangers[0].tables[0].at, message, hint)
+    tables = [table for enum in draft.described for table in enum.subject.tables]
+    if open_ended := [t for t in tables if isinstance(t.frame, Frame) and not t.frame.unknown]:
+        names = listed([quote(table.name) for table in open_ended])
+        message = f"the old code is undefined for any other input, in {names}"
         yield _note(
-            gap.at, f"{name} is not exhaustive: {gap.text}", preprocessor_hint(subject.file)
+            open_ended[0].at, message, "the new code gives <unknown>, or aborts; see 'unknown'"
         )
+    for enum in draft.described:
+        if enum.subject.given:
+            yield from _enum_caveats(enum)
+        for table in enum.subject.tables:
+            yield from _table_caveats(table, enum)
+
+
+def _enum_caveats(described: Described) -> Iterator[Diagnostic]:
+    subject = described.subject
+    name, enum, hint = quote(subject.name), subject.enum, preprocessor_hint(subject.file)
+    if gap := subject.gap:
+        yield _note(gap.at, f"{name} is not exhaustive: {gap.text}", hint)
     elif not subject.public:
-        yield _note(at, f"{name} is not public, so it is not exhaustive and has no numbers")
-    elif not described.exhaustive:
-        yield _note(at, f"{name} is not exhaustive, because a case has an #if of its own")
+        yield _note(subject.at, f"{name} is not public, so it is not exhaustive and has no numbers")
+    elif not described.sheet.exhaustive:
+        yield _note(subject.at, f"{name} is not exhaustive, because a case has an #if of its own")
     if subject.complete and (doubt := subject.complete.number_doubt):
-        message = f"left out the numbers of {name}: {doubt.text}"
-        yield _note(doubt.at, message, preprocessor_hint(subject.file))
+        yield _note(doubt.at, f"left out the numbers of {name}: {doubt.text}", hint)
     if enum and subject.owned and enum.tag not in ("", enum.name):
-        yield _note(at, f"the generated enum has the tag {name}, and not {quote(enum.tag)}")
-    if absent := described.unlabelled:
-        names = ", ".join(absent[:_MOST_NAMED]) + (", ..." if absent[_MOST_NAMED:] else "")
-        message = f"{counted(len(absent), 'member')} of {name} had no label: {names}"
-        hint = "'sentinel: true' keeps it so; remove that to give a member its label"
-        yield _note(subject.tables[0].at, message, hint)
-    for table in subject.tables:
-        yield from _table_caveats(table, subject)
+        yield _note(subject.at, f"the generated enum has the tag {name}, and not {quote(enum.tag)}")
+    if absent := [row.name for row in described.unlabelled]:
+        message = f"{counted(len(absent), 'member')} of {name} had no label: {listed(absent)}"
+        hint = "'unlabelled: true' keeps it so; remove that to give a member its label"
+        yield _note(described.sheet.by_label[0].at, message, hint)
 
 
-def _table_caveats(table: FoundTable, subject: Subject) -> Iterator[Diagnostic]:
+def _table_caveats(table: FoundTable, enum: Described) -> Iterator[Diagnostic]:
     name = quote(table.name)
-    if table.misfit:
-        message = f"took only the labels of {name}: {table.misfit}"
-        hint = "keep it, and let it call the generated function"
-        yield Diagnostic(table.at, message, hint, "warning")
-    elif not (table.unknown or table.prologue):
-        action = "aborts" if table.parses else "prints <unknown>"
-        yield _note(table.at, f"{name} had no way for an unknown input; the new one {action}")
-    if table.wrapper:
-        message = f"the labels of {name} lose {quote(table.wrapper)}, whose meaning is not known"
-        yield Diagnostic(table.at, message, preprocessor_hint(table.file), "warning")
-    if macro := _varying_macro(table):
-        message = (
-            f"the labels of {name} may rest on {quote(macro)}, whose meaning depends on an #if"
-        )
-        hint = "the schema has only the labels that these -D options give"
-        yield Diagnostic(table.at, message, hint, "warning")
-    reached = set(behaviour.pairs(table, subject).values())
-    for case in table.cases:
-        member = case.member[-1]
-        if case.logic:
-            fate = "it is kept, in 'prologue'" if replaced(table) else "it gets no label"
-            yield _note(case.at, f"skipped the case {member}, which has logic in it: {fate}")
-        elif case.label is not None and case not in reached:
-            yield _note(case.at, f"skipped this case of {member}: an earlier one hides it")
+    if isinstance(table.frame, Left):
+        message = f"took only the labels of {name}, and replaced nothing: {table.frame.reason}"
+        yield Diagnostic(table.at, message, "let its users call the generated function", "warning")
+    if table.parses and table in enum.columns and enum.sheet.by_label:
+        other = quote(enum.sheet.by_label[0].name)
+        yield _note(table.at, f"{name} does not agree with {other}, so it has a column of its own")
+    if logic := [row for row in table.rows if row.logic]:
+        fate = "stay code, in 'prologue'" if table.replaced else "get no label"
+        names = listed([row.key[-1] for row in logic])
+        yield _note(logic[0].at, f"the cases of {name} that have logic in them {fate}: {names}")
+    if hidden := table.hidden_rows:
+        names = listed([row.key[-1] for row in hidden])
+        yield _note(hidden[0].at, f"dropped the cases of {name} that an earlier one hides: {names}")
 
 
-def _varying_macro(table: FoundTable) -> str | None:
-    whole = table.array or table.function
-    copied = (
-        f"{spell(table.function.head) if table.function else ''} {table.prologue} {table.unknown}"
-    )
-    assert whole
-    return table.file.varying_macro(whole.span, whole.guards, but=signatures.names(copied))
-
-
-def verdicts(found: Sequence[Verdict]) -> Iterator[str]:
-    def score(identical: int, cases: int) -> str:
-        return f"{identical:,} of {counted(cases, 'case')} identical"
-
-    for table, identical, cases, _ in found:
-        yield f"{table.at}: {table.name}: {score(identical, cases)}"
-    if found[1:]:
-        yield f"in all: {score(sum(v.identical for v in found), sum(v.cases for v in found))}"
-
-
-def steps(
-    schema: str | None, places: list[Place], expects: dict[str, list[str]], folders: list[Path]
-) -> Iterator[str]:
+def steps(draft: Draft, schema: str | None, folders: list[Path]) -> Iterator[str]:
+    """Each file's edits go from its end upwards, so that no step moves the lines of a later one."""
     if schema is None:
         yield "save the schema, and run 'enumsmith generate' on it"
     else:
         yield f"run: {shlex.join(['enumsmith', 'generate', schema])}"
+    for file, own in edits.of_draft(draft).items():
+        yield from (_step(file, edit) for edit in reversed(own))
+    places = list(draft.places.values())
     for place in places:
-        needs = expects.get(place.name)
-        first = f", which needs {' and '.join(needs)} at the top of the file" if needs else ""
-        yield _step(place) + first
-        yield from _spare_arrays(place)
-        yield from _shared_lines(place)
+        if place.whole:
+            lines = _lines(place.file, Extent(0, len(place.file.source.text.rstrip())))
+            verb = "include" if place.file.is_header else "compile"
+            yield f"delete {place.file.source.name} ({lines}), and {verb} {place.name} in its place"
+        elif not place.spans and place.after is None:
+            yield f'where you need the new functions, add: #include "{place.name}"'
     home = Path(os.path.abspath(schema or "schema")).parent
     beside = [(place, Path(os.path.abspath(place.file.source.name)).parent) for place in places]
     wanted = dict.fromkeys([home, *folders, *(folder for p, folder in beside if p.whole)])
@@ -119,42 +115,26 @@ def steps(
         yield f"the outputs go beside the schema: set 'output_dir', or compile with {options}"
 
 
-def _step(place: Place) -> str:
-    file, name = place.file.source.name, place.name
-    if place.whole:
-        lines = _lines(place.file, [Extent(0, len(place.file.source.text.rstrip()))])
-        verb = "include" if place.file.is_header else "compile"
-        return f"delete {file} ({lines}), and {verb} {name} in its place"
-    if place.spans:
-        lines = _lines(place.file, place.spans)
-        where = "there" if place.suffix == ".inc" else "below its includes"
-        return f'in {file}, delete {lines}, and put {where}: #include "{name}"'
-    if place.after is not None:
-        return f'in {file}, add after line {place.file.line(place.after - 1)}: #include "{name}"'
-    return f'where you need the new functions, add: #include "{name}"'
+def _step(file: FoundFile, edit: Edit) -> str:
+    (start, end), text = edit.span, file.source.text
+    new = (
+        "".join(f"\n       {line}" for line in edit.lines)
+        if edit.lines[1:]
+        else "".join(f" {line}" for line in edit.lines)
+    )
+    if start == end:
+        where = f"after line {file.line(start - 1)}" if start else "at the top"
+        return f"in {file.source.name}, add {where}:{new}"
+    before = text[file.line_start(file.line(start)) : start]
+    after = file.source.line(file.line(end - 1))[end - file.line_start(file.line(end - 1)) :]
+    shared = ""
+    if before.strip() or PLAIN_COMMENT.sub("", after).strip():
+        columns = f"column {len(before) + 1} to column {end - file.line_start(file.line(end - 1))}"
+        shared = f" (only from {columns})"
+    step = f"in {file.source.name}, delete {_lines(file, edit.span)}{shared}"
+    return f"{step}, and put there:{new}" if new else step
 
 
-def _spare_arrays(place: Place) -> Iterator[str]:
-    tables = [] if place.whole else [job.table for job in place.jobs if job.table and job.function]
-    for array in dict.fromkeys(t.array for t in tables if t.array):
-        owner = array.owner
-        if owner is None or array.getter:
-            lines = _lines(array.file, [owner.span if owner else array.span])
-            name = quote(array.getter or array.name)
-            yield f"in {array.file.source.name}, delete {lines}, unless other code uses {name}"
-
-
-def _shared_lines(place: Place) -> Iterator[str]:
-    file = place.file
-    for start, end in place.spans:
-        first, last = file.line(start), file.line(end - 1)
-        before = file.source.line(first)[: start - file.line_start(first)]
-        after = file.source.line(last)[end - file.line_start(last) :]
-        for line in {n for n, rest in ((first, before), (last, after)) if lex(rest.strip(" ;"))}:
-            yield f"keep the other code on line {line} of {file.source.name}"
-
-
-def _lines(file: FoundFile, spans: list[Extent]) -> str:
-    ranges = [(file.line(span.start), file.line(span.end - 1)) for span in spans]
-    text = ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in ranges)
-    return f"line {text}" if text.isdigit() else f"lines {text}"
+def _lines(file: FoundFile, span: Extent) -> str:
+    first, last = file.line(span.start), file.line(span.end - 1)
+    return f"line {first}" if first == last else f"lines {first}-{last}"

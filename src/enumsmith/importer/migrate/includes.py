@@ -14,7 +14,7 @@ class Header(NamedTuple):
     folder: Path | None  # Where it is found from, unless the compiler looks there already.
 
 
-def spell(file: FoundFile, others: Sequence[FoundFile], compiler: Compiler) -> Header:
+def header_of(file: FoundFile, others: Sequence[FoundFile], compiler: Compiler) -> Header:
     """As the other files include it, or else from the nearest folder of the include path."""
     path = Path(os.path.abspath(file.source.name))
     system = [Path(name) for name in compiler.system_dirs]

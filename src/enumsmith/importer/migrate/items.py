@@ -2,15 +2,15 @@
 
 import re
 
-from enumsmith.importer.migrate import behaviour
+from enumsmith.importer.migrate import admission, sheet
 from enumsmith.importer.migrate.members import Described
 from enumsmith.importer.migrate.subjects import Subject
-from enumsmith.importer.syntax.found import FoundFile, FoundFunction, FoundTable, Guards, condition
-from enumsmith.importer.syntax.tokens import lex, spell, texts
+from enumsmith.importer.syntax import functions, literals
+from enumsmith.importer.syntax.found import FoundFile, Guards, condition
+from enumsmith.importer.syntax.tokens import spell, texts
+from enumsmith.importer.tables import HOLE, FoundTable, Frame
 from enumsmith.model import naming
 from enumsmith.schema.writing import Block, Inline, Keys, Row
-
-_CAST = re.compile(r"_cast\b|^\(")
 
 
 def guard(file: FoundFile, guards: Guards) -> str | None:
@@ -18,37 +18,43 @@ def guard(file: FoundFile, guards: Guards) -> str | None:
     return condition(guards) if all(map(file.lasts, guards)) else None
 
 
-def replacement(
-    table: FoundTable, function: FoundFunction, subject: Subject, enum: Described
-) -> Keys:
-    def copied(code: str) -> str:
-        return _renamed(code, table.stream).replace("$", "$$")
-
-    strategy = _strategy(table, function, subject)
-    input_ = _input(table, function, subject)
-    differs = strategy == "switch" and not table.array and table.default_case == enum.exhaustive
-    return {
-        "if": guard(table.file, function.guards),
+def replacement(table: FoundTable, enum: Described, is_moved: bool) -> tuple[str, Keys]:
+    """`is_moved` says that the function does not stay inside the #ifs that are around it."""
+    function, frame, column = table.function, table.frame, enum.columns.get(table)
+    assert function and isinstance(frame, Frame)
+    item = "from_string" if table.parses else "ostream" if frame.is_stream else "to_string"
+    if not table.parses and (frame.found or not table.is_text):
+        item = "getter"
+    strategy = "strcmp" if table.parses else "chain" if _must_compare(table, frame) else "switch"
+    input_ = frame.input
+    if frame.casts and enum.subject.enum and enum.subject.enum.kind == "class" and not table.parses:
+        input_ = f"static_cast<{enum.subject.name}>({input_})"
+    # With no `default`, every member is a case, which only the enum's own type can surely hold.
+    has_default = frame.has_default or not _takes_the_enum(table)
+    differs = strategy == "switch" and has_default == enum.sheet.exhaustive
+    return item, {
+        "column": column.name if column else "label" if item == "getter" else None,
+        "if": guard(table.file, function.guards) if is_moved else None,
         "strategy": strategy,
-        "signature": copied(spell(function.head)),
-        "prologue": _block(copied(table.prologue)) if table.prologue else None,
+        "signature": _escaped(spell(function.head)),
+        "prologue": _block(_escaped(frame.prologue)) if frame.prologue else None,
         "input": None if input_ == ("text" if table.parses else "value") else input_,
-        "size": table.size,
-        "found": table.found and _block("{} = $value;\n{}".format(*map(copied, table.found))),
+        "size": frame.size,
+        "found": _found(frame.found, "value" if table.parses else "cell") if frame.found else None,
         **_matching(table, enum),
-        "default_case": table.default_case if differs else None,
-        "unknown": _unknown(table, enum, copied(table.unknown)),
+        "default_case": has_default if differs else None,
+        "unknown": _unknown(table, frame, enum, item),
     }
 
 
-def usual(
-    item: str, table: FoundTable | None, subject: Subject, enum: Described, cpp: bool
-) -> Keys:
+def usual(item: str, table: FoundTable | None, enum: Described, cpp: bool) -> Keys:
     """The options of an item with the default signature."""
+    subject = enum.subject
     guards = subject.enum.guards if subject.enum else ()
     files = [subject.file, *([table.file] if table else [])]
     other = "${name}_parse" if item == "from_string" else "${name}_label"
     return {
+        "column": enum.columns[table].name if table in enum.columns else None,
         "if": guard(subject.file, guards),
         "name": other if any(_is_taken(item, subject, file, cpp) for file in files) else None,
         **(_matching(table, enum) if table else {}),
@@ -62,49 +68,49 @@ def _is_taken(item: str, subject: Subject, file: FoundFile, cpp: bool) -> bool:
 
 
 def _matching(table: FoundTable, enum: Described) -> Keys:
-    return {
-        "match": Row(enum.match) if table.parses and enum.match != ("label",) else None,
-        "ignore_case": table.ignore_case or None,
-    }
+    match = enum.sheet.match
+    is_special = table.parses and table not in enum.columns and match != ("label",)
+    return {"match": Row(match) if is_special else None, "ignore_case": table.ignore_case or None}
 
 
-def _strategy(table: FoundTable, function: FoundFunction, subject: Subject) -> str | None:
-    """An array is free to become the fastest code, where that code's helpers can stand."""
-    typed = table.type is not None and table.type[-1] == subject.path[-1]
-    shared = table.file.cpp and table.file.is_header
-    if table.array and typed and subject.complete and not (shared or function.class_end):
-        return None
-    return "strcmp" if table.parses else "switch"
+def _takes_the_enum(table: FoundTable) -> bool:
+    name, enum = functions.type_name(table.type), table.enum
+    is_plain = not {"<", "*"} & set(texts(table.type))
+    return bool(name and enum and is_plain and name[-1] in (enum.name, enum.tag))
 
 
-def _input(table: FoundTable, function: FoundFunction, subject: Subject) -> str:
-    """The cases name a scoped enum's members, so a number must first become the enum."""
-    is_number = table.type is None and table.input in function.parameters
-    if subject.kind == "class" and not table.parses and (is_number or _CAST.search(table.input)):
-        return f"static_cast<{subject.name}>({table.input})"
-    return table.input
+def _must_compare(table: FoundTable, frame: Frame) -> bool:
+    """A switch does what `==` did only on an integer or an enum, and with distinct keys."""
+    assert table.function
+    is_integer = _takes_the_enum(table) or functions.integer_type(table.function, table.type)
+    return frame.compares and not (is_integer and admission.are_distinct(table))
 
 
-def _unknown(table: FoundTable, enum: Described, code: str) -> Keys | str | None:
-    text, member = behaviour.unknown_text(table), behaviour.unknown_member(table)
-    if text is not None:
-        return Inline(text=text)
-    if member in enum.words:
-        return Inline(member=enum.words[member])
-    if code:
-        return {"code": _block(code)}
-    return "abort" if table.parses else None
+def _found(code: str, placeholder: str) -> Block:
+    before, after = map(_escaped, code.split(HOLE))
+    is_joined = re.match(r"\w", after)
+    return _block(before + (f"${{{placeholder}}}" if is_joined else f"${placeholder}") + after)
+
+
+def _unknown(table: FoundTable, frame: Frame, enum: Described, item: str) -> Keys | str | None:
+    value, column = sheet.returned(table), enum.columns.get(table)
+    label = literals.label(value)
+    if table.parses:
+        if (member := sheet.unknown_member(table)) in enum.words:
+            return Inline(member=enum.words[member])
+    elif item == "to_string" and label and not label.obstacle:
+        return Inline(text=label.text)
+    elif item == "getter" and column and column.other:
+        return None if column.is_set else Inline(cell=column.written(column.other))
+    if frame.unknown:
+        return {"code": _block(_escaped(frame.unknown))}
+    return None if item == "to_string" else "abort"
+
+
+def _escaped(code: str) -> str:
+    return code.replace("$", "$$")
 
 
 def _block(code: str) -> Block:
     # YAML would have to quote code that holds a tab.
     return Block(code if 'R"' in code else re.sub(r"(?m)^\t+", lambda t: "  " * len(t[0]), code))
-
-
-def _renamed(code: str, stream: str | None) -> str:
-    tokens = lex(code) if stream else []
-    words = ["", *texts(tokens)]
-    for before, token in reversed(list(zip(words, tokens, strict=False))):
-        if token.text == stream and before not in (".", "->", "::"):
-            code = f"{code[: token.start]}os{code[token.end :]}"
-    return code

@@ -1,124 +1,150 @@
-"""Joins the steps of `import`: read, draft, prove, and say what to do next."""
+"""Joins the steps of `import`: read, choose, verify and draft."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from enumsmith.diagnostics import Diagnostic, Error, Source, counted, error, quote
+from enumsmith.diagnostics import Diagnostic, Source, counted, error, quote
 from enumsmith.importer import reader
-from enumsmith.importer.migrate import advice, includes, proof, subjects
-from enumsmith.importer.migrate.document import Document, compose
-from enumsmith.importer.migrate.subjects import Request, Subject, Tell, replaced, skipped
+from enumsmith.importer.migrate import advice, includes, selection, subjects, verifying
+from enumsmith.importer.migrate.document import Draft, Drafter, Piece
+from enumsmith.importer.migrate.placement import Layout
+from enumsmith.importer.migrate.selection import Request, Selection, Tell
+from enumsmith.importer.pairing import EnumIndex
+from enumsmith.importer.survey import survey
 from enumsmith.importer.syntax.compiler import Compiler
-from enumsmith.importer.syntax.found import FoundFile, FoundTable
-
-_Compose = Callable[[Sequence[Subject]], Document]
+from enumsmith.importer.syntax.found import FoundEnum, FoundFile, Left
+from enumsmith.importer.tables import FoundTable
 
 
 class Migration(NamedTuple):
-    schema: str
+    draft: Draft
     summary: list[str]
+    steps: list[str]
 
 
 def migrate(sources: list[Source], compiler: Compiler, request: Request, tell: Tell) -> Migration:
-    shared = reader.predefined(compiler.defines)
-    # Headers come first, since without a compiler their macros reach the other files only so.
-    ordered = sorted(sources, key=lambda source: not FoundFile(source).is_header)
-    files = [reader.read(source, compiler, shared) for source in ordered]
-    header_of = cache(lambda file: includes.spell(file, files, compiler))
-
-    def draft(chosen: Sequence[Subject]) -> Document:
-        return compose(chosen, lambda file: header_of(file).spelling)
-
-    chosen = subjects.gather(files, request, tell)
-    chosen = [replace(s, tables=_agreeing(s, draft, tell)) for s in chosen]
-    chosen = [s for s in chosen if s.tables or subjects.stands_alone(s, tell)]
-    subjects.disambiguate(chosen)
+    files = _read(sources, compiler)
+    header_of = cache(lambda file: includes.header_of(file, files, compiler))
+    layout = Layout(request.in_place, True, lambda file: header_of(file).spelling)
+    home = os.path.realpath(os.path.dirname(request.output or "") or ".")
+    drafter = Drafter(files, EnumIndex(files), layout, home)
+    surveyed = survey(files, drafter.index)
+    chooser = Selection(files, surveyed.tables, request, tell)
+    tables, draft = _accept([], chooser.tables(), drafter, tell)
+    verdicts: dict[FoundTable, str] = {}
+    if request.verify:
+        verdicts = verifying.verify(
+            [table for table in tables if table.replaced], drafter, compiler, tell
+        )
+        tables, draft = _accept(
+            [], [t for t in tables if t in verdicts or not t.replaced], drafter, tell
+        )
+    everything: Sequence[Piece]
+    everything, fuller = _accept(list[Piece](tables), chooser.enums(tables), drafter, tell)
+    draft = fuller or draft
+    passed_over = _passed_over(chooser.embedded, surveyed.ignored)
+    if draft is None:
+        what = "table" if request.tables_only else "enum or table"
+        raise error(None, f"found no {what} that can be imported", "; ".join(passed_over) or None)
     if request.own:
-        for subject in chosen:
-            _own(subject, draft, tell)
-    accepted = _accept([], chosen, draft, tell) if chosen else None
-    if accepted is None:
-        raise error(None, "found no enum or table that can be imported")
-    chosen, document, checked = accepted
-
-    verdicts = proof.prove(document, checked.schema)
-    for table, _, _, difference in verdicts:
-        if difference:
-            raise error(table.at, f"the schema does not reproduce this table: {difference}")
-    for subject in chosen:
-        for caveat in advice.caveats(subject, document.described[subject]):
-            tell(caveat)
-    folders = [header_of(s.file).folder for s in chosen if s.given and s.file.is_header]
-    steps = advice.steps(request.output, document.places, checked.expects, [*filter(None, folders)])
-    members = sum(len(enum.members) for enum in checked.schema.enums)
-    summary = [
-        *advice.verdicts(verdicts),
-        f"imported {counted(len(chosen), 'enum')}, {counted(members, 'enumerator')} "
-        f"and {counted(len(verdicts), 'table')}. Next:",
-        *(f"  {number}. {step}" for number, step in enumerate(steps, 1)),
+        draft = replace(drafter, owned=_ownable(draft, drafter, tell)).draft(everything)
+    for caveat in advice.caveats(draft):
+        tell(caveat)
+    given = [
+        e.subject.file for e in draft.described if e.subject.given and e.subject.file.is_header
     ]
-    return Migration(document.text, summary)
+    folders = [folder for file in given if (folder := header_of(file).folder)]
+    summary = [*_summary(draft, tables, verdicts, request.verify), *passed_over]
+    return Migration(draft, summary, list(advice.steps(draft, request.output, folders)))
 
 
-def _fault(subject: Subject, draft: _Compose) -> str | None:
-    """Why a schema of this enum alone would be refused, or would change a table."""
-    document = draft([subject])
-    try:
-        verdicts = proof.prove(document, proof.check(document).schema)
-    except Error as failure:
-        return failure.diagnostics[0].message
-    faults = (v for v in reversed(verdicts) if v.difference)
-    return next((v.difference for v in faults), None)
+def _read(sources: list[Source], compiler: Compiler) -> list[FoundFile]:
+    """Headers come first, since without a compiler their macros reach the other files only so."""
+    shared, files = reader.predefined(compiler.defines), []
+    for source in sorted(sources, key=lambda source: not FoundFile(source).is_header):
+        files.append(reader.read(source, compiler, shared, preprocess=True))
+        if files[-1].is_header:
+            shared = {**shared, **reader.exported(files[-1])}
+    return files
 
 
-def _agreeing(subject: Subject, draft: _Compose, tell: Tell) -> list[FoundTable]:
-    """A member has one label, so an enum keeps its fullest table and those that agree with it."""
-
-    def rank(table: FoundTable) -> tuple[bool, bool, int]:
-        return not replaced(table), table.parses, -len({case.label for case in table.cases})
-
-    kept: list[FoundTable] = []
-    for table in sorted(subject.tables, key=rank):
-        name = quote(table.name)
-        if table.misfit and any(other.parses == table.parses for other in kept):
-            tell(skipped(table.at, name, table.misfit))
-        elif (fault := _fault(replace(subject, tables=[*kept, table]), draft)) is None:
-            kept.append(table)
-        elif kept:
-            reason = f"it does not agree with {quote(kept[0].name)}: {fault}"
-            hint = "mend one of them, or import it into another schema with --table"
-            tell(skipped(table.at, name, reason, hint))
-        else:
-            tell(skipped(table.at, name, fault))
-    return kept
-
-
-def _own(subject: Subject, draft: _Compose, tell: Tell) -> None:
-    reason = subjects.why_not_owned(subject) or _fault(replace(subject, owned=True), draft)
-    subject.owned = reason is None
-    if reason:
-        message = f"{quote(subject.name)} stays external: {reason}"
-        tell(Diagnostic(subject.at, message, None, "warning"))
+P = TypeVar("P", bound=Piece)
 
 
 def _accept(
-    accepted: list[Subject], batch: list[Subject], draft: _Compose, tell: Tell
-) -> tuple[list[Subject], Document, proof.Checked] | None:
-    """Add those of `batch` that leave the schema valid, found by halving. None if none does."""
-    together = [*accepted, *batch]
-    fault = "another enum has its name"
+    accepted: list[P], batch: Sequence[P], drafter: Drafter, tell: Tell
+) -> tuple[list[P], Draft | None]:
+    """Add those of `batch` that leave the schema valid, found by halving. No draft if none does."""
+    if not batch:
+        return accepted, None
     try:
-        if len({subject.name for subject in together}) == len(together):
-            document = draft(together)
-            return together, document, proof.check(document)
-    except Error as failure:
-        fault = failure.diagnostics[0].message
-    if len(batch) == 1:
-        what = f"the enum {quote(batch[0].name)}" + (" and its tables" if batch[0].tables else "")
-        tell(skipped(batch[0].at, what, fault, "try it in another schema, with --enum"))
-        return None
+        return [*accepted, *batch], drafter.draft([*accepted, *batch])
+    except Left as why:
+        if len(batch) == 1:
+            piece = batch[0]
+            what = (
+                f"the enum {quote(piece.title)}"
+                if isinstance(piece, FoundEnum)
+                else quote(piece.name)
+            )
+            hint = why.hint or (
+                "try it in another schema, with --enum or --table" if accepted else None
+            )
+            tell(selection.left(what, Left(piece.at, why.reason, hint)))
+            return accepted, None
     half = len(batch) // 2
-    first = _accept(accepted, batch[:half], draft, tell)
-    return _accept(first[0] if first else accepted, batch[half:], draft, tell) or first
+    accepted, first = _accept(accepted, batch[:half], drafter, tell)
+    accepted, second = _accept(accepted, batch[half:], drafter, tell)
+    return accepted, second or first
+
+
+def _ownable(draft: Draft, drafter: Drafter, tell: Tell) -> frozenset[FoundEnum]:
+    owned = set()
+    for subject in (described.subject for described in draft.described):
+        if subject.kind == "constants" or not (subject.tables or subject.stands_alone):
+            continue
+        reason = subjects.why_not_owned(subject)
+        if reason is None:
+            assert subject.enum
+            try:
+                replace(drafter, owned=frozenset([subject.enum])).draft(
+                    subject.tables or [subject.enum]
+                )
+                owned.add(subject.enum)
+            except Left as why:
+                reason = why.reason
+        if reason:
+            tell(
+                Diagnostic(
+                    subject.at, f"{quote(subject.name)} stays external: {reason}", None, "warning"
+                )
+            )
+    return frozenset(owned)
+
+
+def _passed_over(embedded: int, ignored: int) -> list[str]:
+    lines = [f"left {counted(embedded, 'table')} inside larger functions"] if embedded else []
+    return lines + ([f"ignored {counted(ignored, 'table')}, as a comment asks"] if ignored else [])
+
+
+def _summary(
+    draft: Draft, tables: Sequence[FoundTable], verdicts: dict[FoundTable, str], verified: bool
+) -> Iterator[str]:
+    for table in sorted(tables, key=lambda table: (table.at.source.name, table.at.line)):
+        count = sum(row.cell is not None for row in table.rows)
+        read = (
+            f"read {counted(count, 'case')}"
+            if table.replaced
+            else f"took {counted(count, 'label')} only"
+        )
+        yield f"{table.at}: {table.name}: " + "; ".join(filter(None, [read, verdicts.get(table)]))
+    members = sum(len(enum.members) for enum in draft.schema.enums)
+    replaced = sum(table.replaced is not None for table in tables)
+    unrun = " Nothing was run; --verify does that." if replaced and not verified else ""
+    yield (
+        f"imported {counted(len(draft.described), 'enum')}, {counted(members, 'enumerator')} "
+        f"and {counted(replaced, 'table')}.{unrun}"
+    )

@@ -2,21 +2,26 @@
 
 import os
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
-from enumsmith.importer.migrate.subjects import Subject, replaced
-from enumsmith.importer.syntax.found import Extent, FoundFile, FoundFunction, FoundTable
-from enumsmith.importer.syntax.tokens import spell, texts
+from enumsmith.importer.forms import elements
+from enumsmith.importer.migrate.subjects import Subject
+from enumsmith.importer.syntax.found import Extent, FoundArray, FoundFile, FoundFunction, condition
+from enumsmith.importer.syntax.tokens import PLAIN_COMMENT, spell, stream, texts
+from enumsmith.importer.tables import FoundTable, Frame
 from enumsmith.model import naming
 from enumsmith.targets.c import signatures
+from enumsmith.targets.c.names import first_free
 from enumsmith.workspace import textfile
 
 _LICENCE = re.compile(r"copyright|licen[sc]e", re.IGNORECASE)
-_LOGICAL_LINE = re.compile(r"(?:\\\n|.)*\n")
 _OPENING_COMMENT = re.compile(r"\s*(/\*.*?\*/|(?://[^\n]*\n)+)", re.DOTALL)
+
+
+_SUFFIXES = ((".c", ".h"), (".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx"))  # C, and C++.
 
 
 class Job(NamedTuple):
@@ -28,7 +33,7 @@ class Job(NamedTuple):
 
     @property
     def function(self) -> FoundFunction | None:
-        return replaced(self.table) if self.table else None
+        return self.table.replaced if self.table else None
 
 
 @dataclass
@@ -42,13 +47,24 @@ class Place:
     whole: bool = False  # It takes the place of all of that file.
     spans: list[Extent] = field(default_factory=list)  # Or else of these parts.
     after: int | None = None  # Or it is included after this offset.
+    folder: str | None = None  # Where it goes, if not beside the schema.
 
     @property
     def name(self) -> str:
         return self.stem + self.suffix
 
+    @property
+    def functions(self) -> list[FoundFunction]:
+        return [job.function for job in self.jobs if job.function]
 
-def arrange(subjects: Iterable[Subject]) -> list[Place]:
+
+class Layout(NamedTuple):
+    in_place: bool  # Outputs go beside the sources, so that the build needs no change.
+    may_replace_files: bool
+    header_of: Callable[[FoundFile], str]
+
+
+def arrange(subjects: Sequence[Subject], layout: Layout) -> list[Place]:
     new: dict[FoundFile, list[Job]] = {}
     old: dict[FoundFile, list[tuple[FoundFunction, Job]]] = {}
     for job in (job for subject in subjects for job in _jobs(subject)):
@@ -58,22 +74,41 @@ def arrange(subjects: Iterable[Subject]) -> list[Place]:
             new.setdefault(job.subject.file, []).append(job)
     places = [place for file, jobs in new.items() for place in _additions(file, jobs)]
     for file, pairs in old.items():
-        places += _replacements(file, sorted(pairs, key=lambda pair: pair[0].span))
-    taken: dict[str, int] = {}
-    for place in places:
-        taken[place.name.lower()] = count = taken.get(place.name.lower(), 0) + 1
-        place.stem += str(count) if count > 1 else ""
+        pairs.sort(key=lambda pair: pair[0].span)
+        if file not in new and _can_replace_file(file, pairs, subjects, layout):
+            places.append(_whole(file, [job for _, job in pairs], layout))
+        else:
+            places += _fragments(file, pairs)
+    _name_apart(places, layout)
     return places
+
+
+def _name_apart(places: list[Place], layout: Layout) -> None:
+    taken: set[tuple[str | None, str]] = set()
+    for place in places:
+        if layout.in_place and (place.whole or place.spans or place.after is not None):
+            place.folder = os.path.dirname(os.path.realpath(place.file.source.name))
+
+        def is_taken(stem: str, place: Place = place) -> bool:
+            name = stem + place.suffix
+            exists = (
+                place.folder
+                and not place.whole
+                and os.path.lexists(os.path.join(place.folder, name))
+            )
+            return bool(exists) or (place.folder, name.lower()) in taken
+
+        place.stem = first_free(place.stem, is_taken)
+        taken.add((place.folder, place.name.lower()))
 
 
 def _jobs(subject: Subject) -> Iterator[Job]:
     if subject.owned:
         yield Job("enum", subject)
-    if not subject.tables:
+    if subject.stands_alone:
         yield from (Job("to_string", subject), Job("from_string", subject))
     for table in subject.tables:
-        usual = "from_string" if table.parses else "to_string"
-        yield Job(table.item if replaced(table) else usual, subject, table)
+        yield Job("from_string" if table.parses else "to_string", subject, table)
 
 
 def _stem(file: FoundFile, ending: str = "gen") -> str:
@@ -106,74 +141,138 @@ def _additions(file: FoundFile, jobs: list[Job]) -> Iterator[Place]:
         yield Place(f"{naming.stem(subject.name)}_gen", ".inc", file, own, after=end)
 
 
-def _replacements(file: FoundFile, pairs: list[tuple[FoundFunction, Job]]) -> Iterator[Place]:
-    if _holds_nothing_else(file, pairs):
-        suffix = (".h", ".hpp") if file.is_header else (".c", ".cpp")
-        yield Place(_stem(file), suffix[file.cpp], file, [job for _, job in pairs], whole=True)
-        return
-    # Included where the old code stood, a fragment sees all that the old code saw.
+def _whole(file: FoundFile, jobs: list[Job], layout: Layout) -> Place:
+    if layout.in_place:
+        return Place(*os.path.splitext(os.path.basename(file.source.name)), file, jobs, whole=True)
+    suffix = (".h", ".hpp") if file.is_header else (".c", ".cpp")
+    return Place(_stem(file), suffix[file.cpp], file, jobs, whole=True)
+
+
+def _fragments(file: FoundFile, pairs: list[tuple[FoundFunction, Job]]) -> Iterator[Place]:
+    """Included where the old code stood, a fragment sees all that the old code saw."""
+    spare = [array.span for array in spare_arrays([job for _, job in pairs])]
     runs: list[list[tuple[FoundFunction, Job]]] = []
     for pair in pairs:
-        if not (runs and _adjoin(runs[-1][-1][0], pair[0])):
+        if not (runs and _adjoin(runs[-1][-1][0], pair[0], spare)):
             runs.append([])
         runs[-1].append(pair)
     for run in runs:
         first, job = run[0]
         name = naming.snake_case(first.name[-1])
-        if not name.isidentifier() or run[1:] or name in ("to_string", "from_string"):
-            name = f"{naming.stem(job.subject.name)}_{'tables' if run[1:] else job.item}"
-        span = Extent(first.span.start, run[-1][0].span.end)
-        yield Place(name, ".inc", file, [job for _, job in run], spans=_around_macros(file, span))
+        if run[1:]:
+            name = _stem(file, "tables")
+        elif not name.isidentifier() or name in ("to_string", "from_string"):
+            name = f"{naming.stem(job.subject.name)}_{job.item}"
+        yield Place(name, ".inc", file, [job for _, job in run], spans=[f.span for f, _ in run])
 
 
-def _around_macros(file: FoundFile, span: Extent) -> list[Extent]:
-    """`span`, less the #defines in it that other code may need."""
-    text, spans, start = file.source.text, [], span.start
-    for name, definition in sorted(file.lasting_macros(span).items(), key=lambda pair: pair[1]):
-        if file.is_header or re.compile(rf"\b{name}\b").search(text, span.end):
-            line = _LOGICAL_LINE.match(text, definition.start)
-            spans += [Extent(start, definition.start - 1)] if start < definition.start else []
-            start = line.end() if line else start
-    return [*spans, Extent(start, span.end)]
+def _adjoin(first: FoundFunction, second: FoundFunction, spare: list[Extent]) -> bool:
+    text, start = first.file.source.text, first.span.end
+    gap = ""
+    for span in sorted(span for span in spare if start <= span.start < second.span.start):
+        gap, start = gap + text[start : span.start], span.end
+    gap += text[start : second.span.start]
+    sets_macros = "#" in text[first.span.start : first.span.end] and first.file.lasting_macros(
+        first.span
+    )
+    return not (PLAIN_COMMENT.sub("", gap).strip() or sets_macros) and first.scope == second.scope
 
 
-def _adjoin(first: FoundFunction, second: FoundFunction) -> bool:
-    gap = first.file.source.text[first.span.end : second.span.start]
-    return not _OPENING_COMMENT.sub("", gap).strip() and first.scope == second.scope
+def spare_arrays(jobs: Sequence[Job]) -> list[FoundArray]:
+    """Those that no code uses once these functions are gone."""
+    tables = [job.table for job in jobs if job.table and job.function]
+    spans = [job.function.span for job in jobs if job.function]
+    copied = {word for t in tables if isinstance(t.frame, Frame) for word in _copied_words(t.frame)}
+    spare = []
+    for array in dict.fromkeys(table.array for table in tables if table.array):
+        words = texts(array.type)
+        is_private = "static" in words or (array.file.cpp and array.scope.unnamed)
+        is_private |= array.file.cpp and "constexpr" in words
+        if array.owner or array.file.is_header or array.scope.classes or not is_private:
+            continue
+        text = array.file.source.text[array.span.start : array.span.end]
+        tag = re.search(r"struct\s+(\w+)\s*\{", text)
+        is_tag_used = tag and len(re.findall(rf"\b{tag[1]}\b", array.file.source.text)) > 1
+        is_alone = text.endswith(";") and "#" not in text and not is_tag_used
+        if (
+            is_alone
+            and array.name not in copied
+            and elements.mention_outside(array, [array.span, *spans]) is None
+        ):
+            spare.append(array)
+    return spare
 
 
-def _holds_nothing_else(file: FoundFile, pairs: list[tuple[FoundFunction, Job]]) -> bool:
+def _copied_words(frame: Frame) -> set[str]:
+    return signatures.names(f"{frame.input} {frame.prologue} {frame.found} {frame.unknown}")
+
+
+def _can_replace_file(
+    file: FoundFile,
+    pairs: list[tuple[FoundFunction, Job]],
+    subjects: Sequence[Subject],
+    layout: Layout,
+) -> bool:
     """Whether a generated file with the same includes can stand in for all of this one."""
-    arrays = [job.table.array for _, job in pairs if job.table and job.table.array]
-    spans = [function.span for function, _ in pairs]
-    spans += [a.span for a in arrays if "static" in texts(a.head) and not file.is_header]
-    ends = sorted(span.end for span in spans)
-    if not file.includes or any(include.guards for include in file.includes):
+    suffix = os.path.splitext(file.source.name)[1]
+    if not layout.may_replace_files or (layout.in_place and suffix not in _SUFFIXES[file.cpp]):
         return False
-    for start, end in file.declarations:
-        nearest = bisect_left(ends, start)
-        if nearest == len(ends) or ends[nearest] > end + 1:
-            return False
-    return all(_can_move(function, job) for function, job in pairs)
+    if (
+        not file.includes
+        or file.unread
+        or not all(i.is_outermost and not i.guards for i in file.includes)
+    ):
+        return False
+    if file.includes[-1].end > pairs[0][0].span.start or (
+        file.is_header and not file.include_guard
+    ):
+        return False
+    spans = [function.span for function, _ in pairs]
+    spans += [array.span for array in spare_arrays([job for _, job in pairs])]
+    if _holds_more(file, spans):
+        return False
+    # The generated file includes each enum's header, which it must be able to find.
+    included = {include.header.strip('"') for include in file.includes}
+    headers = {layout.header_of(s.file) for s in subjects if s.given and s.file.is_header}
+    is_reached = headers <= included and not any(subject.owned for subject in subjects)
+    return (is_reached or not layout.in_place) and all(_can_move(*pair) for pair in pairs)
+
+
+def _holds_more(file: FoundFile, spans: list[Extent]) -> bool:
+    """Than these spans, comments, directives and the braces of namespaces."""
+    text, rest, start = file.source.text, [], 0
+    for span in sorted(spans):
+        rest.append(text[start : span.start])
+        start = span.end
+    words = (
+        t.text
+        for t in stream(" ".join([*rest, text[start:]]), directives=True)
+        if not t.is_directive
+    )
+    first = " ".join(islice(words, 200))
+    return not re.fullmatch(r"(?: ?(?:namespace \w+ (?::: \w+ )*\{|\}|;))*", first)
 
 
 def _can_move(function: FoundFunction, job: Job) -> bool:
-    file, scope, table = function.file, function.scope, job.table
-    head = spell(function.head)
-    signature = signatures.read(head)
-    used = signatures.names(
-        f"{head} {table.prologue} {table.unknown} {table.found}" if table else head
+    file, scope = function.file, function.scope
+    assert job.table and isinstance(job.table.frame, Frame)
+    signature = signatures.read(spell(function.head))
+    rows = " ".join(f"{row.key[-1]} {row.cell.code if row.cell else ''}" for row in job.table.rows)
+    conditions = " ".join(row.condition or "" for row in job.table.rows)
+    used = _copied_words(job.table.frame) | signatures.names(
+        f"{spell(function.head)} {rows} {conditions} {condition(function.guards)}"
     )
     macros = file.changed_macros.keys() - {file.include_guard}
     # A header's macros may serve its users, and one above an #include may configure that.
-    last_include = file.source.text.rfind("include", 0, function.span.start)
-    needed = (file.is_header or m in used or file.changed_macros[m] < last_include for m in macros)
+    needed = (
+        file.is_header or m in used or file.own_macros[m][0].start < file.includes[-1].end
+        for m in macros
+    )
     return (
         signature is not None
         and signature.is_inline == file.is_header
         and scope.namespace == job.subject.namespace
         and not (scope.unnamed or scope.extern_c or scope.classes or scope.doubt or any(needed))
-        and all(map(file.lasts, function.guards))
     )
 
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from enumsmith.importer.syntax import directives
 from enumsmith.importer.syntax.directives import MacroDefinition
 from enumsmith.importer.syntax.found import FoundFile
-from enumsmith.importer.syntax.tokens import Token, lex
+from enumsmith.importer.syntax.tokens import Token, stream
 
 _SECONDS = 60
 _MARKER = re.compile(r'#\s*(?:line\s+)?(\d+)\s+"(.*)"([ \d]*)')
@@ -44,14 +44,15 @@ class Compiler:
 
     @cached_property
     def command(self) -> list[str]:
-        try:
-            words = shlex.split(os.environ.get("CC", ""), posix=os.name != "nt")
-        except ValueError as cause:
-            raise Unavailable(f"$CC cannot be read: {cause}") from None
-        for name in words[:1] or ["cc", "gcc", "clang"]:
-            if program := shutil.which(name):
-                return [os.path.abspath(program), *words[1:]]
-        raise Unavailable(f"'{words[0]}' was not found" if words else "no C compiler was found")
+        return find_command("CC", ["cc", "gcc", "clang"])
+
+    def options(self, file: FoundFile) -> list[str]:
+        """Those with which the file's includes can be found."""
+        options = [f"-D{define}" for define in self.defines]
+        options += [f"-I{os.path.abspath(name)}" for name in self.include_dirs]
+        for root in include_roots(file):
+            options += ["-idirafter", root]
+        return options
 
     @cached_property
     def system_dirs(self) -> list[str]:
@@ -63,10 +64,7 @@ class Compiler:
 
     def preprocess(self, file: FoundFile, cpp: bool) -> Preprocessed:
         folder = os.path.dirname(os.path.abspath(file.source.name))
-        options = ["-dD", "-w", "-x", "c++" if cpp else "c", *(f"-D{d}" for d in self.defines)]
-        options += [f"-I{os.path.abspath(name)}" for name in self.include_dirs]
-        for root in include_roots(file):
-            options += ["-idirafter", root]
+        options = ["-dD", "-w", "-x", "c++" if cpp else "c", *self.options(file)]
         # Through standard input, because compilers do not read UTF-16.
         text = _LINE_DIRECTIVE.sub("", file.source.text)
         return _read(self._run(options, text + "\n", folder)[0], file)
@@ -91,6 +89,22 @@ class Compiler:
         return done.stdout, done.stderr
 
 
+def find_command(variable: str, usual: list[str]) -> list[str]:
+    """The compiler that an environment variable names, with any options that it gives."""
+    value = os.environ.get(variable, "").strip()
+    if shutil.which(value):  # A path may hold spaces.
+        words = [value]
+    else:
+        try:
+            words = [word.strip('"') for word in shlex.split(value, posix=os.name != "nt")]
+        except ValueError as cause:
+            raise Unavailable(f"${variable} cannot be read: {cause}") from None
+    for name in words[:1] or usual:
+        if program := shutil.which(name):
+            return [os.path.abspath(program), *words[1:]]
+    raise Unavailable(f"'{words[0]}' was not found" if words else "no compiler was found")
+
+
 def include_roots(file: FoundFile) -> list[str]:
     """The folders above a file from which its own #includes can be found."""
     headers = _INCLUDED.findall(file.source.text)[:50]
@@ -106,17 +120,19 @@ def _read(output: str, file: FoundFile) -> Preprocessed:
     result = Preprocessed()
     depth, inside = 0, False
     line, counted = 0, 0  # The file's line, as of an offset in the output.
+    kept_line = -1
     brought: list[Token] = []
     defined: list[tuple[str, str | None]] = []
-    for token in lex(output, directives=True):
+    for token in stream(output, directives=True):
         if inside:
             line += output.count("\n", counted, token.start)
             counted = token.start
         if not token.is_directive:
-            if inside:
-                result.code_starts.append(file.line_start(line))
-            else:
+            if not inside:
                 brought.append(token)
+            elif line != kept_line:
+                result.code_starts.append(file.line_start(line))
+                kept_line = line
         elif marker := _MARKER.match(token.text):
             flags = marker[3].split()
             depth += ("1" in flags) - ("2" in flags)

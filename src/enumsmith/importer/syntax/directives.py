@@ -3,9 +3,20 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
-from enumsmith.importer.syntax.tokens import CLOSERS, OPENERS, Guard, Token, lex, spell, text_at
+from enumsmith.importer.syntax.tokens import (
+    CLOSERS,
+    OPENERS,
+    Guard,
+    PlacedToken,
+    Token,
+    lex,
+    spell,
+    text_at,
+    texts,
+)
 from enumsmith.model.conditions import all_of
 
 INCLUDE = "#include"
@@ -19,6 +30,16 @@ _DEEPEST = 200
 Seen = Callable[[int, int], bool]
 
 
+# The text of a header, from its name with the quotes, if it can be found.
+Fetch = Callable[[str], str | None]
+
+
+class IncludedToken(PlacedToken):
+    """From a file that is included in the middle of a declaration, as a list of rows is."""
+
+    __slots__ = ()
+
+
 class MacroDefinition(NamedTuple):
     start: int
     text: str | None  # All after the macro's name. None for an #undef.
@@ -28,6 +49,8 @@ class MacroDefinition(NamedTuple):
 class IncludeLine(NamedTuple):
     header: str  # With its quotes or angle brackets.
     guards: tuple[Guard, ...]
+    end: int
+    is_outermost: bool
 
 
 @dataclass
@@ -36,6 +59,8 @@ class Stripped:
     definitions: dict[str, list[MacroDefinition]] = field(default_factory=dict)
     includes: list[IncludeLine] = field(default_factory=list)
     include_guard: str | None = None
+    opening: int = 0  # Where the include guard's lines end.
+    unread: list[int] = field(default_factory=list)  # Pragmas, and #ifs that lost a branch.
 
 
 @dataclass
@@ -67,13 +92,20 @@ def negated(condition: str) -> str:
     return f"!({condition})"
 
 
-def strip(tokens: list[Token], cpp: bool | None, seen: Seen | None = None) -> Stripped:
+def strip(
+    tokens: list[Token], cpp: bool | None, seen: Seen | None = None, fetch: Fetch | None = None
+) -> Stripped:
     """If `cpp` is None, the code that is for one language alone is left out."""
-    return _Stripper(tokens, cpp, seen).run()
+    return _Stripper(tokens, cpp, seen, fetch).run()
 
 
 class _Stripper:
-    def __init__(self, tokens: list[Token], cpp: bool | None, seen: Seen | None) -> None:
+    def __init__(
+        self, tokens: list[Token], cpp: bool | None, seen: Seen | None, fetch: Fetch | None
+    ) -> None:
+        self.fetch = fetch
+        self.braces: list[int] = []  # Those that are open, among the kept tokens.
+        self.settled: set[str] = set()  # The macros that the included rows set themselves.
         self.tokens = tokens
         self.seen = seen
         self.known = {"0": False, "1": True, "false": False}
@@ -91,6 +123,10 @@ class _Stripper:
                 self._directive(token, index)
             elif not self.dead:
                 token.guards = self.guards
+                if token.text == "{":
+                    self.braces.append(len(kept))
+                elif token.text == "}" and self.braces:
+                    self.braces.pop()
                 kept.append(token)
         return self.result
 
@@ -99,7 +135,7 @@ class _Stripper:
         if keyword in ("if", "ifdef", "ifndef"):
             self.groups.append(_Group(token.start, self.guards, self.dead))
             test = _test(keyword, rest)
-            self._branch("1" if self._is_include_guard(test, index) else test, token)
+            self._branch("1" if self._is_include_guard(test, index) else self._settle(test), token)
         elif keyword in ("elif", "elifdef", "elifndef", "else") and self.groups:
             self._branch("1" if keyword == "else" else _test(keyword[2:], rest), token)
         elif keyword == "endif" and self.groups:
@@ -112,14 +148,55 @@ class _Stripper:
             entry = MacroDefinition(token.start, found[1], self.guards)
             self.result.definitions.setdefault(found[0], []).append(entry)
         elif keyword in ("include", "include_next", "import"):
-            if header := _HEADER.match(rest):
-                self.result.includes.append(IncludeLine(header[1], self.guards))
-            token.text, token.guards = INCLUDE, self.guards
-            self.result.tokens.append(token)
+            self._include(token, _HEADER.match(rest))
         elif keyword == "pragma" and rest.split() == ["once"]:
             self.result.include_guard = self.result.include_guard or "pragma"
+            self.result.opening = self.result.opening if token.made else token.end
+        elif keyword:
+            self.result.unread.append(token.start)
+
+    def _include(self, token: Token, header: re.Match[str] | None) -> None:
+        if header and self.fetch and not token.made and self._is_in_declaration():
+            text = self.fetch(header[1])
+            if text is not None and (rows := _placed_rows(text, token)):
+                self._splice(rows)
+                return
+        if header:
+            line = IncludeLine(header[1], self.guards, token.end, not self.braces)
+            self.result.includes.append(line)
+        token.text, token.guards = INCLUDE, self.guards
+        self.result.tokens.append(token)
+
+    def _is_in_declaration(self) -> bool:
+        if not self.braces:
+            return False
+        before = texts(self.result.tokens[max(0, self.braces[-1] - 40) : self.braces[-1]])
+        head = set(takewhile(lambda word: word not in (";", "{", "}", INCLUDE), reversed(before)))
+        return bool(head & {"enum", "=", "switch"}) or (
+            ")" in before[-1:] and "namespace" not in head
+        )
+
+    def _splice(self, rows: list[Token]) -> None:
+        own = (definition(*parts(token)) for token in rows if token.is_directive)
+        self.settled = {found[0] for found in own if found}
+        outer, self.tokens = self.tokens, rows
+        self.run()
+        self.tokens, self.settled = outer, set()
+
+    def _settle(self, test: str) -> str:
+        """A list of rows asks whether its includer has defined the macro of a row."""
+        found = _DEFINED.fullmatch(test) if self.tokens[0].made else None
+        name = (found[2] or found[3]) if found else ""
+        earlier = self.result.definitions.get(name, [])
+        is_defined = bool(earlier) and earlier[-1].text is not None
+        is_certain = not earlier or earlier[-1].guards == self.guards[: len(earlier[-1].guards)]
+        if found and is_certain and (is_defined or name in self.settled):
+            return "1" if is_defined != bool(found[1]) else "0"
+        return test
 
     def _is_include_guard(self, test: str, index: int) -> bool:
+        if self.tokens[index].made:
+            return False
         following = [parts(token) for token in self.tokens[index + 1 : index + 3]]
         found = definition(*following[0]) if len(following) == 2 else None
         if not found or found[1] is None or test != f"!defined({found[0]})":
@@ -128,6 +205,7 @@ class _Stripper:
             return False  # A default for a setting.
         if not self.result.tokens and len(self.groups) == 1:
             self.result.include_guard = found[0]
+            self.result.opening = self.tokens[index + 1].end
         return True
 
     def _branch(self, test: str, token: Token) -> None:
@@ -155,6 +233,28 @@ class _Stripper:
         for token in chosen:
             token.guards = tuple(guard for guard in token.guards if guard.start != group.start)
         kept[group.branches[0][0] :] = chosen
+        self.result.unread.append(group.start)
+        surplus = sum(_depth(run) for run, _, _ in runs) - _depth(chosen)
+        del self.braces[max(0, len(self.braces) - surplus) :]
+
+
+def _depth(run: list[Token]) -> int:
+    return sum((token.text == "{") - (token.text == "}") for token in run)
+
+
+def _placed_rows(text: str, include: Token) -> list[Token] | None:
+    """Macros take effect by their place, so the file may set them only before or after its rows."""
+    tokens = lex(text, directives=True)
+    code = [index for index, token in enumerate(tokens) if not token.is_directive]
+    placed: list[Token] = []
+    for index, token in enumerate(tokens):
+        start = (
+            include.start + (bool(code) and index >= code[0]) + (bool(code) and index > code[-1])
+        )
+        if start == include.start + 1 and token.is_directive and definition(*parts(token)):
+            return None
+        placed.append(IncludedToken(token.text, start, include.end, token.spaced))
+    return placed
 
 
 def _is_partial(run: list[Token], following: str) -> bool:

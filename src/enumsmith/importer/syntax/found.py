@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -10,11 +10,13 @@ from typing import NamedTuple
 from enumsmith.diagnostics import Position, Source
 from enumsmith.importer.syntax.constants import KnownNames
 from enumsmith.importer.syntax.directives import IncludeLine, MacroDefinition
-from enumsmith.importer.syntax.tokens import Guard, Path, Token, Tokens, lex
+from enumsmith.importer.syntax.statements import Statement, declares, parse, walk
+from enumsmith.importer.syntax.tokens import Guard, Path, Token, Tokens, find, lex, split, texts
 from enumsmith.model.conditions import all_of
 
 Guards = tuple[Guard, ...]
 _DECORATION = re.compile(r"(?i)deprecat|availab|attribute|unused|_api\b|export|since|fall_?thr")
+_IGNORE = re.compile(r"(//|/\*|^\s*\*).*\benumsmith: ?ignore\b")
 _SOURCE_SUFFIX = re.compile(r"\.(c|cc|cp|cpp|cxx|c\+\+|cu|m|mm)$", re.IGNORECASE)
 
 
@@ -25,6 +27,16 @@ def condition(guards: Guards) -> str | None:
 class Remark(NamedTuple):
     at: Position
     text: str
+
+
+class Left(Exception):
+    """Why a table or an enum is not imported."""
+
+    def __init__(self, at: Position, reason: str, hint: str | None = None) -> None:
+        super().__init__(reason)
+        self.at = at
+        self.reason = reason
+        self.hint = hint
 
 
 class Scope(NamedTuple):
@@ -54,10 +66,13 @@ class FoundFile:
     cpp: bool = False
     enums: list["FoundEnum"] = field(default_factory=list)
     included_enums: list["FoundEnum"] = field(default_factory=list)
-    tables: list["FoundTable"] = field(default_factory=list)
-    arrays: list["Array"] = field(default_factory=list)
-    skipped: list[Remark] = field(default_factory=list)
-    unread: list[Remark] = field(default_factory=list)  # What only looks like a table.
+    bodies: list["FoundFunction"] = field(default_factory=list)
+    arrays: list["FoundArray"] = field(default_factory=list)
+    structs: dict[str, "StructFields"] = field(default_factory=dict)
+    field_types: dict[str, list[Tokens]] = field(default_factory=dict)  # Of any struct's fields.
+    skipped: list[Remark] = field(default_factory=list)  # Enums.
+    unread: list[int] = field(default_factory=list)  # Offsets of directives that have no tokens.
+    opening: int = 0  # Where the lines of its include guard end.
     aliases: dict[str, Path] = field(default_factory=dict)  # Of types.
     definitions: Mapping[str, list[MacroDefinition]] = field(
         default_factory=dict
@@ -66,9 +81,12 @@ class FoundFile:
     functions: dict[str, set[str]] = field(default_factory=dict)  # With their parameters' words.
     includes: list[IncludeLine] = field(default_factory=list)
     include_guard: str | None = None
+    own_macros: dict[str, list[MacroDefinition]] = field(default_factory=dict)
     changed_macros: dict[str, int] = field(default_factory=dict)  # Where each last changes.
     names: KnownNames = field(default_factory=KnownNames)
+    is_for_audit: bool = False  # No function of it is going to be replaced.
     preprocessor_fault: str | None = None
+    _varying: dict[tuple[Extent, Guards], str | None] = field(default_factory=dict)
 
     @property
     def is_header(self) -> bool:
@@ -89,15 +107,16 @@ class FoundFile:
         column = token.start - self.line_start(line) + 1
         return Position(self.source, line, column, token.end - token.start)
 
-    @cached_property
-    def _has_conditional_macros(self) -> bool:
-        return any(one.guards for own in self.definitions.values() for one in own)
-
-    def varying_macro(self, span: Extent, guards: Guards, but: Iterable[str] = ()) -> str | None:
+    def varying_macro(self, span: Extent, guards: Guards, but: Collection[str] = ()) -> str | None:
         """A macro that some code rests on, and that an #if may define in another way."""
-        if not self._has_conditional_macros:
-            return None
-        seen = set(but)
+        if not but and (span, guards) in self._varying:  # One call of a macro makes many rows.
+            return self._varying[span, guards]
+        found = self._varying_macro(span, guards, set(but))
+        if not but:
+            self._varying[span, guards] = found
+        return found
+
+    def _varying_macro(self, span: Extent, guards: Guards, seen: set[str]) -> str | None:
         pending = lex(self.source.text[span.start : span.end], directives=True)
         while pending:
             name = pending.pop().text
@@ -117,6 +136,15 @@ class FoundFile:
             if inside and inside[-1].text is not None:
                 found[name] = inside[-1]
         return found
+
+    def is_ignored(self, *lines: int) -> bool:
+        """Whether a comment on one of these lines, or just above, says to pass over a table."""
+        for line in lines:
+            above = self.source.line(line - 1)
+            is_own_line = above.lstrip().startswith(("/", "*"))
+            if _IGNORE.search(self.source.line(line)) or (is_own_line and _IGNORE.search(above)):
+                return True
+        return False
 
     def lasts(self, guard: Guard) -> bool:
         """Whether a condition still means the same after the end of the file."""
@@ -172,15 +200,6 @@ class FoundEnum:
         return "::".join((*self.scope.classes, self.name)) if self.name else "an anonymous enum"
 
 
-class FoundCase(NamedTuple):
-    at: Position
-    member: Path
-    label: str | None  # None if it takes the unknown path, or has logic.
-    condition: str | None = None
-    logic: bool = False
-    shared: bool = False  # It shares its statements with the case before.
-
-
 @dataclass(eq=False)
 class FoundFunction:
     file: FoundFile
@@ -195,76 +214,57 @@ class FoundFunction:
     guards: Guards
     by_macro: bool
     constexpr: bool
-    class_end: int | None = None  # Of the outermost class, if it is defined inside one.
 
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """Where each token stands in the body, by its identity."""
+        return {id(token): index for index, token in enumerate(self.body)}
 
-@dataclass(eq=False)
-class FoundTable:
-    """A printer or a parser."""
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return parse(self.body)
 
-    file: FoundFile
-    at: Position
-    name: str
-    item: str  # to_string, ostream or from_string
-    strategy: str
-    scope: Scope
-    cases: list[FoundCase] = field(default_factory=list)
-    function: FoundFunction | None = None
-    array: "Array | None" = None
-    type: Path | None = None  # Of the enum, as the function spells it.
-    tagged: bool = False  # The function says `enum name`.
-    input: str = ""
-    size: str | None = None
-    stream: str | None = None
-    prologue: str = ""
-    unknown: str = ""
-    found: tuple[str, str] | None = None  # What a parser assigns to, and the code that follows.
-    default_case: bool = False
-    ignore_case: bool = False
-    mentioned: frozenset[str] = frozenset()  # The names and labels outside its cases.
-    delegates: bool = False  # The unknown path computes a label of its own.
-    compares: bool = False  # It is a chain of `==`, whose operands need not be constants.
-    incidental: bool = False  # The function is there for something other than the label.
-    strays: int = 0  # How many cases name no enumerator.
-    wrapper: str | None = None
-    hidden: Remark | None = None  # Why cases may be missing.
-    obstacle: Remark | None = None  # Why it cannot be imported.
-    misfit: str | None = None  # Why its labels can be imported, but not the function.
+    @cached_property
+    def variables(self) -> set[str]:
+        """Its parameters, and what may be the names of its local variables."""
+        found = set(self.parameters)
+        for statement in (one for block in walk(self.statements) for one in block):
+            if declares(statement):
+                for declarator in split(statement.head, ","):
+                    found.update(texts(declarator[: find(declarator, "=", "[", "(", "{")][-1:]))
+        return found
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(texts(self.body))
 
     @property
-    def parses(self) -> bool:
-        return self.item == "from_string"
+    def is_void(self) -> bool:
+        words = texts(self.returns)
+        return "void" in words and "*" not in words
 
-    def refuse(self, at: Position, reason: str | None) -> None:
-        if reason and not self.obstacle:
-            self.obstacle = Remark(at, reason)
+    def left(self, token: Token, reason: str, hint: str | None = None) -> Left:
+        return Left(self.file.at(token), reason, hint)
 
 
-class ArrayEntry(NamedTuple):
-    at: Position
-    label: str | None  # None for a null pointer.
-    member: Path | None = None  # None where the position says which.
-    condition: str | None = None
-    joined: bool = False  # Two literals, which may have lost the comma between them.
+StructFields = dict[str, Tokens]  # Each field's type, in order.
 
 
 @dataclass(eq=False)
-class Array:
-    """Labels in order, labels with designators, or pairs."""
+class FoundArray:
+    """Any variable with a list in braces: an array, or a container."""
 
     file: FoundFile
     at: Position
     name: str
     scope: Scope
     span: Extent
-    form: str  # names, designated or pairs
-    entries: list[ArrayEntry]
-    head: Tokens
-    size: Tokens
+    type: Tokens  # All before the name.
+    bounds: list[Tokens]
+    entries: list[Tokens]
     guards: Guards
+    fields: StructFields | None = None  # Of a struct that the declaration itself defines.
     owner: FoundFunction | None = None
     getter: str | None = None  # A function that only returns it.
+    has_namesake: bool = False
     users: list[FoundFunction] = field(default_factory=list)
-    hidden: Remark | None = None
-    obstacle: Remark | None = None
-    wrapper: str | None = None

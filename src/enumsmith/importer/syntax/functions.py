@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from enumsmith.importer.syntax.found import Extent, FoundFile, FoundFunction, FoundTable, Scope
+from enumsmith.importer.syntax.found import Extent, FoundFile, FoundFunction, Scope
 from enumsmith.importer.syntax.tokens import (
     PLAIN_COMMENT,
     Path,
@@ -19,12 +19,16 @@ from enumsmith.importer.syntax.tokens import (
     uncast,
     without_attributes,
 )
+from enumsmith.model.integers import IntegerType
 
 _NOT_NAMES = frozenset({"decltype", "noexcept", "throw", "sizeof", "typeof", "requires"})
 _TYPE_KEYWORDS = frozenset({"enum", "class", "struct", "union"})
 _DECORATION = frozenset(
     {"const", "volatile", "&", "&&", "*", "enum", "typename", "static", "inline", "constexpr"}
     | {"extern", "virtual", "friend", "register", "__inline", "__inline__"}
+)
+_STORAGE = frozenset(
+    {"static", "inline", "constexpr", "extern", "virtual", "__inline", "__inline__"}
 )
 _NUMERIC = re.compile(
     r"int|unsigned|signed|long|short|char|bool|auto|void|_*[us]\d+|\w*int\d+\w*|size_t"
@@ -172,42 +176,42 @@ def declared_type(function: FoundFunction, expression: Tokens) -> Tokens:
     if uncast(expression) is not expression and text_at(expression, 0) in ("static_cast", "("):
         cast = expression[0].text == "("
         end = closing(expression, 0) if cast else after_angles(expression, 1) - 1
-        if end < len(expression) - 1 and type_name(kind := expression[1 if cast else 2 : end]):
-            return kind
-    name = path(uncast(expression))
+        if end < len(expression) - 1:
+            return expression[1 if cast else 2 : end]
+    name = path(expression)
     return variable_type(function, name[-1]) if name else []
 
 
 def variable_type(function: FoundFunction, name: str) -> Tokens:
     if name in function.parameters:
         return function.parameters[name]
+    if name not in function.variables:
+        return []
     body = function.body
-    first = next((i for i, token in enumerate(body) if token.text == name), 0)
+    first = next(
+        (
+            i
+            for i, token in enumerate(body)
+            if token.text == name and text_at(body, i - 1) not in (".", "->")
+        ),
+        0,
+    )
     start = first
     while start and body[start - 1].text not in (";", "{", "}", "(", ")", "=", ",", "return"):
         start -= 1
     return body[start:first]
 
 
-def takes_literal(function: FoundFunction) -> bool:
-    """Whether `return "text";` means in this function what its own returns do."""
-    words = set(texts(function.returns))
-    return not words & {"&", "auto", "void", "bool"}
+def bare_type(tokens: Tokens) -> list[str]:
+    """A type's words, without what says how a function or a variable of it is stored."""
+    words = [word for word in texts(without_attributes(tokens)) if word not in _STORAGE]
+    if words[:3] == ["template", "<", ">"]:
+        words = words[3:]
+    if "*" in words:
+        return words[:-1] if words[-1] == "const" else words
+    return [word for word in words if word != "const"]
 
 
-def new_table(function: FoundFunction, item: str, strategy: str, kind: Tokens) -> FoundTable:
-    """A table for `function`, whose enum it declares as `kind`."""
-    scope = function.scope._replace(classes=function.scope.classes + function.name[:-1])
-    table = FoundTable(function.file, function.at, "::".join(function.name), item, strategy, scope)
-    table.function, table.type, table.tagged = function, type_name(kind), "enum" in texts(kind)
-    if function.by_macro:
-        table.refuse(function.at, "a macro writes the function")
-    elif any(token.guards != function.guards for token in function.head):
-        table.misfit = "its signature depends on an #if"
-    elif any(
-        d.guards != function.guards for d in function.file.lasting_macros(function.span).values()
-    ):
-        table.misfit = "it defines a macro under an #if"
-    elif function.scope.template:
-        table.misfit = "it is a member of a class template"
-    return table
+def integer_type(function: FoundFunction, tokens: Tokens) -> IntegerType | None:
+    words = [word for word in bare_type(tokens) if word != "&"]
+    return function.file.names.type([Token(word) for word in words], function.scope.path)

@@ -1,14 +1,26 @@
 """Expands macros in the source as written, so that #ifs and places survive."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from enumsmith.importer.syntax.directives import MacroDefinition
-from enumsmith.importer.syntax.tokens import Token, Tokens, closing, lex, spell, text_at, texts
+from enumsmith.importer.syntax.directives import IncludedToken, MacroDefinition
+from enumsmith.importer.syntax.tokens import (
+    Origin,
+    PlacedToken,
+    Token,
+    Tokens,
+    closing,
+    lex,
+    spell,
+    text_at,
+    texts,
+)
 
 # Their names say more than their expansions.
 _KEPT = frozenset({"NULL", "true", "false", "bool", "assert", "strcmp", "strcasecmp", "memcmp"})
+VANISHED = "VANISHED_MACRO"
 _DEEPEST = 100
 _STEPS = 1_000_000  # For a file, besides an allowance for each of its tokens.
 
@@ -33,12 +45,14 @@ class Expander:
         self.own = own
         self.outside = outside
         self.compiled = compiled
-        self.names = (own.keys() | outside.keys() | {"_Pragma"}) - _KEPT
+        self.names = frozenset[str]()
+        self.vanished: list[Token] = []  # Calls that came to nothing here, but may not elsewhere.
         self.parsed: dict[str, _Macro] = {}
         self.steps = _STEPS
 
     def expand(self, tokens: list[Token]) -> list[Token]:
-        self.steps += 20 * len(tokens)
+        self.steps += min(20 * len(tokens), _STEPS)
+        self.names = self._reachable({token.text for token in tokens})
         result: list[Token] = []
         pending: _Pending = list(reversed(tokens))
         while pending:
@@ -49,7 +63,10 @@ class Expander:
                 continue
             left = len(pending)
             try:
-                result += self._run(pending, set(), 0, floor=left - 1)
+                made = self._run(pending, set(), 0, floor=left - 1)
+                result += made
+                if not made:
+                    self._vanish(token, tokens[-len(pending) - 1])
             except _Runaway:
                 # Left as written, where the readers take it for an unknown macro.
                 del pending[self._written(pending) :]
@@ -57,10 +74,32 @@ class Expander:
                 result.append(token)
         return result
 
+    def _reachable(self, words: set[str]) -> frozenset[str]:
+        """The macros that can come up. A tree's headers have far more."""
+        found, pending = {"_Pragma"}, list(words)
+        while pending:
+            word = pending.pop()
+            if word not in found and (
+                known := [*self.own.get(word, ()), *self.outside.get(word, ())]
+            ):
+                found.add(word)
+                for definition in known:
+                    if "##" in (definition.text or ""):  # It can make any name.
+                        return frozenset({*self.own, *self.outside, *found} - _KEPT)
+                    pending += re.findall(r"\w+", definition.text or "")
+        return frozenset(found - _KEPT)
+
+    def _vanish(self, first: Token, last: Token) -> None:
+        own = self.own.get(first.text)
+        if not (first.made or (own and not any(d.guards or (d.text or "").strip() for d in own))):
+            mark = PlacedToken(VANISHED, first.start, last.end, first.spaced)
+            mark.guards = first.guards
+            self.vanished.append(mark)
+
     @staticmethod
     def _written(pending: _Pending) -> int:
         count = len(pending)
-        while count and (isinstance(last := pending[count - 1], str) or last.made):
+        while count and (isinstance(last := pending[count - 1], str) or _is_expansion(last)):
             count -= 1
         return count
 
@@ -73,7 +112,9 @@ class Expander:
                 continue
             macro = self._macro(token) if token.text in self.names and not token.final else None
             if macro and token.text in active:
-                token.final, macro = True, None
+                [painted] = placed([token], token, token.end)
+                painted.final = True
+                token, macro = painted, None
             if not macro or (macro.parameters is not None and not _opens_call(pending)):
                 result.append(token)
                 continue
@@ -83,7 +124,12 @@ class Expander:
             body = self._substitute(macro, arguments, token, active, depth)
             active.add(token.text)
             pending.append(token.text)
-            pending += reversed(placed(body, token, max(end, token.end)))
+            made = placed(body, token, max(end, token.end))
+            if macro.parameters is None and token.origin is None:
+                origin = Origin(token.text)
+                for one in made:
+                    one.origin = origin
+            pending += reversed(made)
         return result
 
     def _spend(self, steps: int, depth: int = 0) -> None:
@@ -105,7 +151,7 @@ class Expander:
         if own and not self.compiled:
             return None  # It depends on an #if that only the compiler can decide.
         outside = _latest(self.outside.get(token.text, []), token)
-        return outside.text if outside else None
+        return outside.text if outside and not outside.guards else None
 
     def _arguments(
         self, macro: _Macro, pending: _Pending, active: set[str]
@@ -165,13 +211,17 @@ class Expander:
         return result
 
 
-def placed(tokens: Tokens, at: Token, end: int) -> list[Token]:
+def _is_expansion(token: Token) -> bool:
+    return token.made and not isinstance(token, IncludedToken)
+
+
+def placed(tokens: Tokens, at: Token, end: int) -> list[PlacedToken]:
     """Copies of `tokens` that stand where the call of a macro did."""
-    copies: list[Token] = []
+    copies: list[PlacedToken] = []
     for token in tokens:
-        copy = Token(token.text, at.start, end, token.spaced if copies else at.spaced)
+        copy = PlacedToken(token.text, at.start, end, token.spaced if copies else at.spaced)
         copy.guards = token.guards if len(token.guards) > len(at.guards) else at.guards
-        copy.made, copy.final = True, token.final
+        copy.final, copy.origin = token.final, at.origin or token.origin
         copies.append(copy)
     return copies
 
@@ -188,7 +238,7 @@ def _operand(
     pasted = "##" in (before, text_at(body, index + 1))
     piece = given[token.text] if pasted else expand(token.text)
     if piece:
-        piece = placed(piece, token, 0)  # For the parameter's spacing.
+        piece = [*placed(piece, token, 0)]  # For the parameter's spacing.
     return piece
 
 

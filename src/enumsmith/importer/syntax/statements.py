@@ -1,32 +1,27 @@
-"""A function's body as statements, and runs of them as the code that the user wrote."""
+"""A function's body as statements."""
 
 import re
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from enumsmith.importer.syntax import literals
 from enumsmith.importer.syntax.directives import INCLUDE
-from enumsmith.importer.syntax.found import FoundFunction
 from enumsmith.importer.syntax.tokens import (
     Token,
     Tokens,
     closing,
     find,
     outer,
-    spell,
     text_at,
     texts,
     without_attributes,
 )
-from enumsmith.workspace import textfile
 
 _HEADED = frozenset({"if", "switch", "for", "while"})
 _STARTERS = frozenset({"case", "default", "return", "break", "if", "switch", INCLUDE})
-_NEVER_RETURNS = re.compile(
-    r"unreachable|throw|abort$|^_?exit$|fatal|panic|terminate$", re.IGNORECASE
-)
-_FALLS_THROUGH = re.compile(r"fall_?thr", re.IGNORECASE)
+FALLS_THROUGH = re.compile(r"fall_?thr", re.IGNORECASE)
+_ONCE = ["while", "(", "0", ")", ";"]
+_DECLARATION = re.compile(r"(?::: )?N (?::: N )*(?:< [^;=]* >>? )?(?:[*&] |&& )*N ")
 _DEEPEST = 50
 
 
@@ -67,6 +62,14 @@ def _statement(tokens: Tokens, start: int, depth: int) -> Statement:
         return Statement(word, tokens[start : colon + 1], tokens[start + 1 : colon])
     if word == "else":
         return _else(tokens, start, depth)
+    if word == "do" and text_at(tokens, start + 1) == "{":
+        # A macro's wrapping, which runs once.
+        end = closing(tokens, start + 1)
+        inner_words = set(texts(tokens[start:end]))
+        if texts(tokens[end + 1 : end + 6]) == _ONCE and not inner_words & {"break", "continue"}:
+            return Statement(
+                "block", tokens[start : end + 6], body=parse(tokens[start + 2 : end], depth + 1)
+            )
     if word in _HEADED and text_at(tokens, start + 1) == "(":
         end = closing(tokens, start + 1)
         if end + 1 < len(tokens):
@@ -110,12 +113,25 @@ def _does_nothing(statement: Statement) -> bool:
     if statement.kind not in ("plain", "macro") or len(statement.tokens) > 8:
         return False
     words = [token.text for token in without_attributes(statement.tokens) if token.text != ";"]
-    return not words or (words[1:] in ([], ["(", ")"]) and bool(_FALLS_THROUGH.search(words[0])))
+    return not words or (words[1:] in ([], ["(", ")"]) and bool(FALLS_THROUGH.search(words[0])))
 
 
 def flat(statements: Statements) -> list[Statement]:
-    """Without the braces around plain blocks."""
-    return [s for one in statements for s in (flat(one.body) if one.kind == "block" else [one])]
+    """Without the braces around blocks, but for those that end the life of a variable early."""
+    found = []
+    for one in statements:
+        is_scope = len(statements) > 1 and any(map(declares, one.body))
+        if one.kind == "block" and not (is_scope and one.body[-1].kind not in ("break", "return")):
+            found += flat(one.body)
+        else:
+            found.append(one)
+    return found
+
+
+def declares(statement: Statement) -> bool:
+    """Whether it may be a declaration."""
+    outline = " ".join("N" if t.is_name else t.text for t in statement.tokens[:24])
+    return statement.kind == "plain" and bool(_DECLARATION.match(outline))
 
 
 def leaves(statements: Statements) -> bool:
@@ -125,12 +141,15 @@ def leaves(statements: Statements) -> bool:
     last = statements[-1]
     if last.kind == "block":
         return leaves(last.body)
-    if last.kind in ("plain", "macro"):
-        name = last.tokens[: find(last.tokens, "(", ";")]
-        named = all(token.is_name or token.text == "::" for token in name)
-        stops = named and bool(name) and bool(_NEVER_RETURNS.search(name[-1].text))
-        return stops or last.tokens[0].text == "throw"
-    return last.kind == "return"
+    return last.kind == "return" or last.tokens[0].text == "throw"
+
+
+def walk(statements: Statements) -> Iterator[Statements]:
+    """This list of statements, and each one inside it."""
+    yield statements
+    for statement in statements:
+        if statement.body:
+            yield from walk(statement.body)
 
 
 def tokens_of(statements: Statements) -> list[Token]:
@@ -141,66 +160,3 @@ def mentions(tokens: Tokens) -> frozenset[str]:
     """The names, and the texts of the string literals."""
     labels = (literals.label([token]) for token in tokens if token.is_string)
     return frozenset([*texts(tokens), *(label.text for label in labels if label)])
-
-
-class Uncopyable(Exception):
-    """Why some code cannot be moved to a schema as it is."""
-
-
-def code(function: FoundFunction, tokens: Tokens) -> str:
-    """Neighbouring tokens of a function as they were written, macros and comments included."""
-    if not tokens:
-        return ""
-    file, first, last = function.file, tokens[0], tokens[-1]
-    start, end = first.start, last.end
-    if first.made or last.made:
-        own = set(map(id, tokens))
-        if any(t.start in (start, last.start) and id(t) not in own for t in function.body):
-            return " ".join(texts(tokens))  # They are only a part of what a macro made.
-    text = file.source.text
-    if first.guards != function.guards or last.guards != function.guards:
-        start = max((t.end for t in function.body if t.end <= start), default=start)
-        end = min((t.start for t in function.body if t.start >= end), default=function.span.end - 1)
-        start = text.index("{", function.head[-1].end) + 1 if first is function.body[0] else start
-    written = text[start:end]
-    if not _is_balanced(written):
-        raise Uncopyable("an #if runs through its code")
-    for word in re.findall(r"\w+", written):
-        if function.span.start < file.changed_macros.get(word, -1) < function.span.end:
-            raise Uncopyable(f"its code uses '{word}', a macro that the function defines")
-    if re.search("[\udc80-\udcff]", written):
-        written = _without_legacy_comments(written)
-    return _dedented(written, text[text.rfind("\n", 0, start) + 1 : start])
-
-
-def expression(function: FoundFunction, tokens: Tokens) -> str:
-    return code(function, tokens) if any(token.made for token in tokens) else spell(tokens)
-
-
-def _is_balanced(text: str) -> bool:
-    depth = 0
-    for word in re.findall(r"^[ \t]*#[ \t]*(if|el|endif)", text, re.MULTILINE):
-        if word != "if" and not depth:
-            return False
-        depth += (word == "if") - (word == "endif")
-    return depth == 0
-
-
-def _without_legacy_comments(text: str) -> str:
-    def cleaned(found: re.Match[str]) -> str:
-        if found.group()[0] == "/":
-            return textfile.readable(found.group())
-        return re.sub("[\udc80-\udcff]", lambda c: f"\\{ord(c.group()) - 0xDC00:o}", found.group())
-
-    return re.sub(r'//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"', cleaned, text, flags=re.DOTALL)
-
-
-def _dedented(text: str, before: str) -> str:
-    if 'R"' in text:
-        return text  # The spaces in a raw string count.
-    first, _, rest = text.partition("\n")
-    if before.strip():
-        text = first + "\n" + textwrap.dedent(rest)
-    else:
-        text = textwrap.dedent(before + text)
-    return "\n".join(line.rstrip() for line in text.strip().split("\n"))

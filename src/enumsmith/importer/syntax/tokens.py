@@ -1,20 +1,25 @@
 """Text to tokens, and small questions about runs of them."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 # No part can fail once it has started, so that damaged text takes linear time too.
 _COMMENT = r"//(?:[^\\\n]+|\\.)*|/\*.*?(?:\*/|\Z)"
 _QUOTED = r""""(?:[^"\\\n]+|\\.)*"?|'(?:[^'\\\n]+|\\.)*'?"""
+# A long run of numbers is data, and is one token.
 _PROPER = rf"""
-    (?:u8|[uUL])?R"(?P<fence>[^\s()\\"]{{0,16}})\(.*?(?:\)(?P=fence)"|\Z)
+    (?:[0-9]\w{{0,20}}\s{{0,20}},\s{{0,80}}-?){{256,4096}}[0-9]\w*
+  |    (?:u8|[uUL])?R"(?P<fence>[^\s()\\"]{{0,16}})\(.*?(?:\)(?P=fence)"|\Z)
   | (?:u8|[uUL])?(?:{_QUOTED})
   | \.?[0-9](?:[eEpP][-+]|'\w|[\w.])* | [\w$]+
   | :: | -> | \#\# | \.\.\. | && | \|\| | \+\+ | -- | <<=? | >>=? | [-+*/%&|^!=<>]= | [^\s\\]"""
 _DIRECTIVE = rf"""^[ \t]*\#(?:[^\n\\/"']+|\\.|{_COMMENT}|{_QUOTED}|/)*"""
 _FLAGS = re.VERBOSE | re.DOTALL | re.MULTILINE
-_IN_FILE = re.compile(rf"(?P<skip>{_COMMENT})|(?P<directive>{_DIRECTIVE})|{_PROPER}", _FLAGS)
+_IN_FILE = re.compile(
+    rf"(?P<directive>{_DIRECTIVE})|(?P<skip>[ \t]{{4,}}|{_COMMENT})|{_PROPER}", _FLAGS
+)
 _IN_LINE = re.compile(rf"(?P<skip>{_COMMENT})|{_PROPER}", _FLAGS)
 _NAME = re.compile(r"(?!\d)[\w$]+")
 _STRING = re.compile(r'(?:u8|[uUL])?R?"')
@@ -34,19 +39,30 @@ class Guard(NamedTuple):
     start: int  # Of the #if, which its other branches share.
 
 
+class Origin:
+    """One use of an object-like macro, which the tokens that it made have in common."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
 class Token:
-    """A token that a macro made has the place of the whole call."""
+    """As it is written. There can be millions, so it holds little."""
 
-    __slots__ = ("end", "final", "guards", "made", "spaced", "start", "text")
+    __slots__ = ("guards", "spaced", "start", "text")
+    made = False
+    final = False  # A macro's name, met inside its own expansion.
+    origin: Origin | None = None
 
-    def __init__(self, text: str, start: int = 0, end: int = 0, spaced: bool = True) -> None:
+    def __init__(self, text: str, start: int = 0, spaced: bool = True) -> None:
         self.text = text
         self.start = start
-        self.end = end
         self.spaced = spaced
         self.guards: tuple[Guard, ...] = ()
-        self.made = False
-        self.final = False  # A macro's name, met inside its own expansion.
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
     @property
     def is_name(self) -> bool:
@@ -65,24 +81,43 @@ class Token:
         return self.text.isupper() and self.is_name
 
 
+class PlacedToken(Token):
+    """A directive; or what a macro or an #include made, which has the place of the whole call."""
+
+    __slots__ = ("_end", "final", "made", "origin")
+
+    def __init__(self, text: str, start: int, end: int, spaced: bool, made: bool = True) -> None:
+        super().__init__(text, start, spaced)
+        self._end = end
+        self.made = made
+        self.final = False
+        self.origin = None
+
+    @property
+    def end(self) -> int:
+        return self._end
+
+
 Tokens = Sequence[Token]
 
 
 def lex(text: str, *, directives: bool = False) -> list[Token]:
+    return list(stream(text, directives=directives))
+
+
+def stream(text: str, *, directives: bool = False, start: int = 0) -> Iterator[Token]:
     """With `directives`, each is one token."""
-    tokens = []
     last = -1
-    for found in (_IN_FILE if directives else _IN_LINE).finditer(text):
+    for found in (_IN_FILE if directives else _IN_LINE).finditer(text, start):
         kind = found.lastgroup
         if kind == "skip":
             continue
         start, end = found.span()
-        word = found.group()
         if kind == "directive":
-            word = "# " + word.lstrip()[1:]
-        tokens.append(Token(word, start, end, start != last))
+            yield PlacedToken("# " + found.group().lstrip()[1:], start, end, True, made=False)
+        else:
+            yield Token(sys.intern(found.group()), start, start != last)
         last = end
-    return tokens
 
 
 def texts(tokens: Tokens) -> list[str]:
@@ -182,6 +217,14 @@ def after_angles(tokens: Tokens, index: int) -> int:
         if depth <= 0:
             return at + 1
     return len(tokens)
+
+
+def names_in(tokens: Tokens) -> set[str]:
+    """Those that stand for themselves, and are no member of something before them."""
+    before = ["", *texts(tokens)]
+    return {
+        t.text for t, b in zip(tokens, before, strict=False) if t.is_name and b not in (".", "->")
+    }
 
 
 def without_attributes(tokens: Tokens) -> list[Token]:

@@ -25,6 +25,7 @@ class MemberCheck(NamedTuple):
 
 
 class DriftCheck(Code, template="drift.j2"):
+    specifiers: str
     name: str
     type: str
     most_bytes: int | None
@@ -95,7 +96,10 @@ def _check(site: Site) -> DriftCheck | None:
     if not (aliases or cases or most_bytes or enum.exhaustive):
         return None
     name = site.file.private.fresh_outside(f"{enum.stem}_drift_check")
-    return DriftCheck(name, site.type, most_bytes, aliases, cases)
+    specifiers = "inline"
+    if not site.dialect.cpp:  # C90 has no `inline`, and only a header gains by it.
+        specifiers = "static inline" if site.file.is_header else "static"
+    return DriftCheck(specifiers, name, site.type, most_bytes, aliases, cases)
 
 
 def _cases(site: Site) -> list[MemberCheck]:

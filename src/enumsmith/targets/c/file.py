@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith.model.outputs import Goal
-from enumsmith.targets.c import pieces
+from enumsmith.targets.c import pieces, syntax
 from enumsmith.targets.c.code import INSIDE, Code
 from enumsmith.targets.c.dialect import Dialect
 from enumsmith.targets.c.names import Locals
@@ -33,8 +33,16 @@ class CFile(PlannedFile):
     expects: list[str]  # The headers that a fragment's host must include.
     formatted: bool
     optimize: Goal
+    block_comments: bool
+
+    def comment(self, line: str) -> str:
+        return f"/* {line} */" if self.block_comments else f"// {line}"
 
     def text(self, folder: Path, shown_name: str) -> FileText:
+        text, styles = self._laid_out(folder, shown_name)
+        return FileText(syntax.with_block_comments(text) if self.block_comments else text, styles)
+
+    def _laid_out(self, folder: Path, shown_name: str) -> FileText:
         # Imported late, since listing the outputs needs neither Jinja nor clang-format.
         from enumsmith.targets.c import formatter
         from enumsmith.targets.c.render import Renderer

@@ -8,6 +8,7 @@ from clang_format import get_executable
 
 from enumsmith.diagnostics import error, os_error, whole_file
 from enumsmith.model.outputs import Goal
+from enumsmith.targets.c.syntax import COMMENT_OR_LITERAL
 from enumsmith.workspace import paths
 
 # Found on import, because the lookup is not safe in threads.
@@ -30,10 +31,6 @@ _FORCED_FOR_REVIEW = """
     AlignConsecutiveAssignments: None, AlignConsecutiveDeclarations: None,
     AlignConsecutiveMacros: None, AlignConsecutiveShortCaseStatements: {Enabled: false},
     AlignTrailingComments: Never"""
-_COMMENT_OR_LITERAL = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|(R"([^\s()\\]{0,16})\(.*?\)\2"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""",
-    re.DOTALL,
-)
 
 
 def style_files(folder: Path) -> list[Path]:
@@ -85,7 +82,7 @@ def format_code(text: str, styles: list[Path], is_cpp: bool, optimize: Goal, nam
 
 def _essence(code: str) -> str:
     """The code without its comments and spaces."""
-    bare = _COMMENT_OR_LITERAL.sub(r"\1", code.replace("\\\n", ""))
+    bare = COMMENT_OR_LITERAL.sub(r"\1", code.replace("\\\n", ""))
     return "".join(bare.split())
 
 

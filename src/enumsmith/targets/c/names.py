@@ -7,7 +7,7 @@ from collections.abc import Set as AbstractSet
 from itertools import count
 
 
-def _first_free(name: str, is_taken: Callable[[str], bool]) -> str:
+def first_free(name: str, is_taken: Callable[[str], bool]) -> str:
     if not is_taken(name):
         return name
     return next(free for n in count(2) if not is_taken(free := f"{name}{n}"))
@@ -20,7 +20,7 @@ class Locals:
         self.taken = taken
 
     def __getitem__(self, name: str) -> str:
-        return _first_free(name, self.hides)
+        return first_free(name, self.hides)
 
     def hides(self, name: str) -> bool:
         return any(name in names for names in self.taken)
@@ -54,6 +54,6 @@ class PrivateNames:
         return f"{self._unique(name)}_{self.mark}"
 
     def _unique(self, name: str) -> str:
-        name = _first_free(name, lambda n: n in self._used or self.local.hides(n))
+        name = first_free(name, lambda n: n in self._used or self.local.hides(n))
         self._used.add(name)
         return name

@@ -99,6 +99,7 @@ class COutput(Output):
     include_guard: str | None
     include_as: str | None
     export: str
+    block_comments: bool
 
     @property
     def dialect(self) -> Dialect:

@@ -131,4 +131,5 @@ def _file(
         expects,
         schema.format,
         schema.optimize,
+        output.block_comments,
     )

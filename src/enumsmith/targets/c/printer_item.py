@@ -24,7 +24,7 @@ from enumsmith.targets.c.output import COutput, OptionFault
 TEXT_ANSWER = Key("text", LABEL, "The text to print.")
 LOOKUP_OPTIONS = (
     *FUNCTION_OPTIONS,
-    Key("strategy", Choice("auto", "switch", "table"), "How the cell is found."),
+    Key("strategy", Choice("auto", "switch", "chain", "table"), "How the cell is found."),
     Key("default_case", Boolean(), "Put the 'unknown' code under 'default:' of a switch."),
 )
 PRINTER_OPTIONS = (
@@ -74,8 +74,8 @@ class LookupItem(FunctionItem):
 
     def faults(self, output: COutput) -> Iterator[OptionFault]:
         yield from super().faults(output)
-        if self.default_case and self.strategy == "table":
-            hint = "leave out 'strategy: table'"
+        if self.default_case and self.strategy in ("table", "chain"):
+            hint = f"leave out 'strategy: {self.strategy}'"
             yield OptionFault("default_case", "'default_case' needs a switch", hint)
         for enum in self.enums:
             name = quote(enum.name)

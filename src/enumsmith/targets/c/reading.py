@@ -8,7 +8,7 @@ from enumsmith.diagnostics import Position, Report, quote
 from enumsmith.schema import rules as schema_rules
 from enumsmith.schema.items import columns_exist, covered
 from enumsmith.schema.language import EnumsByName
-from enumsmith.schema.shapes import Choice, Entry, Key, ListOf, Record, Text
+from enumsmith.schema.shapes import Boolean, Choice, Entry, Key, ListOf, Record, Text
 from enumsmith.targets.c import rules
 from enumsmith.targets.c.dialect import DEFAULT_STANDARD, STANDARDS
 from enumsmith.targets.c.items import ITEMS
@@ -25,6 +25,7 @@ OUTPUT_KEYS = (
     Key("include_guard", Text(schema_rules.identifier), "The guard's macro, or 'pragma'."),
     Key("include_as", Text(rules.include), "How generated files spell the include of its header."),
     Key("export", Text(rules.code), "A macro for each declaration that the source file defines."),
+    Key("block_comments", Boolean(), "Write no // comment, as a C90 project needs."),
     Key("language", Choice(*STANDARDS), "The output's language, in place of the schema's."),
 )
 
@@ -61,6 +62,7 @@ def output(
         includes=fields.values("includes"),
         include_guard=fields.get("include_guard"),
         include_as=fields.get("include_as"),
+        block_comments=fields.get("block_comments", False),
         export=fields.stripped("export") or "",
     )
     if not fields.faulty:

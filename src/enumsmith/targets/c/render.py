@@ -1,22 +1,19 @@
 """Code to text, through the templates."""
 
-import contextlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import jinja2
 
+from enumsmith.targets import templating
 from enumsmith.targets.c import syntax
 from enumsmith.targets.c.code import INSIDE, Code, Expression, Function, Statements
 from enumsmith.targets.c.dialect import Dialect
 from enumsmith.targets.c.names import Locals
 from enumsmith.targets.c.set_aside import SetAside
-
-_PACKAGE = Path(__file__).parents[2]
 
 
 class Renderer:
@@ -58,13 +55,7 @@ class Renderer:
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(_load),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        bytecode_cache=_bytecode_cache(),
-    )
+    environment = templating.environment("c", _with_locals)
     environment.filters.update(
         c_string=syntax.readable_literal,
         bare_c_string=syntax.string_literal,
@@ -79,13 +70,8 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def _load(name: str) -> str:
+def _with_locals(text: str) -> str:
     """In a template, `$size` is a local name, which changes if the user's code has it too."""
-    # A wheel holds the templates inside the package, and a checkout holds them at its top.
-    folder = _PACKAGE / "templates"
-    if not folder.is_dir():
-        folder = _PACKAGE.parents[1] / "templates"
-    text = (folder / "c" / name).read_text(encoding="utf-8")
     return re.sub(r"\$(\w+)", r'{{ local("\1") }}', text)
 
 
@@ -97,22 +83,3 @@ def _wrapped(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
     """The same count on each line, so that a change of one number stays on its line."""
     count = 20 if max(numbers) < 1000 else 10
     return (numbers[start : start + count] for start in range(0, len(numbers), count))
-
-
-class _OptionalCache(jinja2.FileSystemBytecodeCache):
-    """Compiling the templates takes longer than most runs. A cache that fails costs only that."""
-
-    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        with contextlib.suppress(Exception):
-            super().load_bytecode(bucket)
-
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        with contextlib.suppress(OSError):
-            super().dump_bytecode(bucket)
-
-
-def _bytecode_cache() -> jinja2.BytecodeCache | None:
-    try:
-        return _OptionalCache(pattern=f"enumsmith-{jinja2.__version__}-%s.cache")
-    except (OSError, RuntimeError):
-        return None

@@ -86,6 +86,20 @@ def comment_text(text: str) -> str:
     return " ".join(comment_lines(text))
 
 
+COMMENT_OR_LITERAL = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|(R"([^\s()\\]{0,16})\(.*?\)\2"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""",
+    re.DOTALL,
+)
+
+
+def with_block_comments(code: str) -> str:
+    def block(found: re.Match[str]) -> str:
+        text = found.group()
+        return f"/* {comment_text(text[2:])} */" if text.startswith("//") else text
+
+    return COMMENT_OR_LITERAL.sub(block, code)
+
+
 def message_literal(text: str) -> str:
     """A literal for the compiler to show. C++26 allows no octal escape in one."""
     runs = re.split(r"([^ -~])", "".join(c if c.isprintable() else " " for c in text))

@@ -17,7 +17,6 @@ class CTarget(Target):
     suffixes = tuple(reading.KINDS)
     items = reading.item_keys()
     output_keys = reading.OUTPUT_KEYS
-    comment_marker = "//"
 
     def output(
         self, entry: Entry, standard: str | None, enums: EnumsByName, report: Report

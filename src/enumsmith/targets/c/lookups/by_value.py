@@ -145,7 +145,8 @@ class ValueLookup:
 
     def _chain(self, input_: str, found: HandOver) -> Statements:
         """In the schema's order, so that the first of two equal constants wins."""
-        members = list(self.site.enum.listed)
+        enum = self.site.enum
+        members = [m for m in enum.listed if self.cells.has(m) or enum.may_coincide]
         while members and not self.cells.has(members[-1]):
             members.pop()
 

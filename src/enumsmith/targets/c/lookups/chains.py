@@ -7,7 +7,7 @@ from enumsmith.model.conditions import all_of, any_of
 from enumsmith.model.enums import Spelling
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.code import Call, Code, Discard, HandOver, Statements, StringLiteral
-from enumsmith.targets.c.dialect import STDBOOL, STDDEF, STRING, STRING_H, STRING_VIEW, Dialect
+from enumsmith.targets.c.dialect import STDDEF, STRING, STRING_H, STRING_VIEW, Dialect
 from enumsmith.targets.c.helpers import Helpers, SharedHelper
 from enumsmith.targets.c.names import Locals
 
@@ -144,8 +144,10 @@ def _comparison(dialect: Dialect, source: TextInput, by_library: bool) -> type[T
 
 
 def _matcher(site: Site, spellings: list[Spelling], outside: bool, folds: bool) -> str:
-    site.include(STDBOOL, STDDEF)
+    site.include(STDDEF)
     condition = all_of(site.condition, any_of(*(s.member.condition for s in spellings)))
     users = Helpers(site.under(condition), outside)
     role = "equals_any_case" if folds else "equals"
-    return users.shared(role, lambda name: Matcher(name, users.specifiers, folds))[0]
+    # C90 has no `inline`, and a fragment's own function always uses the helper.
+    specifiers = "static" if site.dialect == Dialect("c", fragment=True) else users.specifiers
+    return users.shared(role, lambda name: Matcher(name, specifiers, folds))[0]

@@ -1,0 +1,142 @@
+"""Builds a driver and runs it, with crashes and hangs contained."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from enumsmith.importer.syntax.compiler import Unavailable, find_command
+
+_BUILD_SECONDS = 300
+_RUN_SECONDS = 3
+_MOST_OUTPUT = 8 * 2**20
+_MOST_HANGS = 2
+_MOST_RESTARTS = 400
+_UNDEFINED_STATUS = 86
+_SANITIZERS = [
+    "-fsanitize=address,undefined",
+    "-fno-sanitize=enum,vptr",
+    "-fno-sanitize-recover=all",
+]
+_SANITIZER_OPTIONS = f"exitcode={_UNDEFINED_STATUS}:symbolize=0:detect_leaks=0"
+_CALL = re.compile(rb"\n@@ (\d+) (.*?) @@", re.DOTALL)
+
+UNDEFINED, HANG = "undefined behaviour", "no end"
+
+
+class Unbuildable(Exception):
+    """The compiler's reason."""
+
+
+def build(source: Path, cpp: bool, options: Sequence[str]) -> Path:
+    """With the sanitizers if there are any, since they tell which inputs are undefined."""
+    try:
+        command = (
+            find_command("CXX", ["c++", "g++", "clang++"])
+            if cpp
+            else find_command("CC", ["cc", "gcc", "clang"])
+        )
+    except Unavailable as cause:
+        raise Unbuildable(str(cause)) from None
+    program = source.with_suffix(".exe")
+    standard = ["-std=gnu++17", "-fno-access-control"] if cpp else ["-std=gnu11"]
+    # Whatever the function does not need is dropped, and need not be defined.
+    strip = "-dead_strip" if sys.platform == "darwin" else "--gc-sections"
+    lean = ["-ffunction-sections", "-fdata-sections", f"-Wl,{strip}"]
+    common = [
+        command[0],
+        *standard,
+        *command[1:],
+        "-w",
+        *lean,
+        *options,
+        str(source),
+        "-o",
+        str(program),
+    ]
+    complaint = _complaint([*common, *_SANITIZERS])
+    if complaint and re.search("san|undefined reference", complaint):
+        complaint = _complaint(common)
+    if complaint:
+        raise Unbuildable(complaint.replace(str(source.parent) + os.sep, ""))
+    return program
+
+
+def _complaint(command: list[str]) -> str | None:
+    try:
+        done = subprocess.run(
+            command,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env={**os.environ, "LC_ALL": "C"},
+            timeout=_BUILD_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as cause:
+        return str(cause)
+    found = re.search(r"undefined reference.*|cannot find.*|error: .*", done.stderr)
+    return (
+        (found[0].removeprefix("error: ") if found else f"exit status {done.returncode}")
+        if done.returncode
+        else None
+    )
+
+
+def outcomes(program: Path, trial: int) -> dict[str, str]:
+    """What the function did, for each input as the driver shows it."""
+    found: dict[str, str] = {}
+    first = hangs = 0
+    for _ in range(_MOST_RESTARTS):
+        output, ending = _run(program, trial, first)
+        output, has_ended, _ = (
+            output.rpartition(b"\n@@ end\n") if b"\n@@ end\n" in output else (output, b"", b"")
+        )
+        _, *calls = (piece.decode(errors="replace") for piece in _CALL.split(output))
+        if calls and not has_ended:
+            calls[-1] = ending
+        for input_, outcome in zip(calls[1::3], calls[2::3], strict=True):
+            found.setdefault(input_, outcome)
+        hangs += ending == HANG
+        if has_ended or not calls or hangs >= _MOST_HANGS:
+            break
+        first = int(calls[-3]) + 1
+    return found
+
+
+def _run(program: Path, trial: int, first: int) -> tuple[bytes, str]:
+    """What the program printed, and how it stopped."""
+    environment = {
+        **os.environ,
+        "ASAN_OPTIONS": _SANITIZER_OPTIONS,
+        "UBSAN_OPTIONS": _SANITIZER_OPTIONS,
+    }
+    with subprocess.Popen(
+        [program, str(trial), str(first)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=program.parent,
+        env=environment,
+    ) as process:
+        assert process.stdout
+        timer = threading.Timer(_RUN_SECONDS, process.kill)
+        timer.start()
+        output = process.stdout.read(_MOST_OUTPUT)
+        is_cut = len(output) == _MOST_OUTPUT
+        if is_cut:
+            process.kill()
+        status = process.wait()
+        is_cut |= timer.finished.is_set() or status == -getattr(signal, "SIGKILL", 9)
+        timer.cancel()
+    if is_cut:
+        return output, HANG
+    if status == -signal.SIGABRT:
+        return output, "an abort"
+    return (
+        output,
+        UNDEFINED if status < 0 or status == _UNDEFINED_STATUS else f"exit status {status}",
+    )

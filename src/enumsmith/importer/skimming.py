@@ -1,0 +1,87 @@
+"""Blanks the bodies of functions that can hold no table, which is most of any file."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import accumulate
+
+# From a head's closing bracket to the next brace at the start of a line.
+_BODY = re.compile(r"\)[ \t\w]{0,40}(?:\n\{|\{(?=\n))")
+_LIST = re.compile(r"\]\s*(?:=\s*)?\{|> ?\w+\s*(?:=\s*)?\{")
+_NAME_BEFORE_LIST = re.compile(r"(\w+)\s*(?:\[[^\]]*\]\s*)*=?\s*\{\Z")
+_SURELY = re.compile(r"#\s*(?:define|undef|include)|enum\s[\w\s]*\{|StringSwitch")
+_ARM = re.compile(
+    r':\s*\{?\s*(?:return\b|[^;:{}]{1,80}(?:::\w+)*;\s*(?:break|return|case)\b|[^;{}]{0,80}")'
+)
+MACRO_ARMS = re.compile(r"switch\b[^{;]*\{\s*(?!case\b|default\b|#\s*if)[\w#]")
+_TEXT_TEST = re.compile(r'cmp\w*\s*\([^;\n]*"|== ?"|" ?==|(?:compare|equal\w*)\s*\([^;\n]*"')
+_TEXT_ARM = re.compile(r'==[\w:\s]+\)?\s*(?:\?\s*|\{?\s*(?:return|[\w*]+\s*(?:=|<<))\s*)"')
+_LONGEST_CHAIN = 3000  # In characters, if it has no text in it.
+
+
+def lists(text: str) -> Iterator[tuple[str, int]]:
+    """The name of each variable that may have a list of entries, and where those start."""
+    for found in _LIST.finditer(text):
+        line = text.rfind("\n", 0, found.start()) + 1
+        start = max(line, found.start() - 200)
+        if named := _NAME_BEFORE_LIST.search(
+            text, text.rfind(" ", start, found.start() - 60) + 1 or start, found.end()
+        ):
+            yield named[1], found.end()
+
+
+def for_import(text: str) -> str:
+    names = {name for name, _ in lists(text)}
+    if names:
+        names.update(re.findall(r"(\w+)\(\w*\)\s*\{\s*static [^;]*\{", text))  # Their getters.
+    return skim(text, partial(_may_hold_table, names=names))
+
+
+def skim(text: str, is_wanted: Callable[[str], bool]) -> str:
+    """`is_wanted` is asked about each body. Every offset stays as it is."""
+    pieces, done, searched = [], 0, 0
+    for opening in _BODY.finditer(text):
+        start = opening.end()
+        line = text.rfind("\n", 0, opening.start()) + 1
+        if start < searched or text[line] == "#":
+            continue
+        end = text.find("\n}", start)
+        if end < 0:
+            break
+        body = text[start:end]
+        if _is_whole(body):
+            searched = end
+            if not is_wanted(body):
+                pieces += [text[done:start], " " * len(body)]
+                done = end
+        elif len(body) > 100_000:
+            searched = end
+    return "".join([*pieces, text[done:]])
+
+
+def _is_whole(body: str) -> bool:
+    """Whether the brace after it closes the one before it."""
+    if body.count("{") != body.count("}") or body.count("/*") != body.count("*/") or 'R"' in body:
+        return False
+    if "}" in body and body.index("}") < body.find("{"):
+        return False
+    directives = re.findall(r"#\s*(if|el|endif)", body) if "#" in body else []
+    depths = accumulate((word == "if") - (word == "endif") for word in directives)
+    inside = all(
+        d > 0 or (d == 0 and word == "endif") for d, word in zip(depths, directives, strict=True)
+    )
+    return inside and directives.count("if") == directives.count("endif")
+
+
+def _may_hold_table(body: str, names: set[str]) -> bool:
+    if "switch" in body and (
+        MACRO_ARMS.search(body) or len(body) < _LONGEST_CHAIN or len(_ARM.findall(body)) > 1
+    ):
+        return True
+    if _SURELY.search(body) or (names and not names.isdisjoint(re.findall(r"\w+", body))):
+        return True
+    if '"' in body and (len(_TEXT_TEST.findall(body)) > 1 or len(_TEXT_ARM.findall(body)) > 1):
+        return True
+    if len(body) > _LONGEST_CHAIN or body.count(";") > 3 * body.count("==") + 3:
+        return len(body) < 200 and '"' in body
+    return body.count("==") > 1 or body.count('"') > 1
