@@ -13,3 +13,11 @@
   language: python
   always_run: true
   pass_filenames: false
+- id: enumsmith-audit
+  name: enumsmith audit
+  description: Fail if a hand-written table has drifted from its enum. Writes nothing.
+  # A changed enum breaks tables in files that did not change, so the whole tree is read.
+  entry: enumsmith audit .
+  language: python
+  types_or: [c, c++]
+  pass_filenames: false

@@ -16,18 +16,16 @@ const log_level_t log_level_values[] = {
 // clang-format on
 
 // The key is in lower case. Only ASCII letters fold, whatever the locale.
-static inline bool equals_any_case_baaa2f41(const char* text, size_t size, const char* key,
-                                            size_t key_size) {
-  if (size != key_size) {
-    return false;
-  }
-  for (size_t i = 0; i < size; ++i) {
-    const bool upper = text[i] >= 'A' && text[i] <= 'Z';
-    if ((upper ? text[i] - 'A' + 'a' : text[i]) != key[i]) {
-      return false;
+static inline int equals_any_case_baaa2f41(const char* text, size_t size, const char* key,
+                                           size_t key_size) {
+  size_t i = 0;
+  for (; size == key_size && i < size; ++i) {
+    const int lower = text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i];
+    if (lower != key[i]) {
+      break;
     }
   }
-  return true;
+  return size == key_size && i == size;
 }
 
 const char* log_level_to_string(log_level_t value) {

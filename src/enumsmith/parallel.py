@@ -32,7 +32,7 @@ def in_order(
     _work[:] = [lambda index: function(inputs[index])]
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _leave_interrupts)
     try:
-        yield from pool.map(_run, range(len(inputs)), chunksize=max(1, len(inputs) // (count * 24)))
+        yield from pool.map(_run, range(len(inputs)), chunksize=1 + len(inputs) // 200)
     except BrokenProcessPool:
         raise error(
             None, "one of enumsmith's processes was killed, perhaps for want of memory"

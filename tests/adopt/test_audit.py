@@ -157,3 +157,113 @@ def test_progress_shows_only_on_a_terminal(project):
         cwd=project.root,
     )
     assert b"reading file 1 of 1" in os.read(screen, 1000)
+
+
+SIZES = "static const int sizes[] = {%s};\nint size(enum color c) { return sizes[%s]; }"
+
+
+@pytest.mark.parametrize(
+    ("enum", "code", "finding"),
+    [
+        (
+            ENUM,
+            """const char* name(enum color c) { const char* s = "?"; switch (c) {
+            case COLOR_RED: s = "r"; break; case COLOR_GREEN: s = "g";
+            case COLOR_BLUE: s = "b"; break; } return s; }""",
+            "the case COLOR_GREEN lacks its 'break'",
+        ),
+        (
+            ENUM + "#define LIMIT 3\n",
+            '#include "color.h"\nstatic const char* const names[] = {"n", "r", "g", "b"};\n'
+            'const char* name(enum color c) { return c < LIMIT ? names[c] : "?"; }',
+            "a bound in 'name' hides the entries of 'names' for COLOR_BLUE",
+        ),
+        (
+            ENUM,
+            'NLOHMANN_JSON_SERIALIZE_ENUM(color, {{COLOR_RED, "r"}, {COLOR_GREEN, "g"}})',
+            "1 enumerator of 'color': COLOR_BLUE",
+        ),
+        (
+            ENUM,
+            'const struct row rows[] = {[COLOR_RED] = {"r", 1}, [COLOR_BLUE] = {"b", 2}};',
+            "COLOR_GREEN",
+        ),
+        (ENUM, SIZES % ("0, 1, 2", "c"), "has 3 values, too few for 'color': none for COLOR_BLUE"),
+        (ENUM, SIZES % ("1, 2", "c - 1"), "none for COLOR_BLUE"),
+        (
+            ENUM,
+            """void log(enum color c) { if (loud) {
+            static const char* words[] = {"n", "r", "g"}; puts(words[c]); } }""",
+            "none for COLOR_BLUE",
+        ),
+        (
+            "#define ALL(X) X(ANT) X(BEE) X(CAT)\n#define M(id) P_##id,\n"
+            "enum pet { ALL(M) P_YAK };",
+            '#include "color.h"\n#define ONE(id) case P_##id: return #id;\n'
+            'const char* name(int pet) { switch (pet) { ALL(ONE) } return "?"; }',
+            "P_YAK",
+        ),
+        (
+            ENUM + '#define RED_NAME "r"\n#define GREEN_NAME "g"\n',
+            '#include "color.h"\nconst char* name(enum color c) { switch (c) {\n'
+            "case COLOR_RED: return RED_NAME; case COLOR_GREEN: return GREEN_NAME; } }",
+            "COLOR_BLUE",
+        ),
+        (
+            "enum color { COLOR_RED, COLOR_SIZE, COLOR_GREEN, COLOR_BLUE };",
+            printer(RED="r", GREEN="g", BLUE="b"),
+            "COLOR_SIZE",
+        ),
+        (ENUM, ARRAY % '"none", "green", "blue"', "out of order"),
+    ],
+    ids=[
+        *["break", "bound", "json", "struct rows", "constants", "offset", "nested block"],
+        *["x-macro", "names in macros", "size in the middle", "one cause"],
+    ],
+)
+def test_one_finding(project, enum, code, finding):
+    result = audit(project, code, enum)
+    assert finding in result.out and result.out.count("warning:") == 1, result.out
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        SIZES % ("1, 2, 3", "c - 1"),
+        """enum color load(void) { static const char* paths[] = {"/a", "/b"};
+        for (int i = 0; i < 2; ++i) if (open(paths[i])) return COLOR_RED; return COLOR_NONE; }""",
+        printer(RED="R", GREEN="G", BLUE="B") + (PARSER % "g").replace("{", "{ s = lowered(s);", 1),
+        "int warm(enum color c) { return c == COLOR_RED || c == COLOR_GREEN; }",
+        """int cost(enum color c) { switch (c) {
+        case COLOR_RED: return 1; case COLOR_GREEN: return 2; default: return 0; } }""",
+    ],
+    ids=["offset", "unrelated array", "changed input", "predicate", "deliberate default"],
+)
+def test_no_finding(project, code):
+    assert audit(project, code).status == 0
+
+
+def test_table_can_be_ignored_or_excluded(project):
+    drifted = printer(RED="r", GREEN="g")
+    result = audit(project, "// enumsmith: ignore\n" + drifted)
+    assert result.status == 0 and "1 ignored" in result.out
+    project.write("vendor/t.c", drifted)
+    assert project.run("audit", ".", "--exclude", "vendor/*").status == 0
+    assert project.run("audit", ".", "--exclude", "include/*").status == 1  # Its enum counts.
+
+
+def test_file_that_is_not_c_or_is_too_large_is_not_counted(project):
+    project.write("notes.txt", ENUM)
+    project.write("big.c", b" " * (16 * 2**20 + 1))
+    result = project.run("audit", "notes.txt", "big.c", project.write("t.c", ENUM))
+    assert result.status == 0 and "in 1 file:" in result.out
+    assert "big.c: note: skipped" in result.err and "notes.txt: note: not read" in result.err
+
+
+def test_many_files_give_the_same_on_one_core_and_on_several(project, monkeypatch):
+    project.write("color.h", ENUM)
+    for number in range(30):
+        project.write(f"t{number}.c", printer(RED="r", GREEN="g") + " " * 1000 * (number * 7 % 50))
+    shared = project.run("audit", ".")
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0})
+    assert shared == project.run("audit", ".") and "30 findings" in shared.out

@@ -134,9 +134,9 @@ def test_each_skip_has_its_place_and_reason(project):
     """
     enums, said = imported(project, header)
     assert list(enums) == ["Kept"]
-    assert "e.hpp:1:1: warning: skipped an anonymous enum" in said
-    assert "e.hpp:2:16: warning: skipped the enum 'C::Secret': it is not public" in said
-    assert "e.hpp:3:38: warning: skipped the enum 'Box::Side': it is a member of a class" in said
+    assert "e.hpp:1:1: warning: left an anonymous enum" in said
+    assert "e.hpp:2:16: warning: left the enum 'C::Secret': it is not public" in said
+    assert "e.hpp:3:38: warning: left the enum 'Box::Side': it is a member of a class" in said
 
 
 def test_enum_selects_and_offers_the_nearest_name(project):
@@ -167,7 +167,7 @@ def test_own_defines_the_enum_with_its_comments(project):
         struct S { enum Nested { N1, N2 }; };
     """
     _, said = imported(project, header, "--own", "--enum", "Volume")
-    assert 'in e.hpp, delete lines 2-6, and put below its includes: #include "e_enums.hpp"' in said
+    assert 'in e.hpp, delete lines 2-6, and put there: #include "e_enums.hpp"' in said
     assert "/** Quiet. */" in project.read("e_enums.hpp")
     main = """
         #include "e_enums.hpp"

@@ -6,8 +6,6 @@ import pytest
 from support.migrating import edited_files
 from support.tools import ROOT
 
-from enumsmith.importer.migrate import members
-
 C_ENUM = """
 #include <stdio.h>
 #include <string.h>
@@ -16,6 +14,8 @@ typedef enum { COLOR_RED, COLOR_GREEN, COLOR_DARK_BLUE, COLOR_COUNT } color_t;
 """
 CPP_ENUM = """
 #include <iostream>
+#include <map>
+#include <optional>
 #include <string>
 namespace gfx { enum class Color { Red, Green, DarkBlue }; }
 using gfx::Color;
@@ -109,6 +109,48 @@ C_TABLES = {
           if (c >= sizeof names / sizeof names[0]) return "none";
           return names[c];
         }""",
+    "struct rows": """
+        static const struct { int size; const char* text; } rows[] = {
+          {1, "red"}, {.size = 2, .text = "green"}, {3, "blue"}};
+        const char* name(color_t c) { return (unsigned)c < COLOR_COUNT ? rows[c].text : "?"; }""",
+    "macros as keys": """
+        #define KEY_A 1
+        #define KEY_B (KEY_A + 1)
+        const char* name(int key) {
+          switch (key) { case KEY_A: return "a"; case KEY_B: return "b"; case 0: return "zero"; }
+          return "?";
+        }""",
+    "anonymous enum": """
+        enum { PIN_A = 1, PIN_B, PIN_LAST = PIN_B };
+        const char* name(int pin) {
+          if (pin == PIN_A) return "a";
+          if (pin == PIN_B) return "b";
+          if (pin == PIN_LAST) return "last";
+          return "?";
+        }""",
+    "columns": """
+        static char letter(color_t c) {
+          char code;
+          switch (c) {
+          case COLOR_RED: code = 'R'; break;
+          case COLOR_GREEN: code = 'G'; break;
+          default: code = '-'; break;
+          }
+          return code;
+        }
+        static int is_warm(color_t c) { return c == COLOR_RED || c == COLOR_GREEN; }
+        static int weigh(color_t c, long* out) {
+          switch (c) {
+          case COLOR_RED: *out = sizeof(short); return 0;
+          case COLOR_DARK_BLUE: *out = 7; return 0;
+          default: return -1;
+          }
+        }
+        const char* name(color_t c) {
+          long weight = 0;
+          printf("%c%d%d", letter(c), is_warm(c), weigh(c, &weight));
+          return weight == 7 ? "seven" : "other";
+        }""",
     "strcmp chain": """
         color_t parse(const char* s) {
           if (!strcmp(s, "red") || strcmp(s, "r") == 0) return COLOR_RED;
@@ -190,6 +232,34 @@ CPP_TABLES = {
         }""",
         "read(std::to_string(i), c) << int(c)",
     ),
+    "map": (
+        """static const std::map<Color, int> sizes = {{Color::Red, 1}, {Color::Green, 2}};
+        int size(Color c) {
+          const auto it = sizes.find(c);
+          return it == sizes.end() ? -1 : it->second;
+        }""",
+        "size(c)",
+    ),
+    "comparison with an optional": (
+        """const char* name(std::optional<Color> c) {
+          if (c == Color::Red) return "red";
+          if (c == Color::Green) return "green";
+          return "none";
+        }""",
+        "name(c) << name({})",
+    ),
+    "another enum": (
+        """enum class Ink { None, Cyan, Black };
+        Ink ink(Color c) {
+          switch (c) {
+          case Color::Red: return Ink::Black;
+          case Color::Green: return Ink::Cyan;
+          case Color::DarkBlue: break;
+          }
+          return Ink::None;
+        }""",
+        "int(ink(c))",
+    ),
     "== chain": (
         """Color parse(const std::string& text) {
           if (text == "red") return Color::Red;
@@ -206,7 +276,7 @@ def migrate(project, name, text, *options, standard):
     before = project.execute(f'#include "{name}"', standard=standard, flags=["-Wall"])
     result = project.run("import", name, "-o", "s.yaml", *options)
     assert result.status == 0, result.err
-    assert re.search(r"(\d+) of \1 cases? identical", result.err), result.err
+    assert re.search(r": read \d+ cases?\n", result.err), result.err
     assert project.run("generate", "s.yaml").status == 0
     for file, edited in edited_files(result.err, project.read).items():
         assert "switch" not in edited and "strcmp(" not in edited and "names[" not in edited
@@ -237,7 +307,7 @@ def test_owned_enum_keeps_its_table(project):
 def test_what_was_not_taken_as_it_is_gets_a_note(project):
     table = C_TABLES["fall-through, logic and a macro between cases"]
     project.write("a.c", (C_ENUM + table).encode())
-    assert "a.c:15:16: note: skipped the case COLOR_COUNT" in project.run("import", "a.c").err
+    assert re.search("a.c:15:16: note: .* logic .*: COLOR_COUNT", project.run("import", "a.c").err)
     project.write("b.c", (C_ENUM + C_TABLES["case macro"]).encode())
     assert "1 member of 'color_t' had no label: COLOR_GREEN" in project.run("import", "b.c").err
 
@@ -267,7 +337,8 @@ def test_file_of_tables_is_replaced_whole(project):
     project.write("color.c", "    /* Copyright Example */" + PAIR)
     result = project.run("import", "color.c", "color.h")
     assert "delete color.c (lines 1-17), and compile color_gen.c in its place" in result.err
-    assert "in all: 7 of 7 cases identical" in result.err
+    assert "color_name: read 3 cases" in result.err and "color_parse: read 4 cases" in result.err
+    assert "Nothing was run" in result.err and not re.search("identical|proved", result.err)
     for line in (
         "labels: lowercase",
         "      - GREEN\n      - DARK_BLUE: {label: navy, accept: blue}\n",
@@ -281,21 +352,13 @@ def test_file_of_tables_is_replaced_whole(project):
     assert "exhaustive: false" in project.run("import", "color.c").out
 
 
-def test_parser_that_disagrees_with_the_printer_is_not_merged(project):
+def test_parser_that_disagrees_with_the_printer_gets_a_column(project):
     project.write("color.h", C_ENUM)
     project.write("color.c", PAIR.replace('(s, "green")', '(s, "lime")'))
     result = project.run("import", "color.h", "color.c")
-    assert "skipped 'color_parse': it does not agree with 'color_name'" in result.err
-    assert "color_parse" not in result.out
+    assert "GREEN: {label: lime, name: green}" in result.out and "column: name" in result.out
     alone = project.run("import", "color.h", "color.c", "--table", "color_parse")
     assert "GREEN: lime" in alone.out and "color_name" not in alone.out
-
-
-def test_proof_catches_a_wrong_draft(project, monkeypatch):
-    project.write("a.c", (C_ENUM + C_TABLES["assignment"]).encode())
-    real = members.Inline
-    monkeypatch.setattr(members, "Inline", lambda keys: real({**keys, "label": "wrong"}))
-    assert 'it would lose the case from COLOR_RED to "red"' in project.run("import", "a.c").err
 
 
 def functions(text):
@@ -317,7 +380,7 @@ def functions(text):
 def test_round_trip_of_a_reference(project, name, cases):
     original = ROOT / "generated" / name
     result = project.run("import", original, "-o", "s.yaml")
-    assert f"{cases} of {cases} cases identical" in result.err
+    assert sum(map(int, re.findall(r": read (\d+) case", result.err))) == cases
     assert project.run("generate", "s.yaml").status == 0
     again = "".join(project.read(file) for file in project.files() if file != "s.yaml")
     wanted = [function for function in functions(original.read_text()) if '"' in function]
@@ -352,28 +415,28 @@ SWITCH = "const char* name(color_t c) { switch (c) { case COLOR_RED: %s case COL
     ("table", "warning"),
     [
         (NAMES % ('"r", "g", "b", "x"', "names[c & 3]"), "clamped or masked"),
-        (NAMES % ('"r", NULL, "b"', 'c < 3 ? names[c] : "?"'), "COLOR_GREEN gives a null pointer"),
+        (NAMES % ('"r", NULL, "b"', 'c < 3 ? names[c] : "?"'), "an entry is a null pointer"),
         (
             NAMES % ('"r", "g", "b"', "names[c]") + "\nint first(void) { return *names[0]; }",
-            "skipped 'first': it uses 'names'",
+            "left 'first'",
         ),
         (
             NAMES % ('"r", "g", "b"', "names[c]") + '\nvoid set(void) { names[0] = "x"; }',
-            "'set' changes its labels",
+            "and may change it",
         ),
-        (SWITCH % ('return up("r");', 'return up("g");'), "'name': it looks like a table"),
+        (SWITCH % ('return _("r");', 'return _("g");'), "'_' translates its labels"),
         (
             'char* name(color_t c) { return c == COLOR_RED ? "r" : c == COLOR_GREEN ? "g" : 0; }',
             "'name': it looks like a table",
         ),
         (
             'struct row rows[] = {{COLOR_RED, "r", 1}, {COLOR_GREEN, "g", 2}};',
-            "'rows': it looks like",
+            "took only the labels of 'rows'",
         ),
         (
             '#ifdef LONG\n#define P "color."\n#else\n#define P\n#endif\n'
             + SWITCH % ('return P "r";', 'return P "g";'),
-            "may rest on 'P'",
+            "left 'name'",
         ),
     ],
 )

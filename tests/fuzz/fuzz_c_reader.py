@@ -7,10 +7,9 @@ import atheris
 from fuzzing import ROOT, fuzz
 
 with atheris.instrument_imports(include=["enumsmith.importer"]):
-    from enumsmith.importer import reader, survey
-    from enumsmith.importer.audit import tree
+    from enumsmith.importer.audit import gathering, tree
     from enumsmith.importer.migrate import migration
-    from enumsmith.importer.migrate.subjects import Request
+    from enumsmith.importer.migrate.selection import Request
     from enumsmith.importer.syntax.compiler import Compiler
     from enumsmith.workspace import textfile
 
@@ -24,10 +23,9 @@ WORDS = [
 
 def target(data):
     source = textfile.decode("f.cpp" if len(data) % 2 else "f.h", data, lenient=True)
-    outcome = tree.Outcome()
-    tree.compare(list(survey.survey([reader.read(source)])), outcome)
+    tree.audit_file(source, gathering.Library([source], Compiler([], [])))
     request = Request(None, [], [], own=len(data) % 3 == 0)
-    migration.migrate([source], Compiler([], []), request, str).schema.encode()
+    migration.migrate([source], Compiler([], []), request, str).draft.text.encode()
 
 
 def seeds():

@@ -1,35 +1,28 @@
-"""Does to the user's files what `import` says to do."""
+"""Does to the user's files what `import` says to do, one step after another."""
 
 import re
 
-_STEP = re.compile(
-    r"\d+\. (?:in (?P<file>.+?), (?:delete lines? (?P<lines>[\d, -]+), (?:and put|unless)"
-    r"|add after line (?P<after>\d+))(?:.*?(?P<include>#include \"[^\"]+\"))?"
-    r"(?:, which needs (?P<needs>.+) at the top)?"
-    r"|delete (?P<whole>.+) \(lines? [\d-]+\), and \w+ (?P<by>\S+) in its place)"
+_STEP = re.compile(r"(?m)^  \d+\. (.*(?:\n {7}.*)*)")
+_EDIT = re.compile(
+    r"in (?P<file>.+?), (?:delete lines? (?P<lines>[\d-]+)(?:, and put there:)?"
+    r"|add (?:after line (?P<after>\d+)|at the top):)(?P<new>.*)",
+    re.DOTALL,
 )
+_WHOLE = re.compile(r"delete (?P<file>.+) \(lines? [\d-]+\), and \w+ (?P<by>\S+) in its place")
 
 
 def edited_files(advice, read):
     """Each file's new text, by name. `read` gives the old one."""
     files = {}
-    for step in _STEP.finditer(advice):
-        name = step["file"] or step["whole"]
-        lines = files.setdefault(name, read(name).split("\n"))
-        if step["whole"]:
-            lines[:] = [f'#include "{step["by"]}"', ""]
-        elif step["after"]:
-            lines[int(step["after"]) - 1] += f"\n{step['include']}"
-        else:
-            spans = [[int(n) for n in span.split("-")] for span in step["lines"].split(", ")]
-            for span in spans:
-                lines[span[0] - 1 : span[-1]] = [""] * (span[-1] - span[0] + 1)
-            if "below its includes" in step[0]:
-                above = [n for n in range(spans[0][0]) if lines[n].startswith("#include")]
-                at = above[-1] + 1 if above else 0
-                lines[at] = f"{step['include']}\n{lines[at]}"
-            elif step["include"]:
-                lines[spans[0][0] - 1] = step["include"]
-        for header in step["needs"].split(" and ") if step["needs"] else []:
-            lines[0] = f"#include {header}\n{lines[0]}"
+    for step in _STEP.findall(advice):
+        if whole := _WHOLE.fullmatch(step):
+            files[whole["file"]] = [f'#include "{whole["by"]}"', ""]
+        elif edit := _EDIT.fullmatch(step):
+            lines = files.setdefault(edit["file"], read(edit["file"]).split("\n"))
+            new = [line.strip() for line in edit["new"].strip().splitlines()]
+            start = end = int(edit["after"] or 0)
+            if edit["lines"]:
+                span = [int(number) for number in edit["lines"].split("-")]
+                start, end = span[0] - 1, span[-1]
+            lines[start:end] = new
     return {name: "\n".join(lines) for name, lines in files.items()}

@@ -7,8 +7,10 @@ from itertools import accumulate
 
 # From a head's closing bracket to the next brace at the start of a line.
 _BODY = re.compile(r"\)[ \t\w]{0,40}(?:\n\{|\{(?=\n))")
+_NO_HEAD = re.compile(r"#|[^\n]*\b(?:switch|if|for|while|catch) ?\(")
+_LONGEST_FLAT = 20_000
 _LIST = re.compile(r"\]\s*(?:=\s*)?\{|> ?\w+\s*(?:=\s*)?\{")
-_NAME_BEFORE_LIST = re.compile(r"(\w+)\s*(?:\[[^\]]*\]\s*)*=?\s*\{\Z")
+_NAME_BEFORE_LIST = re.compile(r"\b(\w+)\s*(?:\[[^\]]*\]\s*)*=?\s*\{\Z")
 _SURELY = re.compile(r"#\s*(?:define|undef|include)|enum\s[\w\s]*\{|StringSwitch")
 _ARM = re.compile(
     r':\s*\{?\s*(?:return\b|[^;:{}]{1,80}(?:::\w+)*;\s*(?:break|return|case)\b|[^;{}]{0,80}")'
@@ -23,10 +25,7 @@ def lists(text: str) -> Iterator[tuple[str, int]]:
     """The name of each variable that may have a list of entries, and where those start."""
     for found in _LIST.finditer(text):
         line = text.rfind("\n", 0, found.start()) + 1
-        start = max(line, found.start() - 200)
-        if named := _NAME_BEFORE_LIST.search(
-            text, text.rfind(" ", start, found.start() - 60) + 1 or start, found.end()
-        ):
+        if named := _NAME_BEFORE_LIST.search(text, max(line, found.start() - 120), found.end()):
             yield named[1], found.end()
 
 
@@ -43,9 +42,14 @@ def skim(text: str, is_wanted: Callable[[str], bool]) -> str:
     for opening in _BODY.finditer(text):
         start = opening.end()
         line = text.rfind("\n", 0, opening.start()) + 1
-        if start < searched or text[line] == "#":
+        if start < searched or _NO_HEAD.match(text, line):
             continue
         end = text.find("\n}", start)
+        # In code that is not indented, an inner block ends in the same way.
+        while 0 <= end < start + _LONGEST_FLAT and text.count("{", start, end) > text.count(
+            "}", start, end
+        ):
+            end = text.find("\n}", end + 1)
         if end < 0:
             break
         body = text[start:end]
@@ -54,7 +58,7 @@ def skim(text: str, is_wanted: Callable[[str], bool]) -> str:
             if not is_wanted(body):
                 pieces += [text[done:start], " " * len(body)]
                 done = end
-        elif len(body) > 100_000:
+        elif len(body) > _LONGEST_FLAT:
             searched = end
     return "".join([*pieces, text[done:]])
 

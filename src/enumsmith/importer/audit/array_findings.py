@@ -12,7 +12,7 @@ from enumsmith.importer.forms.elements import WHOLE, Elements
 from enumsmith.importer.pairing import squeezed, word_ends
 from enumsmith.importer.syntax.found import FoundArray, FoundEnum, FoundEnumerator
 from enumsmith.importer.syntax.tokens import spell, texts, uncast
-from enumsmith.importer.tables import FoundTable
+from enumsmith.importer.tables import FoundTable, Frame
 
 
 def check(table: FoundTable, enum: FoundEnum, readers: Sequence[FoundTable]) -> Findings:
@@ -79,7 +79,10 @@ def _gaps(
 
 
 def _is_searched_by_member(readers: Sequence[FoundTable]) -> bool:
-    return any(reader.type and not reader.parses for reader in readers)
+    return any(
+        reader.rows and isinstance(reader.frame, Frame) and reader.frame.compares
+        for reader in readers
+    )
 
 
 def _is_indexed(table: FoundTable, enum: FoundEnum) -> bool:

@@ -1,5 +1,6 @@
 """Compares hand-written tables with their enums, and with each other."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from enumsmith.importer.pairing import squeezed, word_ends
 from enumsmith.importer.syntax.found import FoundEnum, FoundEnumerator
 from enumsmith.importer.syntax.tokens import call, spell, texts, uncast
 from enumsmith.importer.tables import FoundRow, FoundTable
+from enumsmith.model import naming
 from enumsmith.model.naming import fold_case
 
 _MOST_NAMED = 40
@@ -161,22 +163,20 @@ def repeated(table: FoundTable, enum: FoundEnum) -> Findings:
 
 
 def _is_meant(table: FoundTable, enum: FoundEnum, label: str, names: list[str]) -> bool:
-    """Whether one text may well be right for both members."""
+    """Whether one text may well be right for two members. A line that was copied keeps its text."""
     bare, words = squeezed(label), roles.own_words(enum)
-    is_placeholder = bare in PLACEHOLDERS and not (label and not bare)
-    is_in_both = len(bare) > 2 and all(bare in squeezed(name) for name in names)
-    messages = [
-        row
-        for row in table.rows
-        if row.label
-        and row.label.count(" ") > 1
-        and squeezed(row.label.split()[0]) not in squeezed(row.key[-1])
-    ]
-    has_minor = any(roles.is_minor(words[name], enum, at_end=False) for name in names)
-    return (
-        is_placeholder
-        or is_in_both
-        or has_minor
-        or table.embedded
-        or 2 * len(messages) > len(table.rows)
-    )
+    if bare in PLACEHOLDERS and (bare or not label):
+        return True
+    if table.embedded or any(roles.is_minor(words[name], enum, at_end=False) for name in names):
+        return True
+    if len(bare) > 2 and all(bare in squeezed(name) for name in names):
+        return True
+
+    def echoes(text: str, name: str) -> bool:
+        first = squeezed("".join(naming.split(re.sub(r"\W", "_", text))[:1]))
+        return bool(first) and any(end.startswith(first) for end in word_ends(name))
+
+    others = [row for row in table.rows if row.label and row.key[-1] not in names]
+    are_names = all(echoes(row.label or "", row.key[-1]) for row in others)
+    is_message = label.count(" ") > 1 and not are_names
+    return is_message or not (echoes(label, names[0]) or (are_names and len(bare) > 1))

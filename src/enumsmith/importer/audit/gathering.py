@@ -12,12 +12,19 @@ from enumsmith.importer.syntax.compiler import Compiler
 from enumsmith.importer.syntax.found import FoundEnum, FoundFile, Left
 from enumsmith.importer.syntax.tokens import PLAIN_COMMENT, Tokens, lex
 from enumsmith.importer.tables import FoundTable
+from enumsmith.model.integers import INTEGER_TYPES
+from enumsmith.targets.c.syntax import CPP_KEYWORDS
 
 _ENUM = re.compile(r"enum\b[^;{}()]{0,200}\{([^{}]*)\}[^;{}]{0,200}")
 _MACRO_FOR_MEMBERS = re.compile(r"#\s*include|^\s*\w+\s*\(|^\s*[A-Z_]+\s*$", re.MULTILINE)
 
 
 _MOST_HEADERS = 20
+
+
+def _words(declaration: str) -> set[str]:
+    found = set(re.findall(r"[A-Za-z_]\w*", PLAIN_COMMENT.sub("", declaration)))
+    return found - CPP_KEYWORDS - INTEGER_TYPES.keys() - {"size_t"}
 
 
 class Library:
@@ -37,7 +44,7 @@ class Library:
                 self.enum_texts[source] = text = PLAIN_COMMENT.sub(
                     "", " ".join(f[0] for f in found)
                 )
-                for word in set(re.findall(r"\w+", text)):
+                for word in _words(text):
                     self.by_word.setdefault(word, []).append(source)
                 if any(_MACRO_FOR_MEMBERS.search(PLAIN_COMMENT.sub("", f[1])) for f in found):
                     self.opaque.add(source)
@@ -110,10 +117,13 @@ class _LazyIndex(pairing.EnumIndex):
 
 def tables(source: Source, library: Library) -> Surveyed:
     """Raises Error if the file is too large."""
-    own = {found[1] for found in re.finditer(r'define (\w+)[^\n]*["#]', source.text)}
-    text = signs.wanted_part(
-        source.text, lambda name: name in own or library.headers.may_be_text(name)
+    macros = {found[1] for found in re.finditer(r'define (\w+)[^\n]*["#]', source.text)}
+    words = {word for found in _ENUM.finditer(source.text) for word in _words(found[0])}
+    known = signs.Known(
+        lambda name: name in macros or library.headers.may_be_text(name),
+        lambda name: name in words or name in library.by_word,
     )
+    text = signs.wanted_part(source.text, known)
     if text is None:
         return Surveyed([], 0)
     file = library.read(source, text, preprocess=False)

@@ -68,13 +68,15 @@ def audit_tree(
 
     library = gathering.Library(sources, compiler)
     wanted = [source for source in sources if not is_excluded(source)]
+    wanted.sort(key=lambda source: -len(source.text))  # So that no core is left with a long one.
     is_worth_sharing = sum(len(source.text) for source in wanted) > _LEAST_TO_SHARE
     audits = parallel.in_order(partial(audit_file, library=library), wanted, is_worth_sharing)
     for done, own in enumerate(audits):
         progress(done, len(wanted))
         outcome.add(own)
-    outcome.findings += agreement.check(outcome.vocabularies)
+    outcome.findings += agreement.check(sorted(outcome.vocabularies, key=lambda v: v.source))
     outcome.findings = sorted(dict.fromkeys(outcome.findings), key=by_place)
+    outcome.skipped.sort(key=lambda remark: (remark.at.source.name, remark.at.line))
     return outcome
 
 

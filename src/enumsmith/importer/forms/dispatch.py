@@ -55,9 +55,8 @@ class Dispatch:
     @cached_property
     def odd_arms(self) -> list[FoundArm]:
         """Those that neither give a cell nor take the unknown path."""
-        unknown = self.unknown.words
         pairs = zip(self.arms, self.holes, strict=True)
-        return [arm for arm, hole in pairs if not hole and arm.route.words != unknown]
+        return [arm for arm, hole in pairs if not hole and not arm.route.is_like(self.unknown)]
 
     def table(self) -> FoundTable | None:
         """None if too few arms give a cell. It has no frame yet."""
@@ -75,7 +74,8 @@ class Dispatch:
         table.goes_on = len(model.route.steps) > 2 or (
             function.is_void and bool(model.target) and len(model.route.steps) > 1
         )
-        table.fallback = self.unknown.steps
+        table.goes_on |= "," in texts([*model.before, *model.after]) and not function.is_void
+        table.fallback = [*self.unknown.own, *self.unknown.after]
         table.mentioned = statements.mentions(tokens_of([*self.before, *self.unknown.steps]))
         for arm, hole in zip(self.arms, self.holes, strict=True):
             if name := parts.key(function, arm.key):
@@ -125,7 +125,7 @@ class Dispatch:
         if any(guards[: len(t.guards)] != t.guards for t in (*arm.key, *arm.marks)):
             raise function.left(arm.key[0], f"what {what} does depends on an #if")
         check_guards(function, guards, arm.route.own, what, inner=not hole)
-        if not hole and guards != function.guards and arm.route.words != self.unknown.words:
+        if not hole and guards != function.guards and not arm.route.is_like(self.unknown):
             raise function.left(arm.key[0], f"{what} has logic in it, and is under an #if")
         copying.code(function, arm.key)
         copying.check_stable(function, arm.marks)

@@ -35,6 +35,10 @@ class Route(NamedTuple):
     def words(self) -> list[str]:
         return texts(tokens_of(self.steps))
 
+    def is_like(self, other: "Route") -> bool:
+        sizes = (sum(len(step.tokens) for step in one.steps) for one in (self, other))
+        return len(set(sizes)) == 1 and self.words == other.words
+
 
 def route(own: Statements, after: Statements) -> Route:
     return Route(own, [] if statements.leaves(own) else after)

@@ -30,7 +30,9 @@ def replacement(table: FoundTable, enum: Described, is_moved: bool) -> tuple[str
     if frame.casts and enum.subject.enum and enum.subject.enum.kind == "class" and not table.parses:
         input_ = f"static_cast<{enum.subject.name}>({input_})"
     # With no `default`, every member is a case, which only the enum's own type can surely hold.
-    has_default = frame.has_default or not _takes_the_enum(table)
+    own = {row.key[-1] for row in table.rows}
+    has_more = any(row.name not in own and not row.same_as for row in enum.sheet.rows.values())
+    has_default = frame.has_default or (has_more and not _takes_the_enum(table))
     differs = strategy == "switch" and has_default == enum.sheet.exhaustive
     return item, {
         "column": column.name if column else "label" if item == "getter" else None,
