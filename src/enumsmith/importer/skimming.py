@@ -18,6 +18,7 @@ _ARM = re.compile(
 MACRO_ARMS = re.compile(r"switch\b[^{;]*\{\s*(?!case\b|default\b|#\s*if)[\w#]")
 _TEXT_TEST = re.compile(r'cmp\w*\s*\([^;\n]*"|== ?"|" ?==|(?:compare|equal\w*)\s*\([^;\n]*"')
 _TEXT_ARM = re.compile(r'==[\w:\s]+\)?\s*(?:\?\s*|\{?\s*(?:return|[\w*]+\s*(?:=|<<))\s*)"')
+_FLAG_ARM = re.compile(r'& \w+\)\s*\{?[^;{}]{0,60}"')
 _LONGEST_CHAIN = 3000  # In characters, if it has no text in it.
 
 
@@ -84,7 +85,9 @@ def _may_hold_table(body: str, names: set[str]) -> bool:
         return True
     if _SURELY.search(body) or (names and not names.isdisjoint(re.findall(r"\w+", body))):
         return True
-    if '"' in body and (len(_TEXT_TEST.findall(body)) > 1 or len(_TEXT_ARM.findall(body)) > 1):
+    if '"' in body and any(
+        len(arm.findall(body)) > 1 for arm in (_TEXT_TEST, _TEXT_ARM, _FLAG_ARM)
+    ):
         return True
     if len(body) > _LONGEST_CHAIN or body.count(";") > 3 * body.count("==") + 3:
         return len(body) < 200 and '"' in body

@@ -1,5 +1,6 @@
 """Which tables and enums to import, and what to say of the others."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -62,12 +63,15 @@ class Selection:
             table.array for table in self.found if table.replaced and self._is_wanted(table)
         }
         has_reader = {table.array for table in self.found if table.function}
-        chosen = []
+        chosen, parts = [], []
         for table in filter(self._is_wanted, self.found):
             if table.function is None and table.array and table.array in replaced:
                 continue
             if table.embedded and not table.is_text and not self.request.tables:
                 self.embedded += 1
+                continue
+            if table.embedded and self.request.in_place and isinstance(table.frame, Left):
+                parts.append((table.name, table.frame))
                 continue
             try:
                 if isinstance(table.frame, Left) and (
@@ -82,10 +86,19 @@ class Selection:
                         advice.preprocessor_hint(table.file) if table.doubt else None
                     )
                     self.tell(left(quote(table.name), why))
+        self._tell_parts(parts)
         _check_size(sum(len(table.rows) for table in chosen))
         return self._without_spare_labels(
             sorted(chosen, key=lambda t: (not t.replaced, -len(t.rows)))
         )
+
+    def _tell_parts(self, parts: list[tuple[str, Left]]) -> None:
+        """One message a function, however many tables stand inside it."""
+        counts = Counter(name for name, _ in parts)
+        for name, why in parts:
+            if count := counts.pop(name, 0):
+                more = f", and {count - 1:,} more in it" if count > 1 else ""
+                self.tell(left(quote(name) + more, why))
 
     def _without_spare_labels(self, tables: list[FoundTable]) -> list[FoundTable]:
         """An enum takes labels alone from one table at most, and only if it has no others."""
@@ -162,4 +175,5 @@ def _enum_names(enum: FoundEnum) -> list[str]:
 
 
 def _table_names(table: FoundTable) -> list[str]:
-    return _spellings(tuple(table.name.split("::"))) + ([table.array.name] if table.array else [])
+    path = (*table.scope.classes, table.name.rpartition("::")[2])
+    return _spellings(path) + ([table.array.name] if table.array else [])
