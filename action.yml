@@ -8,15 +8,17 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
-        python-version: "3.12"
+        python-version: "3.13"
         update-environment: false
     - shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         PATHS: ${{ inputs.paths }}
       run: |
+        # The job's environment is left alone, so a self-hosted runner's Python needs its library named.
+        export LD_LIBRARY_PATH="$(dirname "$(dirname "$PYTHON")")/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$RUNNER_TEMP/enumsmith"
         bin="$RUNNER_TEMP/enumsmith/bin"
         [ -d "$bin" ] || bin="$RUNNER_TEMP/enumsmith/Scripts"

@@ -9,11 +9,14 @@ from enumsmith.model.naming import fold_case
 from enumsmith.model.outputs import Schema, Symbol
 
 NUMBERS, STRINGS, CALLERS = "stored numbers", "stored strings", "callers"
+_FOLLOWING = ("counted", "next bit", "union")  # Numbers that follow from other members.
+Heirs = dict[Symbol, list[Symbol]]  # For each old public name, the new ones that callers reach.
 
 
 def breaks(old: Schema, new: Schema) -> list[Diagnostic]:
     found: list[Diagnostic] = []
     pairs = _paired_enums(old, new)
+    heirs = _heirs(old, new, pairs)
     for before in old.enums:
         after = pairs.get(before)
         if after is None:
@@ -21,9 +24,12 @@ def breaks(old: Schema, new: Schema) -> list[Diagnostic]:
             found.append(_break(before.at, message, NUMBERS, STRINGS, CALLERS))
         else:
             found += _type_breaks(before, after)
-            found += _member_breaks(before, after, _parsers(old, before), _parsers(new, after))
+            found += _home_breaks(old, before, new, after)
+            found += _member_breaks(before, after, new)
+            found += _parser_breaks(before, after, heirs)
             found += _column_breaks(before, after, pairs)
-    found += _symbol_breaks(old, new, pairs)
+    found += _symbol_breaks(old, new, heirs)
+    found += _signature_breaks(old, new, heirs)
     return list(dict.fromkeys(found))
 
 
@@ -51,6 +57,25 @@ def _type_breaks(old: Enum, new: Enum) -> Iterator[Diagnostic]:
     if new.owned and old.owned and old.underlying.bits != new.underlying.bits:
         message = f"{name} is now stored as {new.underlying.name}, was {old.underlying.name}"
         yield _break(new.underlying_at or new.at, message, NUMBERS)
+
+
+def _home_breaks(old: Schema, before: Enum, new: Schema, after: Enum) -> Iterator[Diagnostic]:
+    was, now = _home(old, before), _home(new, after)
+    old_headers, headers = ({o.interface for o in schema.outputs} for schema in (old, new))
+    is_reported = was in old_headers - headers  # As a header that is removed.
+    if was and now and was != now and not is_reported:
+        message = f"the enum {quote(after.name)} has moved from {quote(was)} to {quote(now)}"
+        yield _break(after.at, message, CALLERS)
+
+
+def _home(schema: Schema, enum: Enum) -> str | None:
+    """The header that declares the enum."""
+    if enum.header:
+        return enum.header.strip('<>"')
+    for output in schema.outputs:
+        if any(item.defines_enum and enum in item.enums for item in output.items):
+            return output.interface or output.name
+    return None
 
 
 def _parsers(schema: Schema, enum: Enum) -> set[Matching]:
@@ -97,11 +122,9 @@ def _successors(old: Enum, new: Enum) -> dict[str, Member]:
     return found
 
 
-def _member_breaks(
-    old: Enum, new: Enum, old_parsers: set[Matching], new_parsers: set[Matching]
-) -> Iterator[Diagnostic]:
+def _member_breaks(old: Enum, new: Enum, schema: Schema) -> Iterator[Diagnostic]:
     successors = _successors(old, new)
-    before, after = _Readings(old, old_parsers), _Readings(new, new_parsers or old_parsers)
+    after = _Readings(new, _parsers(schema, new))
     for member in old.members:
         name = quote(f"{old.name}::{member.word}")
         successor = successors.get(member.word)
@@ -124,12 +147,34 @@ def _member_breaks(
                 now_label = "none" if printed is None else quote_label(printed)
                 labels = f"from {quote_label(label)} to {now_label}"
                 yield _break(successor.at, f"the label of {name} is changed {labels}", STRINGS)
-    if before.folded and not after.folded:
-        yield _break(new.at, f"{quote(new.name)} no longer parses with 'ignore_case'", STRINGS)
-    readings = list(before.exact.items())
-    if after.folded:
-        readings += before.folded.items()
-    for text, member in readings:
+
+
+def _parser_breaks(old: Enum, new: Enum, heirs: Heirs) -> Iterator[Diagnostic]:
+    """Each parser is judged by itself. An enum with none still has its stored spellings."""
+    parsers = [
+        (symbol.matching, heir.matching, heir)
+        for symbol, own in heirs.items()
+        for heir in own
+        if symbol.enum is old and symbol.matching and heir.matching
+    ]
+    for was, now, heir in parsers:
+        if was.ignore_case and not now.ignore_case:
+            message = f"{heir.describe()} no longer parses with 'ignore_case'"
+            yield _break(heir.at, message, STRINGS)
+            now = now._replace(ignore_case=True)  # So that the one cause is reported once.
+        if was.column == now.column:
+            where = f" in {quote(heir.name)}" if len(parsers) > 1 else ""
+            yield from _spelling_breaks(old, new, was, now, where)
+    if not parsers:
+        yield from _spelling_breaks(old, new, Matching(), Matching(), "")
+
+
+def _spelling_breaks(
+    old: Enum, new: Enum, old_matching: Matching, new_matching: Matching, where: str
+) -> Iterator[Diagnostic]:
+    successors = _successors(old, new)
+    before, after = _Readings(old, {old_matching}), _Readings(new, {new_matching})
+    for text, member in (before.exact | before.folded).items():
         successor, now = successors.get(member.word), after.get(text)
         if (
             successor
@@ -138,7 +183,7 @@ def _member_breaks(
         ):
             fate = f"now parses to {quote(now.word)}" if now else "no longer parses"
             hint = None if now else f"add it to 'accept' of {quote(successor.word)}"
-            yield _break(successor.at, f"{quote_label(text)} {fate}", STRINGS, hint=hint)
+            yield _break(successor.at, f"{quote_label(text)} {fate}{where}", STRINGS, hint=hint)
 
 
 def _changed(name: str, old: Member, new: Member) -> Iterator[Diagnostic]:
@@ -147,7 +192,7 @@ def _changed(name: str, old: Member, new: Member) -> Iterator[Diagnostic]:
         yield _break(new.at, message, CALLERS, hint="keep the old one as an alias, with 'same_as'")
     if new.condition and new.condition != old.condition:
         yield _break(new.at, f"{name} now exists only if {new.condition}", CALLERS)
-    if old.sentinel:
+    if old.sentinel and (old.same_as or (old.number and old.number.form in _FOLLOWING)):
         return  # `Count` and `Last` are meant to move.
     if old.number and new.number and old.number.value != new.number.value:
         message = f"{name} is renumbered from {old.number.value} to {new.number.value}"
@@ -184,20 +229,44 @@ def _column_breaks(old: Enum, new: Enum, pairs: dict[Enum, Enum]) -> Iterator[Di
                 yield _break(now.at if now else successor.at, f"{message} {change}", victim)
 
 
-def _symbol_breaks(old: Schema, new: Schema, pairs: dict[Enum, Enum]) -> Iterator[Diagnostic]:
+def _heirs(old: Schema, new: Schema, pairs: dict[Enum, Enum]) -> Heirs:
     def keyed(symbol: Symbol) -> tuple[str, str | None]:
         # An enum that is renamed is reported once, not again for each overload.
         owner = symbol.enum.name if symbol.enum else ""
         return symbol.name, symbol.overload and symbol.overload.replace(owner, "")
 
-    headers = {output.interface for output in new.outputs}
     kept: dict[object, list[Symbol]] = {}
     for symbol in targets.symbols(new):
         kept.setdefault((symbol.enum, *keyed(symbol)), []).append(symbol)
+    found = {}
     for symbol in targets.symbols(old):
-        if symbol.enum not in pairs:
+        if symbol.enum in pairs:
+            heirs = kept.get((pairs[symbol.enum], *keyed(symbol)), [])
+            # One name may have a definition for each of several conditions or headers.
+            place = (symbol.condition, symbol.interface)
+            found[symbol] = [h for h in heirs if (h.condition, h.interface) == place] or heirs
+    return found
+
+
+def _signature_breaks(old: Schema, new: Schema, heirs: Heirs) -> Iterator[Diagnostic]:
+    before, after = targets.call_shapes(old), targets.call_shapes(new)
+    for symbol, own in heirs.items():
+        if not (symbol.enum and own and own[0].enum):
             continue
-        what, heirs = symbol.describe(), kept.get((pairs[symbol.enum], *keyed(symbol)), [])
+        heir, what = own[0], symbol.describe()
+        now = after.get((own[0].enum, heir.name), set())
+        for was in sorted(before.get((symbol.enum, symbol.name), set()) - now):
+            change = f"from {quote(was)} to {' or '.join(map(quote, sorted(now)))}"
+            yield _break(heir.at, f"the signature of {what} is changed {change}", CALLERS)
+        if symbol.column not in {heir.column for heir in own}:
+            message = f"{what} now uses the column '{heir.column}', was '{symbol.column}'"
+            yield _break(heir.at, message, STRINGS, CALLERS)
+
+
+def _symbol_breaks(old: Schema, new: Schema, all_heirs: Heirs) -> Iterator[Diagnostic]:
+    headers = {output.interface for output in new.outputs}
+    for symbol, heirs in all_heirs.items():
+        what = symbol.describe()
         if not heirs:
             yield _break(symbol.at, f"{what} is removed, renamed or changed", CALLERS)
         elif not {None, symbol.condition} & {heir.condition for heir in heirs}:

@@ -120,6 +120,12 @@ class Report:
             self.error(diagnostic.at, diagnostic.message, diagnostic.hint)
         self.error_count += failure.omitted
 
+    def merge(self, other: "Report") -> None:
+        self.errors = [*self.errors, *other.errors][:MOST_SHOWN]
+        self.warnings = [*self.warnings, *other.warnings][:MOST_SHOWN]
+        self.error_count += other.error_count
+        self.warning_count += other.warning_count
+
     def raise_errors(self) -> None:
         if self.errors:
             # A YAML alias, or an item for many enums, meets one fault many times.

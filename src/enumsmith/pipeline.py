@@ -2,15 +2,25 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith import targets
+from enumsmith import parallel, targets
 from enumsmith.diagnostics import Error, Report, whole_file
 from enumsmith.model.outputs import Schema
 from enumsmith.schema import limits
 from enumsmith.targets.target import PlannedFile
 from enumsmith.workspace import banner, destinations, paths, textfile
 from enumsmith.workspace.destinations import Built, Destination
+from enumsmith.workspace.views import DISK, DiskView
+
+_BATCH = 16  # Schemas. Fewer do not repay another process.
+
+
+class _Made(NamedTuple):
+    content: bytes
+    styles: list[Path]
 
 
 class Loaded(NamedTuple):
@@ -18,19 +28,23 @@ class Loaded(NamedTuple):
     destinations: list[Destination]
 
 
-def read_schema(name: str, report: Report) -> Schema | None:
+def read_schema(name: str, report: Report, view: DiskView = DISK) -> Schema | None:
     try:
-        return targets.READER.read(textfile.read(name, most_megabytes=limits.MEGABYTES), report)
+        file = view.stand_in(Path(name))
+        source = textfile.read(name, most_megabytes=limits.MEGABYTES, stand_in=file)
+        return targets.READER.read(source, report)
     except Error as failure:
         report.absorb(failure)
         return None
 
 
-def load(names: Sequence[str], out_dir: str | None, report: Report) -> list[Loaded]:
+def load(
+    names: Sequence[str], out_dir: str | None, report: Report, view: DiskView = DISK
+) -> list[Loaded]:
     """The schemas that have no fault, and where their outputs go."""
     loaded = []
-    for name in paths.find_schemas(names, report):
-        if schema := read_schema(name, report):
+    for name in paths.find_schemas(names, report, view.unstaged):
+        if schema := read_schema(name, report, view):
             path = paths.located(name)
             if "\n" in str(path) or "\r" in str(path):
                 report.error(whole_file(name), "a banner cannot hold a path with a line break")
@@ -39,38 +53,55 @@ def load(names: Sequence[str], out_dir: str | None, report: Report) -> list[Load
     return loaded
 
 
-def build(loaded: list[Loaded], report: Report) -> list[Built]:
-    """The bytes of every output. Raises Error if `report` has, or gains, any."""
-    # Imported late, since listing the outputs does not need it.
-    from concurrent.futures import ThreadPoolExecutor
-
+def build(loaded: list[Loaded], report: Report, view: DiskView = DISK) -> list[Built]:
+    """Every output, in the order of `load`. Raises Error if `report` has, or gains, any."""
     if len(loaded) > 1:
         for target in targets.ALL:
             target.check_across([one.schema for one in loaded], report)
-    planned = []
-    for schema, places in loaded:
-        by_file = {place.file: place for place in places}
-        for target in targets.ALL:
-            for file in target.plan(schema, report):
-                planned.append((file, by_file[file.name]))
+    places = [place for one in loaded for place in one.destinations]
+    folders = {place.declared.parent for place in places}
+    style_folders = {folder: view.style_folder(folder) for folder in folders}
+    work = partial(_build_batch, style_folders=style_folders, only_plans=bool(report.errors))
+    batches = [loaded[start : start + _BATCH] for start in range(0, len(loaded), _BATCH)]
+    made: list[_Made] = []
+    for files, own in parallel.in_order(work, batches, is_worth_sharing=len(batches) > 1):
+        made += files
+        report.merge(own)
     report.raise_errors()
+    return [
+        Built(place, content, [view.original(style) for style in styles])
+        for place, (content, styles) in zip(places, made, strict=True)
+    ]
+
+
+def _build_batch(
+    loaded: list[Loaded], style_folders: dict[Path, Path], only_plans: bool
+) -> tuple[list[_Made], Report]:
+    # Imported late, since listing the outputs does not need it.
+    from concurrent.futures import ThreadPoolExecutor
+
+    report, planned = Report(), []
+    for schema, places in loaded:
+        files = {file.name: file for target in targets.ALL for file in target.plan(schema, report)}
+        planned += [(files[p.file], p, style_folders[p.declared.parent]) for p in places]
+    if only_plans or report.errors:
+        return [], report
     # A formatter runs on one file while the next is rendered.
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         jobs = [pool.submit(_finish, *job) for job in planned]
-    built = []
+    made = []
     for job in jobs:
         try:
-            built.append(job.result())
+            made.append(job.result())
         except Error as failure:
             report.absorb(failure)
-    report.raise_errors()
-    return built
+    return made, report
 
 
-def _finish(file: PlannedFile, destination: Destination) -> Built:
-    text, styles = file.text(destination.declared.parent, destination.name)
+def _finish(file: PlannedFile, destination: Destination, style_folder: Path) -> _Made:
+    text, styles = file.text(style_folder, destination.name)
     preamble = ""
     if file.preamble:
         preamble = file.preamble.replace("\r\n", "\n").removesuffix("\n") + "\n"
     first_line = file.comment(banner.line(destination.schema, destination.declared))
-    return Built(destination, os.fsencode(first_line) + f"\n{preamble}\n{text}".encode(), styles)
+    return _Made(os.fsencode(first_line) + f"\n{preamble}\n{text}".encode(), styles)

@@ -89,7 +89,7 @@ def test_no_option_changes_a_token(project, style):
 
 
 def test_pinned_version_has_no_unknown_option_whose_name_suggests_that_it_edits():
-    dumped = run([formatter.EXECUTABLE, "--style=LLVM", "--dump-config"]).stdout
+    dumped = run([formatter.executable(), "--style=LLVM", "--dump-config"]).stdout
     editing = set(re.findall(r"(?m)^((?:Insert|Remove|Sort)\w+|\w*(?:Literal|Comma)\w*):", dumped))
     assert len(editing) > 8
     harmless = {"RemoveEmptyLinesInUnwrappedLines", "SortJavaStaticImport"}

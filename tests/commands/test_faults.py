@@ -122,6 +122,6 @@ def test_failing_formatter(stale, tmp_path_factory, script, cause):
     broken.write_text(f"#!/bin/sh\n{script}\n")
     broken.chmod(0o755)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(formatter, "EXECUTABLE", str(broken))
+        patch.setattr(formatter, "executable", lambda: str(broken))
         result = stale.run("generate")
     assert result.status == 2 and cause in result.err and is_old(stale) == [True, True]

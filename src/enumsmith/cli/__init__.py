@@ -42,7 +42,7 @@ def _set_up_process() -> None:
             setattr(sys, name, io.StringIO())
         elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             # Paths go to build systems as the bytes they are, and no locale may fail a message.
-            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
 
 
 def _run(argv: Sequence[str] | None) -> int:

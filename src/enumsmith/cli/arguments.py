@@ -89,6 +89,9 @@ def _add_generating(commands: Any) -> None:
     for command in (generate, check, outputs):
         command.add_argument("--out-dir", metavar="DIR", help="use DIR in place of 'output_dir'")
     generate.add_argument("--depfile", metavar="FILE", help="list the inputs, for a build system")
+    generate.add_argument(
+        "--bare-depfile", action="store_true", help="give the inputs no empty rules, as CMake wants"
+    )
     generate.add_argument("--stamp", metavar="FILE", help="touch FILE after every successful run")
     generate.add_argument(
         "--force",

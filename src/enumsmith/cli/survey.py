@@ -1,6 +1,5 @@
 """One comparison of the schemas with the disk, which generate, check and hook each put to use."""
 
-import shlex
 from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from enumsmith.diagnostics import Diagnostic, Report, counted, whole_file
 from enumsmith.workspace import freshness, paths, sync
 from enumsmith.workspace.destinations import Built
 from enumsmith.workspace.freshness import Change, Orphan
+from enumsmith.workspace.views import DISK, DiskView
 
 
 class Survey(NamedTuple):
@@ -19,22 +19,28 @@ class Survey(NamedTuple):
     orphans: list[Orphan]
 
 
-def take(args: Namespace, may_replace: bool) -> Survey:
+def take(args: Namespace, may_replace: bool, view: DiskView = DISK, warns: bool = True) -> Survey:
     report = Report()
     try:
-        outputs = pipeline.build(pipeline.load(args.paths, args.out_dir, report), report)
+        return _compare(args, may_replace, view, report)
     finally:
-        console.warnings(report)
-    changes = freshness.changes(outputs, report)
+        if warns:
+            console.warnings(report)
+
+
+def _compare(args: Namespace, may_replace: bool, view: DiskView, report: Report) -> Survey:
+    outputs = pipeline.build(pipeline.load(args.paths, args.out_dir, report, view), report, view)
+    changes = freshness.changes(outputs, view, report)
     for change in changes:
         if change.foreign and not may_replace:
             place = change.built.destination
-            hint = f"rename the output, or to replace the file run: {_command(args, '--force')}"
+            forced = generate_command(args, "--force")
+            hint = f"rename the output, or to replace the file run: {forced}"
             report.error(place.at, f"{place.name} {change.foreign}", hint)
     report.raise_errors()
     orphans = []
     if args.out_dir is None:
-        orphans = freshness.orphans(outputs, args.paths, targets.READER.by_suffix)
+        orphans = freshness.orphans(outputs, args.paths, targets.READER.by_suffix, view, report)
     return Survey(outputs, changes, orphans)
 
 
@@ -72,26 +78,28 @@ def _stale(args: Namespace, change: Change) -> Diagnostic:
     place = change.built.destination
     at, schema = whole_file(place.name), place.at.source.name
     if change.has_conflict and not change.foreign:
-        hint = f"finish merging {schema}, and then to mend this file run: {_command(args)}"
+        hint = f"finish merging {schema}, and then to mend this file run: {generate_command(args)}"
         return Diagnostic(at, "stale: it holds merge-conflict markers", hint)
     if change.foreign:
-        return Diagnostic(at, f"stale: it {change.foreign}", f"run: {_command(args, '--force')}")
+        return Diagnostic(
+            at, f"stale: it {change.foreign}", f"run: {generate_command(args, '--force')}"
+        )
     if change.old is None:
         message = f"missing: {schema} declares this output"
     else:
         message = f"stale: it differs from what {schema} gives"
-    return Diagnostic(at, message, f"run: {_command(args)}")
+    return Diagnostic(at, message, f"run: {generate_command(args)}")
 
 
 def orphaned(args: Namespace, orphan: Orphan) -> Diagnostic:
     at = whole_file(paths.shown(orphan.path))
-    return Diagnostic(at, f"orphaned: {orphan.reason}", f"run: {_command(args, '--prune')}")
+    return Diagnostic(at, f"orphaned: {orphan.reason}", f"run: {generate_command(args, '--prune')}")
 
 
-def _command(args: Namespace, *options: str) -> str:
+def generate_command(args: Namespace, *options: str) -> str:
     words = ["enumsmith", "generate", *options]
     if args.out_dir is not None:
         words += ["--out-dir", args.out_dir]
     if args.paths != ["schema"]:
         words += args.paths
-    return shlex.join(words)
+    return paths.command_line(words)

@@ -1,6 +1,7 @@
-# enumsmith_generate(<target> SCHEMAS <file>...)
+# enumsmith_generate(<target> SCHEMAS <file>... [HEADERS_VAR <variable>])
 #
 # Generates into the build tree, and adds the sources and their include folder to the target.
+# The variable gets the paths of the generated headers, for install().
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(enumsmith_FOUND FALSE)
@@ -22,9 +23,11 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.31)
 
 function(enumsmith_generate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" SCHEMAS)
-  if(NOT TARGET "${target}" OR NOT arg_SCHEMAS OR DEFINED arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "usage, for a target that exists: enumsmith_generate(<target> SCHEMAS <file>...)")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" HEADERS_VAR SCHEMAS)
+  if(NOT TARGET "${target}" OR NOT arg_SCHEMAS OR DEFINED arg_UNPARSED_ARGUMENTS
+     OR DEFINED arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "usage, for a target that exists: "
+      "enumsmith_generate(<target> SCHEMAS <file>... [HEADERS_VAR <variable>])")
   endif()
   set(schemas)
   foreach(schema IN LISTS arg_SCHEMAS)
@@ -48,8 +51,25 @@ function(enumsmith_generate target)
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "enumsmith cannot read the schemas of ${target}; see its errors above")
   endif()
-  string(REPLACE "\\" "/" outputs "${outputs}")
   string(REPLACE "\n" ";" outputs "${outputs}")
+
+  if(arg_HEADERS_VAR)
+    set(headers ${outputs})
+    list(FILTER headers INCLUDE REGEX "\\.(h|hh|hpp|hxx)$")
+    set("${arg_HEADERS_VAR}" "${headers}" PARENT_SCOPE)
+  endif()
+
+  # Under an old policy CMP0118, a target in another folder finds only sources that exist already.
+  foreach(output IN LISTS outputs)
+    if(NOT EXISTS "${output}")
+      execute_process(COMMAND "${ENUMSMITH_EXECUTABLE}" generate --force --out-dir "${folder}" ${schemas}
+        OUTPUT_QUIET ERROR_VARIABLE errors RESULT_VARIABLE status)
+      if(NOT status EQUAL 0)
+        message(FATAL_ERROR "enumsmith cannot generate for ${target}:\n${errors}")
+      endif()
+      break()
+    endif()
+  endforeach()
 
   # A header that is no longer an output must not go on being found.
   string(REGEX REPLACE "([[*?])" "[\\1]" pattern "${folder}")
@@ -75,7 +95,7 @@ function(enumsmith_generate target)
   endif()
   add_custom_command(OUTPUT "${folder}.stamp"
     COMMAND "${ENUMSMITH_EXECUTABLE}" generate --force --out-dir "${folder}"
-            --stamp "${folder}.stamp" --depfile "${folder}.d" ${schemas}
+            --stamp "${folder}.stamp" --depfile "${folder}.d" --bare-depfile ${schemas}
     DEPENDS "${ENUMSMITH_EXECUTABLE}" ${schemas}
     ${watch}
     COMMENT "Generating enum tables for ${target}"

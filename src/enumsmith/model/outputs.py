@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from enumsmith.diagnostics import Position, quote
 from enumsmith.model.enums import LABEL_COLUMN, Column, Enum, Matching
@@ -15,6 +15,7 @@ class Item:
     """One entry of an output's `emit`."""
 
     matching: Matching | None = None  # Set by an item that parses text.
+    defines_enum: ClassVar[bool] = False  # Other outputs of its language get the enum from it.
     spelt_by = LABEL_COLUMN  # The column that it prints or parses.
 
     def __init__(self, at: Position, enums: tuple[Enum, ...], places: dict[str, Position]) -> None:
@@ -79,6 +80,8 @@ class Symbol(NamedTuple):
     condition: str | None = None
     interface: str | None = None  # The file that declares it.
     internal: bool = False  # Each file that compiles it may get a copy of its own.
+    matching: Matching | None = None  # Of a parser.
+    column: str | None = None  # The one that a function reads or searches.
 
     def describe(self) -> str:
         owner = f" of {quote(self.enum.name)}" if self.enum and self.role != "type" else ""

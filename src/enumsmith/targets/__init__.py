@@ -4,11 +4,16 @@ from enumsmith.model.outputs import Schema, Symbol
 from enumsmith.schema.reader import SchemaReader
 from enumsmith.targets.c.host import CHost
 from enumsmith.targets.c.target import CTarget
-from enumsmith.targets.target import Target
+from enumsmith.targets.target import CallShapes, Target
 
 ALL: tuple[Target, ...] = (CTarget(),)
+STYLE_NAMES = [name for target in ALL for name in target.style_names]
 READER = SchemaReader(CHost(), ALL)
 
 
 def symbols(schema: Schema) -> list[Symbol]:
     return [symbol for target in ALL for symbol in target.symbols(schema)]
+
+
+def call_shapes(schema: Schema) -> CallShapes:
+    return {key: shapes for target in ALL for key, shapes in target.call_shapes(schema).items()}

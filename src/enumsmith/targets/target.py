@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Report
+from enumsmith.model.enums import Enum
 from enumsmith.model.outputs import Schema, Symbol
 from enumsmith.schema.language import Language
+
+CallShapes = dict[tuple[Enum, str], set[str]]  # By the function's enum and name.
 
 
 class FileText(NamedTuple):
@@ -30,9 +33,15 @@ class PlannedFile(ABC):
 class Target(Language):
     """A Language reads its outputs. A Target also writes them."""
 
+    style_names: tuple[str, ...] = ()  # Files that shape the outputs in and below their folder.
+
     @abstractmethod
     def symbols(self, schema: Schema) -> list[Symbol]:
         """The public names that its items define."""
+
+    def call_shapes(self, schema: Schema) -> CallShapes:
+        """What a caller relies on in each function. Equal text means that calls still compile."""
+        return {}
 
     def check_across(self, schemas: Sequence[Schema], report: Report) -> None:
         """Report what spans the schemas of one run."""

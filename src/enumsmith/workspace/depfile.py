@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 
-def text(targets: Sequence[str], inputs: Sequence[Path]) -> bytes:
+def text(targets: Sequence[str], inputs: Sequence[Path], *, bare: bool) -> bytes:
     names = [_escaped(str(path)) for path in inputs]
     rule = " ".join(map(_escaped, targets)) + ":" + "".join(f" \\\n  {name}" for name in names)
+    if bare:
+        return os.fsencode(rule + "\n")
     # With a rule of its own, an input that has been deleted makes Make run the step, not stop.
     return os.fsencode(rule + "\n" + "".join(f"\n{name}:\n" for name in names))
 

@@ -33,7 +33,7 @@ def of(schema: Schema, path: Path, out_dir: str | None) -> list[Destination]:
             folder, file = (os.fsdecode(text.encode()) for text in (schema.output_dir, name))
             declared = Path(os.path.normpath(path.parent / folder / file))
             written = paths.located(declared if out_dir is None else Path(out_dir, file))
-            shown = paths.shown(written) if out_dir is None else str(Path(out_dir, file))
+            shown = paths.shown(written) if out_dir is None else Path(out_dir, file).as_posix()
             found.append(Destination(at, path, name, declared, written, shown))
     return found
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from enumsmith.diagnostics import Error, Report
 from enumsmith.workspace import banner, git, paths, sync
 from enumsmith.workspace.destinations import Built
+from enumsmith.workspace.views import DISK, DiskView
 
 _CONFLICT_START = re.compile(rb"^<{7}( .*)?\r?\n", re.MULTILINE)
 
@@ -29,11 +30,11 @@ class Orphan(NamedTuple):
     reason: str
 
 
-def changes(outputs: list[Built], report: Report) -> list[Change]:
+def changes(outputs: list[Built], view: DiskView, report: Report) -> list[Change]:
     found = []
     for built in outputs:
         try:
-            old = sync.current(built.destination.path)
+            old = sync.current(view.stand_in(built.destination.path))
         except Error as failure:
             report.absorb(failure)
             continue
@@ -54,7 +55,25 @@ def _foreign(old: bytes, built: Built) -> str | None:
     return None
 
 
-def orphans(outputs: list[Built], names: Sequence[str], suffixes: Collection[str]) -> list[Orphan]:
+def stale_copies(outputs: list[Built]) -> list[Built]:
+    """Those that go elsewhere, while another generated copy lies at the declared place."""
+    found = []
+    for built in outputs:
+        place = built.destination
+        if _identity(place.declared) != _identity(place.path) and _owner(place.declared, DISK):
+            with contextlib.suppress(Error):
+                if sync.current(place.declared) != built.content:
+                    found.append(built)
+    return found
+
+
+def orphans(
+    outputs: list[Built],
+    names: Sequence[str],
+    suffixes: Collection[str],
+    view: DiskView,
+    report: Report,
+) -> list[Orphan]:
     """Files with our banner that no schema declares. `names` are the run's PATH arguments."""
     places = [built.destination for built in outputs]
     schemas = {place.schema for place in places}
@@ -64,16 +83,25 @@ def orphans(outputs: list[Built], names: Sequence[str], suffixes: Collection[str
         with contextlib.suppress(OSError):
             candidates += [(path, None) for path in folder.iterdir() if path.suffix in suffixes]
     for folder in {Path(os.path.realpath(name)) for name in names if os.path.isdir(name)}:
-        candidates += [(path, folder) for path in git.tracked_with(banner.START, suffixes, folder)]
+        try:
+            marked = git.tracked_with(banner.START, suffixes, folder)
+        except Error as failure:
+            marked = []
+            message = (
+                f"orphans were sought only beside the outputs: {failure.diagnostics[0].message}"
+            )
+            report.warning(None, message)
+        candidates += [(path, folder) for path in marked]
+        candidates += [(path, folder) for path in view.unstaged if path.suffix in suffixes]
     declared = {_identity(place.path) for place in places}
     found = {}
     for path, scope in candidates:
-        if _identity(path) in declared or os.path.islink(path) or not (owner := _owner(path)):
+        if _identity(path) in declared or os.path.islink(path) or not (owner := _owner(path, view)):
             continue
         if scope is None or owner.is_relative_to(scope):
             if owner in schemas:
                 found[path] = f"{paths.shown(owner)} no longer lists it"
-            elif not os.path.lexists(owner):
+            elif not os.path.lexists(view.stand_in(owner)):
                 found[path] = f"its schema, {paths.shown(owner)}, no longer exists"
     return [Orphan(path, reason) for path, reason in sorted(found.items())]
 
@@ -87,11 +115,11 @@ def _identity(path: Path) -> object:
     return (status.st_dev, status.st_ino) if status.st_ino else path
 
 
-def _owner(path: Path) -> Path | None:
-    if not paths.is_file(path):
+def _owner(path: Path, view: DiskView) -> Path | None:
+    if not paths.is_file(view.stand_in(path)):
         return None
     try:
-        with open(path, "rb") as file:
+        with open(view.stand_in(path), "rb") as file:
             return banner.schema_of(file.read(banner.MOST_BYTES), path)
     except OSError:
         return None

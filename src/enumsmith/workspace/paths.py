@@ -1,22 +1,30 @@
 """Finding files, and naming them to the user."""
 
 import os
+import shlex
+import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from enumsmith.diagnostics import Report, os_error, whole_file
 
+SCHEMA_SUFFIXES = (".yaml", ".yml")
 # Unlike Path's own, this gives False for a path that is too long or may not be read.
 is_file = os.path.isfile
 
 
 def shown(path: Path) -> str:
-    """Relative to the working directory, unless that leads far out of it."""
+    """Relative to the working directory, unless that leads far out of it. Always with `/`."""
     try:
-        relative = os.path.relpath(path)
+        relative = os.path.relpath(path).replace(os.sep, "/")
     except (OSError, ValueError):
-        return str(path)
-    return str(path) if relative.startswith(os.path.join("..", "..", "..")) else relative
+        return path.as_posix()
+    return path.as_posix() if relative.startswith("../../..") else relative
+
+
+def command_line(words: Sequence[str]) -> str:
+    """A command for a hint, quoted for this platform's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def located(name: str | Path) -> Path:
@@ -25,17 +33,23 @@ def located(name: str | Path) -> Path:
     return Path(os.path.realpath(path.parent), path.name)
 
 
-def find_schemas(names: Sequence[str], report: Report) -> list[str]:
-    """Each schema once, under the name by which the user reached it."""
+def find_schemas(names: Sequence[str], report: Report, unstaged: Sequence[Path] = ()) -> list[str]:
+    """Each schema once, under the name by which the user reached it.
+
+    Those among `unstaged` count even if they are gone from the disk.
+    """
     found: dict[Path, str] = {}
     for name in names:
+        gone = [shown(path) for path in unstaged if _is_schema_in(path, name)]
         if os.path.isdir(name):
-            schemas = list(_walk(name, report))
+            schemas = [*_walk(name, report), *gone]
             if not schemas:
                 hint = "a schema's name ends in .yaml or .yml"
                 report.error(whole_file(name), "found no schema in this folder", hint)
         elif os.path.lexists(name):
             schemas = [name]
+        elif gone:
+            schemas = gone
         else:
             hint = "name a schema, or a folder of them; the default is 'schema'"
             report.error(whole_file(name), "found no schema: no such file or folder", hint)
@@ -43,6 +57,15 @@ def find_schemas(names: Sequence[str], report: Report) -> list[str]:
         for schema in schemas:
             found.setdefault(located(schema), schema)
     return list(found.values())
+
+
+def _is_schema_in(path: Path, name: str) -> bool:
+    named = os.path.realpath(name)
+    if not path.is_relative_to(named):
+        return False
+    parts = path.relative_to(named).parts
+    is_hidden = any(part.startswith(".") for part in parts)
+    return not parts or (path.name.lower().endswith(SCHEMA_SUFFIXES) and not is_hidden)
 
 
 def _walk(top: str, report: Report) -> Iterator[str]:
@@ -60,5 +83,5 @@ def _walk(top: str, report: Report) -> Iterator[str]:
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(files):
-            if name.lower().endswith((".yaml", ".yml")) and not name.startswith("."):
+            if name.lower().endswith(SCHEMA_SUFFIXES) and not name.startswith("."):
                 yield os.path.join(folder, name).removeprefix("." + os.sep)

@@ -9,10 +9,16 @@ from enumsmith.diagnostics import Source, error, os_error, whole_file
 _SAVE_AS = "save as UTF-8"
 
 
-def read(name: str, *, most_megabytes: int | None = None, lenient: bool = False) -> Source:
+def read(
+    name: str,
+    *,
+    most_megabytes: int | None = None,
+    lenient: bool = False,
+    stand_in: Path | None = None,
+) -> Source:
     most = -1 if most_megabytes is None else most_megabytes * 2**20 + 1
     try:
-        with open(name, "rb") as file:
+        with open(stand_in or name, "rb") as file:
             data = file.read(most)
     except OSError as cause:
         raise os_error(name, "read the file", cause) from None

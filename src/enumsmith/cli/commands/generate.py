@@ -4,9 +4,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from enumsmith.cli import console, survey
-from enumsmith.diagnostics import Report, whole_file
-from enumsmith.workspace import depfile, paths, sync
-from enumsmith.workspace.destinations import Built
+from enumsmith.diagnostics import Diagnostic, Report, whole_file
+from enumsmith.workspace import depfile, freshness, paths, sync
+from enumsmith.workspace.destinations import Built, Destination
 
 
 def run(args: Namespace) -> int:
@@ -15,7 +15,16 @@ def run(args: Namespace) -> int:
     if not args.prune:
         for orphan in found.orphans:
             console.problem(survey.orphaned(args, orphan)._replace(severity="warning"))
+    if args.out_dir is not None:
+        for built in freshness.stale_copies(found.outputs):
+            console.problem(_stale_copy(built.destination))
     return 0
+
+
+def _stale_copy(place: Destination) -> Diagnostic:
+    message = f"this generated copy differs from {place.name}, and a compiler may find it first"
+    hint = "delete it, or regenerate it without --out-dir"
+    return Diagnostic(whole_file(paths.shown(place.declared)), message, hint, "warning")
 
 
 def _build_files(args: Namespace, outputs: list[Built]) -> dict[Path, bytes]:
@@ -25,8 +34,8 @@ def _build_files(args: Namespace, outputs: list[Built]) -> dict[Path, bytes]:
     report, files = Report(), {}
     taken = {*inputs, *(built.destination.path for built in outputs)}
     targets = [args.stamp] if args.stamp else [built.destination.name for built in outputs]
-    wanted = [(args.depfile, depfile.text(targets, [*dict.fromkeys(inputs)])), (args.stamp, b"")]
-    for name, content in wanted:
+    rules = depfile.text(targets, [*dict.fromkeys(inputs)], bare=args.bare_depfile)
+    for name, content in [(args.depfile, rules), (args.stamp, b"")]:
         if name:
             path = paths.located(name)
             if path in taken:

@@ -1,7 +1,6 @@
 """What the user is told about a finished draft: its caveats, and how to put it to use."""
 
 import os
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -96,7 +95,7 @@ def steps(draft: Draft, schema: str | None, folders: list[Path]) -> Iterator[str
     if schema is None:
         yield "save the schema, and run 'enumsmith generate' on it"
     else:
-        yield f"run: {shlex.join(['enumsmith', 'generate', schema])}"
+        yield f"run: {paths.command_line(['enumsmith', 'generate', schema])}"
     for file, own in edits.of_draft(draft).items():
         yield from (_step(file, edit) for edit in reversed(own))
     places = list(draft.places.values())
@@ -111,7 +110,7 @@ def steps(draft: Draft, schema: str | None, folders: list[Path]) -> Iterator[str
     beside = [(place, Path(os.path.abspath(place.file.source.name)).parent) for place in places]
     wanted = dict.fromkeys([home, *folders, *(folder for p, folder in beside if p.whole)])
     if len(wanted) > 1 or any(folder != home for _, folder in beside):
-        options = shlex.join(f"-I{paths.shown(folder)}" for folder in wanted)
+        options = paths.command_line([f"-I{paths.shown(folder)}" for folder in wanted])
         yield f"the outputs go beside the schema: set 'output_dir', or compile with {options}"
 
 

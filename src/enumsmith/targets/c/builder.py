@@ -58,6 +58,7 @@ class FileBuilder:
         self.includes: dict[Include, list[str | None]] = {}  # With the conditions that need each.
         self.macros: set[type[Code]] = set()  # They stand before all other code.
         self.silenced: set[CompilerWarning] = set()
+        self.functions: list[tuple[Enum, str, Code]] = []  # The public ones' names and heads.
         self.made: dict[Hashable, Any] = {}  # Helpers, by what they stand for.
 
 

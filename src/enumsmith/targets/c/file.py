@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from enumsmith.model.outputs import Goal
 from enumsmith.targets.c import pieces, syntax
+from enumsmith.targets.c import styles as style_files
 from enumsmith.targets.c.code import INSIDE, Code
 from enumsmith.targets.c.dialect import Dialect
 from enumsmith.targets.c.names import Locals
@@ -52,7 +53,7 @@ class CFile(PlannedFile):
         if not (self.formatted and paragraphs):
             text = "".join(paragraph.text for paragraph in paragraphs)
             return FileText(renderer.tables.restore(text), [])
-        styles = formatter.style_files(folder)
+        styles = style_files.files(folder)
         formatted = [
             formatter.format_code(piece, styles, self.dialect.cpp, self.optimize, shown_name)
             for piece in pieces.cut(paragraphs)

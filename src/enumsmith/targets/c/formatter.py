@@ -2,19 +2,18 @@
 
 import re
 import subprocess
+import threading
+from functools import cache
 from pathlib import Path
-
-from clang_format import get_executable
 
 from enumsmith.diagnostics import error, os_error, whole_file
 from enumsmith.model.outputs import Goal
 from enumsmith.targets.c.syntax import COMMENT_OR_LITERAL
 from enumsmith.workspace import paths
 
-# Found on import, because the lookup is not safe in threads.
-EXECUTABLE: str = get_executable("clang-format")
+VERSION = "23.1.5"
+_LOOKUP = threading.Lock()
 
-_STYLE_NAMES = (".clang-format", "_clang-format")
 _BUILT_IN = "BasedOnStyle: LLVM, ColumnLimit: 100, PointerAlignment: Left"
 _INHERITED = "BasedOnStyle: InheritParentConfig"
 # Whatever the user's style says, these would change the tokens or their order, or the line ends.
@@ -33,19 +32,27 @@ _FORCED_FOR_REVIEW = """
     AlignTrailingComments: Never"""
 
 
-def style_files(folder: Path) -> list[Path]:
-    """The nearest style file at or above `folder`, and those that it inherits from."""
-    found = []
-    for above in (folder, *folder.parents):
-        style = next((above / n for n in _STYLE_NAMES if paths.is_file(above / n)), None)
-        if style:
-            found.append(style)
-            try:
-                if not re.search(rb"(?im)^[^#\n]*InheritParentConfig", style.read_bytes()):
-                    break
-            except OSError as cause:
-                raise os_error(paths.shown(style), "read the style", cause) from None
-    return found
+def executable() -> str:
+    with _LOOKUP:  # The wheel's lookup is not safe in threads.
+        return _pinned_executable()
+
+
+@cache
+def _pinned_executable() -> str:
+    """Another version, installed over ours, would lay out the same code differently."""
+    hint = "install enumsmith apart from other packages, with pipx or 'uv tool'"
+    try:
+        from clang_format import get_executable
+
+        path: str = get_executable("clang-format")
+        printed = subprocess.run([path, "--version"], capture_output=True).stdout
+    except (ImportError, OSError):
+        raise error(None, f"clang-format {VERSION} is missing, or was replaced", hint) from None
+    found = re.search(rb"version (\S+)", printed)
+    version = found[1].decode(errors="replace") if found else "of an unknown version"
+    if version != VERSION:
+        raise error(None, f"found clang-format {version}, and need exactly {VERSION}", hint)
+    return path
 
 
 def format_code(text: str, styles: list[Path], is_cpp: bool, optimize: Goal, name: str) -> str:
@@ -55,7 +62,7 @@ def format_code(text: str, styles: list[Path], is_cpp: bool, optimize: Goal, nam
     if optimize == "review":
         options.append(_FORCED_FOR_REVIEW)
     command = [
-        EXECUTABLE,
+        executable(),
         "--style={" + " ".join(", ".join(options).split()) + "}",
         f"--assume-filename={assumed}",
         "--Wno-error=unknown",

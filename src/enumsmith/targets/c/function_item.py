@@ -140,7 +140,10 @@ class FunctionItem(CItem):
             signature = function.signature_for(enum, dialect)
             overload = signature.parameter_types if signature else self.usual_parameters(enum)
             symbol = self.symbol(enum, "function", function.name_for(enum, dialect), overload)
-            found.append(symbol._replace(internal=bool(signature and signature.may_be_static)))
+            internal = bool(signature and signature.may_be_static)
+            found.append(
+                symbol._replace(internal=internal, matching=self.matching, column=function.column)
+            )
         return found
 
     def usual_parameters(self, enum: Enum) -> str:

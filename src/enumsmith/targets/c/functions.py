@@ -197,6 +197,7 @@ class PublicFunction:
         """
         site, signature = self.site, self.signature
         site.front.include(*self._includes(), always=True)
+        site.file.functions.append((site.enum, self.prototype.name, self._head()))
         if self.options.prologue:
             body = [self.supplied(self.options.prologue), *body]
         if not (site.header or site.file.is_header) or (signature and signature.is_member):

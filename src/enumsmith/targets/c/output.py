@@ -35,7 +35,6 @@ class CItem(Item, ABC):
     summary: ClassVar[str]
     options: ClassVar[tuple[Key, ...]] = (FOR, IF)
     cpp_only: ClassVar[bool] = False
-    defines_enum: ClassVar[bool] = False
     column_options: ClassVar[tuple[str, ...]] = ()  # Those that name columns.
     turn: ClassVar[int] = 0  # Items with a lower one are planned first, and so lend their tables.
 

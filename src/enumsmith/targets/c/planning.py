@@ -30,7 +30,7 @@ def plan(schema: Schema, report: Report) -> list[CFile]:
         for item in output.items:
             for option, message, hint, _ in item.hiding_faults(local):
                 report.error(item.place(option), message, hint)
-        main, header = _fill(output, local, schema.optimize)
+        main, header = fill(output, local, schema.optimize)
         front = header or main
         files.append(_file(schema, output, front, _project_includes(output, front, homes)))
         if header:
@@ -39,7 +39,7 @@ def plan(schema: Schema, report: Report) -> list[CFile]:
     return files
 
 
-def _fill(output: COutput, local: Locals, optimize: Goal) -> tuple[FileBuilder, FileBuilder | None]:
+def fill(output: COutput, local: Locals, optimize: Goal) -> tuple[FileBuilder, FileBuilder | None]:
     public = list(symbols.of_output(output))
 
     def builder(name: str, dialect: Dialect, is_header: bool) -> FileBuilder:

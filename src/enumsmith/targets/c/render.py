@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -15,23 +16,16 @@ from enumsmith.targets.c.dialect import Dialect
 from enumsmith.targets.c.names import Locals
 from enumsmith.targets.c.set_aside import SetAside
 
+_renderer: ContextVar["Renderer"] = ContextVar("renderer")
+
 
 class Renderer:
     """Renders one file. In a template, `c` is its dialect, and `emit` renders a piece of code."""
 
     def __init__(self, dialect: Dialect, local: Locals) -> None:
+        self.dialect = dialect
         self.local = local
         self.tables = SetAside()
-        self._modules: dict[str, Any] = {}
-        self._context = {
-            "c": dialect,
-            "size_t": dialect.size_t,
-            "u64": dialect.uint(64),
-            "inside": INSIDE,
-            "emit": self.emit,
-            "local": lambda name: self.local[name],
-            "set_aside": self.tables.add,
-        }
 
     def emit(self, code: Expression | Statements | None) -> str:
         if code is None or isinstance(code, str):
@@ -41,16 +35,25 @@ class Renderer:
         outer = self.local
         if isinstance(code, Function):
             self.local = code.local
-        text: str = getattr(self._module(code.template), type(code).__name__)(code)
+        _renderer.set(self)
+        text: str = getattr(_macros(code.template, self.dialect), type(code).__name__)(code)
         self.local = outer
         return text
 
-    def _module(self, template: str) -> Any:
-        if template not in self._modules:
-            self._modules[template] = (
-                _environment().get_template(template).make_module(self._context)
-            )
-        return self._modules[template]
+
+@cache
+def _macros(template: str, dialect: Dialect) -> Any:
+    """Setting a template up costs more than using it, so the files of a dialect share it."""
+    context = {
+        "c": dialect,
+        "size_t": dialect.size_t,
+        "u64": dialect.uint(64),
+        "inside": INSIDE,
+        "emit": lambda code: _renderer.get().emit(code),
+        "local": lambda name: _renderer.get().local[name],
+        "set_aside": lambda *table: _renderer.get().tables.add(*table),
+    }
+    return _environment().get_template(template).make_module(context)
 
 
 @cache

@@ -88,10 +88,13 @@ class Signature(NamedTuple):
         return [name for name in map(_declared_name, self.parameters) if name]
 
     @property
+    def unnamed_parameters(self) -> list[str]:
+        return [re.sub(rf"\b{_declared_name(p)}\b(?!\s*::)", "", p) for p in self.parameters]
+
+    @property
     def parameter_types(self) -> str:
         """What tells overloads apart."""
-        types = (re.sub(rf"\b{_declared_name(p)}\b(?!\s*::)", "", p) for p in self.parameters)
-        return re.sub(r"\s", "", ",".join(types))
+        return re.sub(r"\s", "", ",".join(self.unnamed_parameters))
 
     def declaration_of(self, name: str) -> str | None:
         return next((p for p in self.parameters if _declared_name(p) == name), None)

@@ -6,17 +6,18 @@ from enumsmith.diagnostics import Report
 from enumsmith.model.outputs import Schema, Symbol
 from enumsmith.schema.language import EnumsByName
 from enumsmith.schema.shapes import Entry
-from enumsmith.targets.c import checks, planning, reading
+from enumsmith.targets.c import checks, planning, reading, styles
 from enumsmith.targets.c import symbols as public_names
 from enumsmith.targets.c.file import CFile
 from enumsmith.targets.c.output import COutput, c_outputs
-from enumsmith.targets.target import Target
+from enumsmith.targets.target import CallShapes, Target
 
 
 class CTarget(Target):
     suffixes = tuple(reading.KINDS)
     items = reading.item_keys()
     output_keys = reading.OUTPUT_KEYS
+    style_names = styles.NAMES
 
     def output(
         self, entry: Entry, standard: str | None, enums: EnumsByName, report: Report
@@ -30,6 +31,11 @@ class CTarget(Target):
 
     def symbols(self, schema: Schema) -> list[Symbol]:
         return list(public_names.generated(schema))
+
+    def call_shapes(self, schema: Schema) -> CallShapes:
+        from enumsmith.targets.c import call_shapes  # Late, since it needs Jinja.
+
+        return call_shapes.of(schema)
 
     def check_across(self, schemas: Sequence[Schema], report: Report) -> None:
         public_names.check_across(schemas, report)
