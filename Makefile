@@ -2,18 +2,28 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 FUZZ_SECONDS ?= 600
+# Those whose outputs are committed. Each is run by itself, since they declare the same names.
+EXAMPLE_SCHEMAS := $(wildcard examples/*/schema/status.yaml)
+TOOLS := build/tools
 
-.PHONY: generate check test lint bench fuzz clean
+.PHONY: generate check test test-windows lint bench fuzz clean
 
 # Also the one command that updates the golden files.
 generate: $(VENV)/has-enumsmith
 	$(BIN)/enumsmith generate --prune
+	for schema in $(EXAMPLE_SCHEMAS); do $(BIN)/enumsmith generate --prune $$schema || exit; done
 
 check: $(VENV)/has-enumsmith
 	$(BIN)/enumsmith check
+	for schema in $(EXAMPLE_SCHEMAS); do $(BIN)/enumsmith check $$schema || exit; done
 
-test: $(VENV)/has-test
+test: $(VENV)/has-test $(TOOLS)/cmake-oldest/installed $(TOOLS)/cmake-newest/installed
 	$(BIN)/python -m pytest -n auto $(TEST_FLAGS)
+
+# Needs Debian's wine, wine64 and g++-mingw-w64-x86-64-win32, and micromamba.
+test-windows: $(VENV)/has-test $(TOOLS)/windows/python.exe
+	ENUMSMITH_WINDOWS_TOOLS=$(TOOLS)/windows ENUMSMITH_NO_SKIP=1 \
+	  $(BIN)/python -m pytest tests/windows $(TEST_FLAGS)
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .
@@ -38,3 +48,13 @@ $(VENV)/has-enumsmith: pyproject.toml
 $(VENV)/has-%: $(VENV)/has-enumsmith
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	@touch $@
+
+$(TOOLS)/cmake-oldest/installed: CMAKE_WHEEL := cmake==3.20.*
+$(TOOLS)/cmake-newest/installed: CMAKE_WHEEL := cmake
+$(TOOLS)/cmake-%/installed: | $(VENV)/has-enumsmith
+	$(BIN)/python -m pip install --quiet --upgrade --only-binary :all: --target $(@D) '$(CMAKE_WHEEL)'
+	@touch $@
+
+$(TOOLS)/windows/python.exe:
+	micromamba create --quiet --yes --prefix '$(abspath $(@D))' --platform win-64 \
+	  --channel conda-forge python=3.11 m2w64-gcc

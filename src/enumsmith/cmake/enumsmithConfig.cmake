@@ -60,14 +60,11 @@ function(enumsmith_generate target)
   endif()
 
   # Under an old policy CMP0118, a target in another folder finds only sources that exist already.
+  # They start empty: if the first build left them unchanged, Ninja would run the step once more.
   foreach(output IN LISTS outputs)
     if(NOT EXISTS "${output}")
-      execute_process(COMMAND "${ENUMSMITH_EXECUTABLE}" generate --force --out-dir "${folder}" ${schemas}
-        OUTPUT_QUIET ERROR_VARIABLE errors RESULT_VARIABLE status)
-      if(NOT status EQUAL 0)
-        message(FATAL_ERROR "enumsmith cannot generate for ${target}:\n${errors}")
-      endif()
-      break()
+      file(REMOVE "${folder}.stamp")
+      file(WRITE "${output}" "")
     endif()
   endforeach()
 

@@ -1,0 +1,113 @@
+"""A copy of an example under its real build tool, built from a read-only source."""
+
+import contextlib
+import shutil
+import time
+
+from support.project import Project
+from support.tools import ROOT, missing, need, run
+
+CMAKES = [f"cmake+{age}+{tool}" for age in ("oldest", "newest") for tool in ("ninja", "make")]
+REGENERATE = "If the example's committed output is stale, run `make generate` and commit it."
+
+
+class Build:
+    name = ""  # The example's folder.
+    prefix = "my "  # Puts a space in each path.
+
+    def __init__(self, folder):
+        self.source = Project(folder / f"{self.prefix}source")
+        self.folder = folder / f"{self.prefix}build"
+        self.folder.mkdir()
+        shutil.copytree(ROOT / "examples" / self.name, self.source.root)
+
+    @contextlib.contextmanager
+    def read_only_source(self):
+        # The snapshot is what proves it where tests run as root, whom no mode stops.
+        paths = [self.source.root, *self.source.root.rglob("*")]
+        before = [(path, path.stat().st_mtime_ns) for path in paths]
+        run(["chmod", "-R", "a-w", self.source.root])
+        try:
+            yield
+        finally:
+            run(["chmod", "-R", "u+w", self.source.root])
+        assert [(path, path.stat().st_mtime_ns) for path in paths] == before
+
+    def times(self):
+        made = (
+            p
+            for p in self.folder.rglob("*")
+            if p.suffix in (".o", ".stamp") or p.stem in ("paint", "color")
+        )
+        return {path: path.stat().st_mtime_ns for path in made if path.is_file()}
+
+    def run(self):
+        """Build, and give the names of the files that changed."""
+        before = self.times()
+        with self.read_only_source():
+            self.log = self.attempt(check=True).stdout
+        return {path.name for path, stamp in self.times().items() if before.get(path) != stamp}
+
+    def attempt(self, *targets, check=False):
+        done = run([*self.command, *targets], cwd=self.folder, check=check)
+        time.sleep(0.02)  # Past the file system's tick, so that the next edit is newer.
+        return done
+
+    def failure(self, *targets):
+        """What a build prints that must fail."""
+        done = self.attempt(*targets)
+        assert done.returncode != 0, done.stdout
+        return done.stdout + done.stderr
+
+    def prints(self):
+        return run([self.find("paint")]).stdout
+
+    def find(self, name):
+        return next(path for path in self.folder.rglob(name) if path.is_file())
+
+
+class CMake(Build):
+    name = "cmake"
+
+    def __init__(self, folder, age, tool):
+        super().__init__(folder)
+        self.program = ROOT / f"build/tools/cmake-{age}/cmake/data/bin/cmake"
+        if not self.program.exists():
+            missing(f"cmake in build/tools/cmake-{age}, which `make test` installs")
+        need(tool, "ninja-build" if tool == "ninja" else tool)
+        self.generator = "Ninja" if tool == "ninja" else "Unix Makefiles"
+
+    def configure(self, *options):
+        self.command = [self.program, "--build", ".", "-j8"]
+        folders = ["-S", self.source.root, "-B", self.folder]
+        run([self.program, "-G", self.generator, *folders, *options])
+
+
+class Gn(Build):
+    name = "gn"
+    prefix = ""  # GN does not quote the path of an action's script.
+
+    def configure(self):
+        self.command = [need("ninja", "ninja-build"), "-j8"]
+        run([need("gn", "generate-ninja"), "gen", "--check", self.folder], cwd=self.source.root)
+
+
+class Make(Build):
+    name = "make"
+
+    def configure(self):
+        self.command = [need("make"), "-j8", "-f", self.source.root / "Makefile"]
+
+
+class Meson(Build):
+    name = "meson"
+
+    def configure(self):
+        self.command = [need("ninja", "ninja-build"), "-j8"]
+        run([need("meson"), "setup", self.folder, self.source.root])
+
+
+def example(folder, kind):
+    """`kind` is an example's name, or one of CMAKES."""
+    name, *options = kind.split("+")
+    return next(each for each in Build.__subclasses__() if each.name == name)(folder, *options)
