@@ -1,4 +1,4 @@
-"""Both hooks, installed by the real pre-commit and run by `git commit`."""
+"""The hooks, installed by the real pre-commit and run by `git commit`."""
 
 import pytest
 from support.checkout import SMALLEST, commit_all, copy_sources
@@ -74,3 +74,25 @@ def test_check_hook_fails_and_writes_nothing(project, hooks, monkeypatch):
     project.run("generate")
     assert "git add schema/list.hpp" in commit("schema/color.yaml", "schema/color.hpp")
     assert commit("schema") is None
+
+
+def test_audit_hook_stops_a_member_that_a_table_in_another_file_lacks(project, hooks, monkeypatch):
+    project.write("fruit.h", "enum fruit { APPLE, PEAR, PLUM };\n")
+    table = """
+        #include "fruit.h"
+        const char* name(enum fruit f) {
+          switch (f) {
+          case APPLE: return "APPLE";
+          case PEAR: return "PEAR";
+          case PLUM: return "PLUM";
+          }
+          return "?";
+        }
+    """
+    project.write("fruit.c", table)
+    commit = install(project, hooks, monkeypatch, "enumsmith-audit")
+
+    project.edit("fruit.h", "PLUM", "PLUM, FIG")
+    assert "FIG" in commit("fruit.h")
+    project.edit("fruit.c", "  }", '  case FIG: return "FIG";\n  }')
+    assert commit("fruit.c") is None
