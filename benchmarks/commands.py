@@ -6,7 +6,9 @@ import subprocess
 import sys
 import time
 
-from common import ENUMSMITH, ROOT, WORK, seconds, table
+from common import ENUMSMITH, ROOT, WORK, run, seconds, table
+
+FIRST_RELEASE = "b8bef6e"
 
 
 def check():
@@ -15,6 +17,42 @@ def check():
     peer, ours = map(min, zip(*runs, strict=True))
     row = [f"{ours * 1000:.0f}", f"{peer * 1000:.0f}", f"{ours / peer:.1f}"]
     table("Checking this repository", ["check, ms", "Python's imports, ms", "ratio"], [row])
+
+
+def _first_release():
+    """Its command, installed from this repository's history."""
+    folder = WORK / "first-release"
+    if not (folder / "bin/enumsmith").exists():
+        run(sys.executable, "-m", "venv", folder)
+        run(
+            "git", "archive", "-o", folder / "source.tar.gz", "--prefix=e/", FIRST_RELEASE, cwd=ROOT
+        )
+        run(folder / "bin/pip", "install", folder / "source.tar.gz")
+    return folder / "bin/enumsmith"
+
+
+def releases():
+    """Each release checks its own outputs, in turn."""
+    rows = []
+    for count, style in [(1, ""), (10, ""), (300, ""), (300, "BasedOnStyle: Google")]:
+        commands = {"old": [_first_release()], "new": ENUMSMITH}
+        for name, command in commands.items():
+            shutil.rmtree(WORK / name, ignore_errors=True)
+            (WORK / name / "schema").mkdir(parents=True)
+            if style:
+                (WORK / name / ".clang-format").write_text(style)
+            for number in range(count):
+                for file, text in _schema(f"S{number}x", 1, 8).items():
+                    (WORK / name / "schema" / file).write_text(text)
+            run(*command, "generate", cwd=WORK / name)
+        runs = [
+            [seconds(*command, "check", cwd=WORK / name) for name, command in commands.items()]
+            for _ in range(7)
+        ]
+        old, new = map(min, zip(*runs, strict=True))
+        what = f"{count}, with a .clang-format" if style else count
+        rows.append([what, f"{old:.2f}", f"{new:.2f}", f"{old / new:.1f}"])
+    table("Checking small schemas", ["schemas", "0.1.0, s", "now, s", "ratio"], rows)
 
 
 def _measured(files, *arguments):

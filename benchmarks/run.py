@@ -15,6 +15,7 @@ PARTS = {
     "columns": columns.main,
     "compiling": compiling.main,
     "check": commands.check,
+    "releases": commands.releases,
     "scaling": commands.scaling,
     "adopting": commands.adopting,
 }

@@ -1,7 +1,7 @@
 """Joins the steps: YAML, model, plan, text."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from enumsmith import parallel, targets
 from enumsmith.diagnostics import Error, Report, whole_file
 from enumsmith.model.outputs import Schema
 from enumsmith.schema import limits
-from enumsmith.targets.target import PlannedFile
+from enumsmith.targets.target import F, PlacedFile, PlannedFile, Target
 from enumsmith.workspace import banner, destinations, paths, textfile
 from enumsmith.workspace.destinations import Built, Destination
 from enumsmith.workspace.views import DISK, DiskView
@@ -77,31 +77,34 @@ def build(loaded: list[Loaded], report: Report, view: DiskView = DISK) -> list[B
 def _build_batch(
     loaded: list[Loaded], style_folders: dict[Path, Path], only_plans: bool
 ) -> tuple[list[_Made], Report]:
-    # Imported late, since listing the outputs does not need it.
-    from concurrent.futures import ThreadPoolExecutor
-
-    report, planned = Report(), []
-    for schema, places in loaded:
-        files = {file.name: file for target in targets.ALL for file in target.plan(schema, report)}
-        planned += [(files[p.file], p, style_folders[p.declared.parent]) for p in places]
+    report = Report()
+    places = [place for one in loaded for place in one.destinations]
+    plans = {target: list(_plan(target, loaded, report)) for target in targets.ALL}
     if only_plans or report.errors:
         return [], report
-    # A formatter runs on one file while the next is rendered.
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        jobs = [pool.submit(_finish, *job) for job in planned]
-    made = []
-    for job in jobs:
-        try:
-            made.append(job.result())
-        except Error as failure:
-            report.absorb(failure)
-    return made, report
+    made = {}
+    for target, planned in plans.items():
+        files = [PlacedFile(file, style_folders[p.declared.parent], p.name) for file, p in planned]
+        for (file, place), text in zip(planned, target.texts(files), strict=True):
+            if isinstance(text, Error):
+                report.absorb(text)
+            else:
+                made[place.path] = _Made(_with_banner(text.text, file, place), text.styles)
+    return [made[place.path] for place in places if place.path in made], report
 
 
-def _finish(file: PlannedFile, destination: Destination, style_folder: Path) -> _Made:
-    text, styles = file.text(style_folder, destination.name)
+def _plan(
+    target: Target[F], loaded: list[Loaded], report: Report
+) -> Iterator[tuple[F, Destination]]:
+    for schema, places in loaded:
+        by_name = {place.file: place for place in places}
+        for file in target.plan(schema, report):
+            yield file, by_name[file.name]
+
+
+def _with_banner(text: str, file: PlannedFile, destination: Destination) -> bytes:
     preamble = ""
     if file.preamble:
         preamble = file.preamble.replace("\r\n", "\n").removesuffix("\n") + "\n"
     first_line = file.comment(banner.line(destination.schema, destination.declared))
-    return _Made(os.fsencode(first_line) + f"\n{preamble}\n{text}".encode(), styles)
+    return os.fsencode(first_line) + f"\n{preamble}\n{text}".encode()

@@ -1,10 +1,12 @@
 """A user's .clang-format changes the layout, and nothing else."""
 
 import re
+import sys
 from unittest import mock
 
 import pytest
-from support.tools import run
+from support.checkout import SMALLEST
+from support.tools import ROOT, run
 
 from enumsmith.targets.c import formatter, pieces
 
@@ -95,3 +97,50 @@ def test_pinned_version_has_no_unknown_option_whose_name_suggests_that_it_edits(
     harmless = {"RemoveEmptyLinesInUnwrappedLines", "SortJavaStaticImport"}
     harmless |= {"BreakAdjacentStringLiterals", "SpacesInContainerLiterals"}
     assert {name for name in editing if f"{name}:" not in formatter._FORCED} <= harmless
+
+
+@pytest.mark.parametrize(
+    "styles",
+    [
+        {},
+        {"a/_clang-format": "BasedOnStyle: GNU"},
+        {"a/.clang-format": "BasedOnStyle: Google\nDerivePointerAlignment: true"},
+        {"a/.clang-format": "BasedOnStyle: InheritParentConfig\nIndentWidth: 3"},
+        {"a/.clang-format": "BasedOnStyle: InheritParentConfig", ".clang-format": "IndentWidth: 5"},
+        {"a/.clang-format": "Language: Java", ".clang-format": "IndentWidth: 5"},
+    ],
+)
+def test_file_is_the_same_whether_formatted_alone_or_with_others(project, styles):
+    for name, text in styles.items():
+        project.write(name, text)
+    for number in range(3):
+        project.generate(SMALLEST.replace("olor", f"olor{number}"), f"a/{number}.yaml")
+    with mock.patch.object(formatter, "format_together", wraps=formatter.format_together) as call:
+        assert project.run("check", "a").out == "3 outputs checked: all fresh\n"
+    assert len(call.call_args.args[0]) == 3
+
+
+@pytest.mark.parametrize(("folder", "fault"), [("nowhere", "no style file"), (".", "in a circle")])
+def test_style_that_inherits_from_no_other_is_an_error(project, folder, fault):
+    project.write(".clang-format", f"BasedOnStyle: InheritParentConfig={folder}")
+    assert fault in project.refuse(SMALLEST)
+
+
+@pytest.mark.parametrize(
+    ("package", "fault"),
+    [
+        ("def get_executable(name): return './other'", "found clang-format 14.0.6, and need"),
+        ("", "is missing, or was replaced"),
+    ],
+)
+def test_other_clang_format_is_an_error(project, package, fault):
+    project.generate(SMALLEST)
+    project.write("clang_format.py", package)
+    project.write("other", "#!/bin/sh\necho clang-format version 14.0.6").chmod(0o755)
+    command = [sys.executable, "-m", "enumsmith", "check", "s.yaml"]
+    done = run(command, cwd=project.root, check=False)
+    assert done.returncode == 2 and fault in done.stderr and "pipx" in done.stderr
+
+
+def test_version_that_is_demanded_is_the_one_that_is_installed():
+    assert f'"clang-format=={formatter.VERSION}"' in (ROOT / "pyproject.toml").read_text()

@@ -67,6 +67,50 @@ def test_parameter_may_be_renamed(project):
     assert project.run("compat", "old.yaml", "new.yaml").status == 0
 
 
+def with_item(project, old, new):
+    for name, item in (("old", old), ("new", new)):
+        project.write(f"{name}.yaml", OLD.replace("to_string, from_string", item))
+    return project.run("compat", "old.yaml", "new.yaml")
+
+
+@pytest.mark.parametrize(
+    ("signature", "is_break"),
+    [
+        ("inline const char* name(Tier value, int wide)", True),
+        ("inline const char* name(int value)", True),
+        ("inline std::string name(Tier value)", True),
+        ("inline const char *name(const Tier value)", False),
+        ("[[nodiscard]] constexpr char const* name(Tier value) noexcept", False),
+    ],
+)
+def test_signature_breaks_only_if_callers_see_the_change(project, signature, is_break):
+    old = "to_string: {signature: inline const char* name(Tier value)}"
+    result = with_item(project, old, f'to_string: {{signature: "{signature}"}}')
+    assert (result.status, "signature" in result.out) == (int(is_break), is_break), result
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [("ignore_case: true", "'ignore_case'"), ("match: [label, identifier]", '"Premium" no longer')],
+)
+def test_each_parser_is_judged_by_itself(project, option, message):
+    other = f"from_string: {{name: read, {option}}}"
+    result = with_item(project, f"from_string: {{{option}}}, {other}", f"from_string, {other}")
+    assert result.status == 1 and message in result.out, result
+
+
+def test_enum_that_moves_to_another_header(project):
+    outputs = "tier.hpp: {emit: [enum, to_string, from_string]}"
+    moved = "tier.hpp: {emit: [to_string, from_string]}\n      type.hpp: {emit: enum}"
+    assert "moved from 'tier.hpp' to 'type.hpp'" in compare(project, outputs, moved).out
+
+
+def test_sentinel_with_a_number_of_its_own_may_not_change_it(project):
+    for name, number in (("old", 9), ("new", 10)):
+        project.write(f"{name}.yaml", OLD.replace("sentinel:", f"value: {number}, sentinel:"))
+    assert "renumbered from 9 to 10" in project.run("compat", "old.yaml", "new.yaml").out
+
+
 TABLE = """
     version: 1
     enums:

@@ -8,7 +8,7 @@ import sys
 import pytest
 from support.checkout import SMALLEST, commit_all
 from support.project import Project
-from support.tools import ROOT, run
+from support.tools import ROOT, need, run
 
 ENUMSMITH = [sys.executable, "-m", "enumsmith"]
 OUTPUT = "schema/color.hpp"
@@ -106,6 +106,38 @@ def test_depfile_lists_schemas_and_styles(project):
     inputs = [f"{project.root}/my\\ $$chema\\ \\#1/c.yaml", f"{project.root}/.clang-format"]
     assert project.read("b/d").startswith("b/stamp: \\\n  " + " \\\n  ".join(inputs) + "\n")
     assert project.read("b/stamp") == ""
+
+
+def test_depfile_lists_each_style_that_is_inherited(fresh):
+    fresh.write("schema/.clang-format", "BasedOnStyle: InheritParentConfig\n")
+    fresh.write(".clang-format", "BasedOnStyle: InheritParentConfig=styles\n")
+    fresh.write("styles/_clang-format", "IndentWidth: 7\n")
+    fresh.run("generate", "--depfile", "d", "--bare-depfile")
+    inputs = ["schema/color.yaml", "schema/.clang-format", ".clang-format", "styles/_clang-format"]
+    assert fresh.read("d").split()[2::2] == [f"{fresh.root}/{name}" for name in inputs]
+    assert "\n       Red," in fresh.read(OUTPUT)
+
+
+def test_ninja_rule_made_from_outputs_comes_to_rest(project):
+    project.write("schema/c.yaml", SMALLEST.replace("color.hpp:", "c.cpp:\n        header: c.hpp"))
+    outputs = " ".join(project.run("outputs", "--out-dir", "g").out.split())
+    rules = f"""
+        rule enumsmith
+          command = enumsmith generate --out-dir g --depfile g/d $in
+          depfile = g/d
+          restat = 1
+        build {outputs}: enumsmith schema/c.yaml
+    """
+    project.write("build.ninja", rules)
+    printed = [run([need("ninja", "ninja-build")], cwd=project.root).stdout for _ in range(2)]
+    assert "wrote g/c.hpp" in printed[0] and "no work" in printed[1]
+
+
+def test_stale_copy_at_the_declared_place_gets_a_warning(fresh):
+    assert fresh.run("generate", "--out-dir", "build").err == ""
+    fresh.edit("schema/color.yaml", "Red,", "Red, Pink,")
+    result = fresh.run("generate", "--out-dir", "build")
+    assert result.status == 0 and f"{OUTPUT}: warning: this generated copy differs" in result.err
 
 
 def test_annotations_under_github_actions(fresh, monkeypatch):

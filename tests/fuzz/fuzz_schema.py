@@ -9,6 +9,7 @@ from fuzzing import ROOT, fuzz
 with atheris.instrument_imports(include=["enumsmith"]):
     from enumsmith import compat, targets
     from enumsmith.diagnostics import Report
+    from enumsmith.targets.target import PlacedFile
     from enumsmith.workspace import textfile
 
 SEED = """version: 1
@@ -34,16 +35,17 @@ outputs:
 def target(data):
     report = Report()
     model = targets.READER.read(textfile.decode("s.yaml", data), report)
-    files = []
+    plans = {}
     if model:
         model = model._replace(format=False)
-        files = [file for one in targets.ALL for file in one.plan(model, report)]
+        plans = {one: one.plan(model, report) for one in targets.ALL}
     for diagnostic in report.errors + report.warnings:
         str(diagnostic).encode()
     report.raise_errors()
     assert not compat.breaks(model, model)
-    for file in files:
-        file.text(ROOT, file.name).text.encode()
+    for one, files in plans.items():
+        for written in one.texts([PlacedFile(file, ROOT, file.name) for file in files]):
+            written.text.encode()
 
 
 if __name__ == "__main__":

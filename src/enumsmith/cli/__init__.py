@@ -1,5 +1,6 @@
 """The program's entry: run a command, and turn what happens into an exit status."""
 
+import atexit
 import contextlib
 import gc
 import io
@@ -37,6 +38,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _set_up_process() -> None:
     # Full collections over a large schema's nodes would make the time grow faster than its size.
     gc.set_threshold(100_000, 50, 100)
+    atexit.register(
+        gc.freeze
+    )  # The last collection, at the exit, would take a tenth of a short run.
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, io.StringIO())

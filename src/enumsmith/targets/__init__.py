@@ -1,12 +1,14 @@
 """The languages that enumsmith writes."""
 
+from typing import Any
+
 from enumsmith.model.outputs import Schema, Symbol
 from enumsmith.schema.reader import SchemaReader
 from enumsmith.targets.c.host import CHost
 from enumsmith.targets.c.target import CTarget
 from enumsmith.targets.target import CallShapes, Target
 
-ALL: tuple[Target, ...] = (CTarget(),)
+ALL: tuple[Target[Any], ...] = (CTarget(),)
 STYLE_NAMES = [name for target in ALL for name in target.style_names]
 READER = SchemaReader(CHost(), ALL)
 

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from enumsmith.diagnostics import Report
+from enumsmith.diagnostics import Error, Report
 from enumsmith.model.enums import Enum
 from enumsmith.model.outputs import Schema, Symbol
 from enumsmith.schema.language import Language
@@ -25,12 +26,18 @@ class PlannedFile(ABC):
     @abstractmethod
     def comment(self, line: str) -> str: ...
 
-    @abstractmethod
-    def text(self, folder: Path, shown_name: str) -> FileText:
-        """Render and format the file as it would stand in `folder`. May run in any thread."""
+
+F = TypeVar("F", bound=PlannedFile)
 
 
-class Target(Language):
+@dataclass
+class PlacedFile(Generic[F]):
+    file: F
+    folder: Path  # Where its style is sought.
+    shown_name: str
+
+
+class Target(Language, Generic[F]):
     """A Language reads its outputs. A Target also writes them."""
 
     style_names: tuple[str, ...] = ()  # Files that shape the outputs in and below their folder.
@@ -47,5 +54,9 @@ class Target(Language):
         """Report what spans the schemas of one run."""
 
     @abstractmethod
-    def plan(self, schema: Schema, report: Report) -> Sequence[PlannedFile]:
+    def plan(self, schema: Schema, report: Report) -> Sequence[F]:
         """The files of its outputs. They are of no use if `report` gains an error."""
+
+    @abstractmethod
+    def texts(self, files: Sequence[PlacedFile[F]]) -> Sequence[FileText | Error]:
+        """Each file rendered and formatted, or why it cannot be."""

@@ -16,6 +16,7 @@ from enumsmith.importer.migrate.selection import Tell
 from enumsmith.importer.syntax.compiler import Compiler
 from enumsmith.importer.syntax.found import FoundFile, Left
 from enumsmith.importer.tables import FoundTable
+from enumsmith.targets.c import writing
 
 Verdict = str | Left
 
@@ -79,9 +80,7 @@ class _Bench:
     def _programs(self, folder: Path, trials: dict[FoundTable, Trial]) -> Iterator[Path | str]:
         draft = self.drafter.draft(list(trials))
         text = self.file.source.text
-        fragments = {
-            f.name: replace(f, formatted=False).text(folder, f.name).text for f in draft.files
-        }
+        fragments = {f.name: writing.unformatted(f) for f in draft.files}
         new_text = edits.applied(text, edits.of_draft(draft)[self.file])
         build = partial(self._build, trials=list(trials.values()))
         return self.pool.map(

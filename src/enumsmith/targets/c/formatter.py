@@ -1,10 +1,13 @@
 """Text to formatted text, with the pinned clang-format and no other."""
 
 import re
+import shutil
 import subprocess
+import tempfile
 import threading
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from enumsmith.diagnostics import error, os_error, whole_file
 from enumsmith.model.outputs import Goal
@@ -12,6 +15,7 @@ from enumsmith.targets.c.syntax import COMMENT_OR_LITERAL
 from enumsmith.workspace import paths
 
 VERSION = "23.1.5"
+_DIVIDER = "enumsmith_end_of_file\n"  # One word, which no style changes.
 _LOOKUP = threading.Lock()
 
 _BUILT_IN = "BasedOnStyle: LLVM, ColumnLimit: 100, PointerAlignment: Left"
@@ -55,19 +59,62 @@ def _pinned_executable() -> str:
     return path
 
 
-def format_code(text: str, styles: list[Path], is_cpp: bool, optimize: Goal, name: str) -> str:
-    # A made-up name: the real one could be taken for Objective-C, or be in .clang-format-ignore.
-    assumed = (styles[0].parent if styles else Path()) / f"enumsmith.{'hpp' if is_cpp else 'c'}"
-    options = [_INHERITED if styles else _BUILT_IN, _FORCED]
-    if optimize == "review":
+class Manner(NamedTuple):
+    styles: list[Path]  # The nearest first.
+    is_cpp: bool
+    optimize: Goal
+
+    @property
+    def suffix(self) -> str:
+        return ".hpp" if self.is_cpp else ".c"
+
+
+def _command(manner: Manner) -> list[str]:
+    options = [_INHERITED if manner.styles else _BUILT_IN, _FORCED]
+    if manner.optimize == "review":
         options.append(_FORCED_FOR_REVIEW)
-    command = [
-        executable(),
-        "--style={" + " ".join(", ".join(options).split()) + "}",
-        f"--assume-filename={assumed}",
-        "--Wno-error=unknown",
-        "-",
-    ]
+    style = " ".join(", ".join(options).split())
+    return [executable(), "--style={" + style + "}", "--Wno-error=unknown"]
+
+
+def format_together(texts: list[str], manner: Manner) -> list[str] | None:
+    """What `format_code` gives for each, from one process. None if they must go one by one."""
+    if len(texts) == 1 or len(manner.styles) > 1:
+        return None
+    try:
+        with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
+            folder = _style_folder(Path(scratch), manner)
+            divider = folder / f"divider{manner.suffix}"
+            divider.write_bytes(_DIVIDER.encode())
+            command: list[str | Path] = [*_command(manner)]
+            for number, text in enumerate(texts):
+                file = folder / f"{number}{manner.suffix}"
+                file.write_bytes(text.encode())
+                command += [file, divider]
+            printed = subprocess.run(command, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    formatted = printed.decode(errors="replace").split(_DIVIDER)[:-1]
+    is_intact = list(map(_essence, formatted)) == list(map(_essence, texts))
+    return formatted if is_intact else None
+
+
+def _style_folder(scratch: Path, manner: Manner) -> Path:
+    """Holds a copy of the style. The files above it fail a run that would look any further."""
+    (scratch / ".clang-format").write_text("[")
+    (scratch / ".clang-format-ignore").write_text("")
+    folder = scratch / "code"
+    folder.mkdir()
+    for style in manner.styles:
+        shutil.copyfile(style, folder / style.name)
+    return folder
+
+
+def format_code(text: str, manner: Manner, name: str) -> str:
+    styles = manner.styles
+    # A made-up name: the real one could be taken for Objective-C, or be in .clang-format-ignore.
+    assumed = (styles[0].parent if styles else Path()) / f"enumsmith{manner.suffix}"
+    command = [*_command(manner), f"--assume-filename={assumed}", "-"]
     hint = "to do without it, set 'format: false' in the schema"
     try:
         done = subprocess.run(command, input=text.encode(), capture_output=True, check=False)

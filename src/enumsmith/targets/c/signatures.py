@@ -93,8 +93,12 @@ class Signature(NamedTuple):
 
     @property
     def parameter_types(self) -> str:
-        """What tells overloads apart."""
-        return re.sub(r"\s", "", ",".join(self.unnamed_parameters))
+        """What tells overloads apart, which the `const` of a copy does not."""
+        types = [
+            text if re.search(r"[*&\[<]", text) else re.sub(r"\bconst\b", "", text)
+            for text in self.unnamed_parameters
+        ]
+        return re.sub(r"\s", "", ",".join(types))
 
     def declaration_of(self, name: str) -> str | None:
         return next((p for p in self.parameters if _declared_name(p) == name), None)

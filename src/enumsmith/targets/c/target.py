@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from enumsmith.diagnostics import Report
+from enumsmith.diagnostics import Error, Report
 from enumsmith.model.outputs import Schema, Symbol
 from enumsmith.schema.language import EnumsByName
 from enumsmith.schema.shapes import Entry
@@ -10,10 +10,10 @@ from enumsmith.targets.c import checks, planning, reading, styles
 from enumsmith.targets.c import symbols as public_names
 from enumsmith.targets.c.file import CFile
 from enumsmith.targets.c.output import COutput, c_outputs
-from enumsmith.targets.target import CallShapes, Target
+from enumsmith.targets.target import CallShapes, FileText, PlacedFile, Target
 
 
-class CTarget(Target):
+class CTarget(Target[CFile]):
     suffixes = tuple(reading.KINDS)
     items = reading.item_keys()
     output_keys = reading.OUTPUT_KEYS
@@ -42,3 +42,8 @@ class CTarget(Target):
 
     def plan(self, schema: Schema, report: Report) -> list[CFile]:
         return planning.plan(schema, report)
+
+    def texts(self, files: Sequence[PlacedFile[CFile]]) -> list[FileText | Error]:
+        from enumsmith.targets.c import writing  # Late, since listing the outputs needs no Jinja.
+
+        return writing.texts(files)

@@ -1,0 +1,84 @@
+"""Changes to members, their labels and their cells."""
+
+from collections.abc import Iterator
+
+from enumsmith.compat.pairing import successors_of
+from enumsmith.compat.parsing import Readings, label_parsers
+from enumsmith.compat.victims import CALLERS, NUMBERS, STRINGS, breaking
+from enumsmith.diagnostics import Diagnostic, quote, quote_label
+from enumsmith.model.enums import Enum, Member
+from enumsmith.model.outputs import Schema
+
+_FOLLOWING = ("counted", "next bit", "union")  # Numbers that follow from other members.
+
+
+def member_breaks(old: Enum, new: Enum, schema: Schema) -> Iterator[Diagnostic]:
+    successors = successors_of(old, new)
+    after = Readings(new, label_parsers(schema, new))
+    for member in old.members:
+        name = quote(f"{old.name}::{member.word}")
+        successor = successors.get(member.word)
+        if successor is None or (successor.sentinel and not member.sentinel):
+            stored = []
+            if not (member.sentinel or member.same_as):
+                stored.append(NUMBERS)
+            label = old.labels.text(member)
+            if not (member.sentinel or label is None or after.get(label)):
+                stored.append(STRINGS)
+            what = "is now a sentinel" if successor else "is removed"
+            yield breaking((successor or member).at, f"{name} {what}", *stored, CALLERS)
+        else:
+            yield from _changed(name, member, successor)
+            label, printed = (
+                old.labels.text(member),
+                new.labels.text(new.by_word[successor.canonical]),
+            )
+            if not (member.sentinel or member.same_as) and label is not None and label != printed:
+                now_label = "none" if printed is None else quote_label(printed)
+                labels = f"from {quote_label(label)} to {now_label}"
+                yield breaking(successor.at, f"the label of {name} is changed {labels}", STRINGS)
+
+
+def _changed(name: str, old: Member, new: Member) -> Iterator[Diagnostic]:
+    if old.identifier != new.identifier:
+        message = f"the identifier {quote(old.identifier)} is renamed {quote(new.identifier)}"
+        yield breaking(
+            new.at, message, CALLERS, hint="keep the old one as an alias, with 'same_as'"
+        )
+    if new.condition and new.condition != old.condition:
+        yield breaking(new.at, f"{name} now exists only if {new.condition}", CALLERS)
+    if old.sentinel and (old.same_as or (old.number and old.number.form in _FOLLOWING)):
+        return  # `Count` and `Last` are meant to move.
+    if old.number and new.number and old.number.value != new.number.value:
+        message = f"{name} is renumbered from {old.number.value} to {new.number.value}"
+        yield breaking(
+            new.at, message, NUMBERS, hint="add members at the end, or give this one its 'value'"
+        )
+
+
+def column_breaks(old: Enum, new: Enum, pairs: dict[Enum, Enum]) -> Iterator[Diagnostic]:
+    successors = successors_of(old, new)
+    for before in old.columns[1:]:
+        name = f"the column '{before.name}' of {quote(old.name)}"
+        after = new.by_column.get(before.name)
+        if after is None:
+            yield breaking(before.at, f"{name} is removed", CALLERS)
+            continue
+        renamed = {}
+        if before.target and after.target and pairs.get(before.target) is after.target:
+            renamed = successors_of(before.target, after.target)
+        elif before.type != after.type:
+            message = f"{name} now holds {after.type.name}, was {before.type.name}"
+            yield breaking(after.at, message, CALLERS)
+            continue
+        for member in old.listed:
+            was, successor = before.cell(member), successors.get(member.word)
+            if was is None or successor is None or successor.sentinel:
+                continue
+            now = after.cell(new.by_word[successor.canonical])
+            meant = renamed[was.text].canonical if was.text in renamed else was.value
+            if now is None or now.value != meant:
+                change = f"from {quote(was.text)} to {quote(now.text) if now else 'none'}"
+                message = f"the '{before.name}' of {quote(f'{old.name}::{member.word}')} is changed"
+                victim = STRINGS if before.type.kind == "text" else CALLERS
+                yield breaking(now.at if now else successor.at, f"{message} {change}", victim)
