@@ -95,7 +95,7 @@ class Comment(Code, template="statements.j2"):
 
 
 class Arm(NamedTuple):
-    cases: Sequence[str]
+    cases: Sequence[Expression]
     body: Statements
     condition: str | None = None
 

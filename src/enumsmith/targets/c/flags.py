@@ -34,6 +34,10 @@ class NamedBits(Code, template="flags.j2"):
         return code if self.are_numbers else Unformatted([code])
 
 
+class DeclareNamed(Code, template="flags.j2"):
+    named: NamedBits
+
+
 class BitsOf(Code, template="flags.j2"):
     bits: Bits
     value: str

@@ -70,6 +70,10 @@ class CItem(Item, ABC):
             hint = "put it in an output of its own with 'language: c++17'"
             yield OptionFault("", f"'{self.name}' is for C++, and {quote(output.name)} is C", hint)
 
+    def warnings(self) -> Iterator[OptionFault]:
+        """What will compile, but is probably not meant."""
+        yield from ()
+
     def hiding_faults(self, local: Locals) -> Iterator[OptionFault]:
         """The names in its options that would hide others, or be hidden."""
         yield from ()

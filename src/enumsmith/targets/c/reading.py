@@ -80,6 +80,8 @@ def _item(entry: Entry, output: COutput, enums: EnumsByName, report: Report) -> 
         return None
     for option, message, hint, at in item.faults(output):
         report.error(at or item.place(option), message, hint)
+    for option, message, hint, at in item.warnings():
+        report.warning(at or item.place(option), message, hint)
     return item
 
 

@@ -94,6 +94,10 @@ class FromString(SearchItem):
     def plan(self, site: Site) -> None:
         function = PublicFunction(site, self.function, ParserHead)
         function.publish(self._body(function))
+        is_declared = site.header or site.file.is_header
+        if is_declared and not (self.function.signature or self.function.prologue):
+            # Other items that parse alike call this one.
+            Helpers(site).once(self.matching, lambda: function.prototype.name)
         if options := optional_form(self.function, site.enum, site.dialect):
             optional = PublicFunction(site, options, OptionalHead, calls=function)
             text = [f"{optional.input}.data()", f"{optional.input}.size()"]

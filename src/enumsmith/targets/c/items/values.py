@@ -66,10 +66,6 @@ class OnlyNamedBits(Code, template="items/values.j2"):
     input: str
 
 
-class DeclareNamed(Code, template="items/values.j2"):
-    named: flags.NamedBits
-
-
 class HasRow(Code, template="items/values.j2"):
     row: Call
     count: str
@@ -110,7 +106,10 @@ class Values(CItem):
         if site.enum.flags:
             named = flags.named_bits(site)
             function.publish(
-                [named.statement(DeclareNamed(named)), OnlyNamedBits(named.bits, function.input)]
+                [
+                    named.statement(flags.DeclareNamed(named)),
+                    OnlyNamedBits(named.bits, function.input),
+                ]
             )
         else:
             function.publish(_membership(function))

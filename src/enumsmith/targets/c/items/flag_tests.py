@@ -1,0 +1,54 @@
+"""The item `flag_tests`: has_all and has_any."""
+
+from enumsmith.model.enums import Enum
+from enumsmith.model.outputs import Symbol
+from enumsmith.schema.shapes import Fields
+from enumsmith.targets.c import flags
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.code import Code, Prototype
+from enumsmith.targets.c.dialect import STDBOOL, Dialect
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.output import CItem
+
+
+class MaskTestHead(Prototype, template="items/flag_tests.j2"):
+    usual_out = "mask"
+    includes = (STDBOOL,)
+
+
+class MaskTest(Code):
+    bits: flags.Bits
+    value: str
+    mask: str
+
+
+class HasAll(MaskTest, template="items/flag_tests.j2"):
+    pass
+
+
+class HasAny(MaskTest, template="items/flag_tests.j2"):
+    pass
+
+
+_TESTS: dict[FunctionOptions, type[MaskTest]] = {
+    FunctionOptions("has_all", doc="Whether every bit of the mask is set."): HasAll,
+    FunctionOptions("has_any", doc="Whether some bit of the mask is set."): HasAny,
+}
+
+
+class FlagTests(CItem):
+    name = "flag_tests"
+    summary = "has_all and has_any, for flags."
+
+    @classmethod
+    def misfit(cls, enum: Enum, options: Fields) -> str | None:
+        return None if enum.flags else "lacks 'flags: true'"
+
+    def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
+        names = [options.name_for(enum, dialect) for options in _TESTS]
+        return [self.symbol(enum, "function", name, f"{enum.name},{enum.name}") for name in names]
+
+    def plan(self, site: Site) -> None:
+        for options, test in _TESTS.items():
+            function = PublicFunction(site, options, MaskTestHead)
+            function.publish([test(flags.bits(site), function.input, function.prototype.out)])

@@ -1,0 +1,120 @@
+"""The item `from_number`.
+
+A number becomes the enum only once it is known to be valid, since the conversion may cut it short.
+"""
+
+from enumsmith.model.enums import Enum, Member
+from enumsmith.model.outputs import Symbol
+from enumsmith.targets.c import flags
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.code import (
+    Arm,
+    Break,
+    Cast,
+    Code,
+    Discard,
+    Expression,
+    Prototype,
+    Return,
+    Statements,
+    Switch,
+    TypeName,
+)
+from enumsmith.targets.c.dialect import STDBOOL, Dialect
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.lookups import rows
+from enumsmith.targets.c.lookups.by_text import SetOut
+from enumsmith.targets.c.lookups.by_value import IfEqual
+from enumsmith.targets.c.output import CItem
+from enumsmith.targets.c.syntax import integer_literal, widest
+
+_FROM_NUMBER = FunctionOptions("from_number", "number")
+
+
+class FromNumberHead(Prototype, template="items/from_number.j2"):
+    doc = "Converts `{input}` if it is valid. If not, returns false and leaves `{out}` as it was."
+    includes = (STDBOOL,)
+
+
+class RefuseOutside(Code, template="items/from_number.j2"):
+    input: str
+    lowest: Expression | None  # None where the input's type holds nothing beyond.
+    highest: Expression | None
+
+
+class RefuseUnnamedBits(Code, template="items/from_number.j2"):
+    bits: flags.Bits
+    input: str
+
+
+class FromNumber(CItem):
+    name = "from_number"
+    summary = "A checked conversion from a number."
+
+    def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
+        name = _FROM_NUMBER.name_for(enum, dialect)
+        return [self.symbol(enum, "function", name, f"cell,{enum.name}&")]
+
+    def plan(self, site: Site) -> None:
+        enum = site.enum
+        wide = TypeName(widest(enum.underlying))
+        function = PublicFunction(site, _FROM_NUMBER, FromNumberHead, other=wide)
+        number = function.input
+        accept = SetOut(function.prototype.target, Cast(site.type, number))
+        if enum.flags:
+            function.publish([*_bit_tests(site, number), accept])
+        elif ends := _ends_of_run(site):
+            function.publish([_range_test(site, number, *ends), accept])
+        else:
+            function.publish([*_member_tests(function, accept), Return("false")])
+
+
+def _bit_tests(site: Site, number: str) -> Statements:
+    kind, named = site.enum.underlying, flags.named_bits(site)
+    tests = [named.statement(flags.DeclareNamed(named)), RefuseUnnamedBits(named.bits, number)]
+    if kind.bits < 64:
+        ends = integer_literal(kind.lowest), integer_literal(kind.highest, hexadecimal=True)
+        tests.append(RefuseOutside(number, *ends))
+    return tests
+
+
+def _ends_of_run(site: Site) -> list[tuple[int, Member]]:
+    """The lowest and the highest member, if every number between them is surely a member."""
+    members = site.enum.listed
+    ordered = sorted((member.number.value, member) for member in members if member.number)
+    if site.for_review or not ordered or any(member.condition for member in members):
+        return []
+    is_run = ordered[-1][0] - ordered[0][0] == len(ordered) - 1
+    return [ordered[0], ordered[-1]] if is_run else []
+
+
+def _range_test(site: Site, number: str, *ends: tuple[int, Member]) -> Code:
+    kind = site.enum.underlying
+    limits = (kind.lowest, kind.highest) if kind.bits == 64 else ()
+    (low, first), (high, last) = ends
+    lowest = None if low in limits[:1] else _widened(site, first)
+    highest = None if high in limits[1:] else _widened(site, last)
+    return RefuseOutside(number, lowest, highest)
+
+
+def _member_tests(function: PublicFunction, accept: Code) -> Statements:
+    site = function.site
+    cases: dict[str | None, list[Expression]] = {}
+    for member in site.enum.listed:
+        cases.setdefault(member.condition, []).append(_widened(site, member))
+    arms = [Arm(own, [accept], condition) for condition, own in cases.items()]
+    unused = [] if None in cases else [Discard([function.input, function.prototype.out])]
+    if site.enum.may_coincide:
+        return [*unused, IfEqual(function.input, arms)]
+    return [*unused, Switch(function.input, arms, [Break()])]
+
+
+def _widened(site: Site, member: Member) -> Expression:
+    enum, kind = site.enum, site.enum.underlying
+    number: Expression = site.enumerator(member)
+    if rows.may_turn_negative(enum, site.dialect):
+        number = Cast("unsigned", number)
+    elif not (enum.is_type or enum.owned or kind.signed):
+        number = Cast(site.type, number)  # A macro may say -1 for the highest number.
+    needs_cast = enum.kind == "class" or kind.bits == 64
+    return Cast(widest(kind), number) if needs_cast else number

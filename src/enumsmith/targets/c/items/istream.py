@@ -1,0 +1,67 @@
+"""The item `istream`."""
+
+from collections.abc import Iterator
+
+from enumsmith.diagnostics import quote, quote_label
+from enumsmith.model.enums import Enum, Matching
+from enumsmith.model.outputs import Symbol
+from enumsmith.schema.keys import FOR
+from enumsmith.schema.shapes import Entry
+from enumsmith.targets.c.adapter_item import AdapterItem, parser
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.code import Code, Prototype
+from enumsmith.targets.c.dialect import IOSFWD, STRING, Dialect, Include
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.lookups.by_text import MATCH_OPTIONS, matching_of
+from enumsmith.targets.c.output import IF, OptionFault
+
+_OPERATOR = FunctionOptions("operator>>")
+_ISTREAM = Include("<istream>", optional=True, covers=IOSFWD.cpp)
+_SPACES = frozenset(" \t\n\v\f\r")
+
+
+class ReaderHead(Prototype, template="items/istream.j2"):
+    usual_out = "is"
+    doc = "Reads one word. If it does not parse, sets failbit and leaves `{input}` as it was."
+    includes = (IOSFWD,)
+    may_be_constexpr = False
+
+
+class ReadWord(Code, template="items/istream.j2"):
+    stream: str
+    parser: str
+    value: str
+
+
+class Istream(AdapterItem):
+    name = "istream"
+    summary = "operator>> for C++ streams."
+    options = (FOR, IF, *MATCH_OPTIONS)
+    matching: Matching
+
+    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
+        super().__init__(entry, enums)
+        self.matching = matching_of(entry.fields)
+
+    def warnings(self) -> Iterator[OptionFault]:
+        if "label" not in self.matching.sources:
+            return
+        for enum in self.enums:
+            for member in enum.listed:
+                label = enum.labels.text(member)
+                if label is not None and (not label or _SPACES & set(label)):
+                    message = (
+                        f"operator>> reads one word, so it cannot read {quote_label(label)}, "
+                        f"the label of {quote(member.word)}"
+                    )
+                    yield OptionFault("", message, "give it a label of one word", member.at)
+
+    def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
+        symbol = self.symbol(enum, "function", _OPERATOR.usual_name, f"std::istream&,{enum.name}&")
+        return [symbol._replace(matching=self.matching)]
+
+    def plan(self, site: Site) -> None:
+        site.include(_ISTREAM, STRING)
+        function = PublicFunction(site, _OPERATOR, ReaderHead)
+        stream = function.prototype.out
+        function.publish([ReadWord(stream, parser(site, self.matching), function.input)])
