@@ -17,6 +17,8 @@ _MOST_OUTPUT = 8 * 2**20
 _MOST_HANGS = 2
 _MOST_RESTARTS = 400
 _UNDEFINED_STATUS = 86
+# Windows has no signals. A crash ends with an error's NTSTATUS, and abort() with this one or 3.
+_WINDOWS_FIRST_ERROR, _WINDOWS_ABORT = 0xC0000000, 0xC0000409
 _SANITIZERS = [
     "-fsanitize=address,undefined",
     "-fno-sanitize=enum,vptr",
@@ -123,20 +125,26 @@ def _run(program: Path, trial: int, first: int) -> tuple[bytes, str]:
         env=environment,
     ) as process:
         assert process.stdout
-        timer = threading.Timer(_RUN_SECONDS, process.kill)
+        was_cut = threading.Event()
+
+        def cut() -> None:
+            was_cut.set()
+            process.kill()
+
+        timer = threading.Timer(_RUN_SECONDS, cut)
         timer.start()
         output = process.stdout.read(_MOST_OUTPUT)
-        is_cut = len(output) == _MOST_OUTPUT
-        if is_cut:
-            process.kill()
+        if len(output) == _MOST_OUTPUT:
+            cut()
         status = process.wait()
-        is_cut |= timer.finished.is_set() or status == -getattr(signal, "SIGKILL", 9)
         timer.cancel()
-    if is_cut:
-        return output, HANG
-    if status == -signal.SIGABRT:
-        return output, "an abort"
-    return (
-        output,
-        UNDEFINED if status < 0 or status == _UNDEFINED_STATUS else f"exit status {status}",
-    )
+    output = output.replace(os.linesep.encode(), b"\n")
+    return output, HANG if was_cut.is_set() else _ending(status)
+
+
+def _ending(status: int) -> str:
+    if status in (-signal.SIGABRT, _WINDOWS_ABORT):
+        return "an abort"
+    if status < 0 or status >= _WINDOWS_FIRST_ERROR or status == _UNDEFINED_STATUS:
+        return UNDEFINED
+    return f"exit status {status}"

@@ -73,36 +73,47 @@ class Compiler:
         try:
             done = subprocess.run(
                 [*self.command, "-E", *options, "-"],
-                input=text,
+                # As bytes, since text mode on Windows would turn each CRLF into two line ends.
+                input=text.encode(errors="surrogateescape"),
                 capture_output=True,
                 cwd=folder,
                 env={**os.environ, "LC_ALL": "C"},
-                encoding="utf-8",
-                errors="surrogateescape",
                 timeout=_SECONDS,
             )
         except (OSError, ValueError, subprocess.TimeoutExpired) as cause:
             raise Unavailable(str(cause)) from None
+        output, errors = _decoded(done.stdout), _decoded(done.stderr)
         if done.returncode:
-            complaint = re.search(r"error: (.*)", done.stderr)
+            complaint = re.search(r"error: (.*)", errors)
             raise Unavailable(complaint[1] if complaint else f"exit status {done.returncode}")
-        return done.stdout, done.stderr
+        return output, errors
+
+
+def _decoded(printed: bytes) -> str:
+    return printed.replace(b"\r\n", b"\n").decode(errors="surrogateescape")
 
 
 def find_command(variable: str, usual: list[str]) -> list[str]:
     """The compiler that an environment variable names, with any options that it gives."""
     value = os.environ.get(variable, "").strip()
-    if shutil.which(value):  # A path may hold spaces.
-        words = [value]
-    else:
-        try:
-            words = [word.strip('"') for word in shlex.split(value, posix=os.name != "nt")]
-        except ValueError as cause:
-            raise Unavailable(f"${variable} cannot be read: {cause}") from None
-    for name in words[:1] or usual:
+    try:
+        words = [value] if shutil.which(value) else _words(value)
+    except ValueError as cause:
+        raise Unavailable(f"${variable} cannot be read: {cause}") from None
+    # A path with spaces may lack its quotes, and so take several words.
+    readings = [(" ".join(words[:end]), words[end:]) for end in range(1, len(words) + 1)]
+    for name, options in readings or [(name, []) for name in usual]:
         if program := shutil.which(name):
-            return [os.path.abspath(program), *words[1:]]
-    raise Unavailable(f"'{words[0]}' was not found" if words else "no compiler was found")
+            return [os.path.abspath(program), *options]
+    raise Unavailable(f"'{value}' was not found" if words else "no compiler was found")
+
+
+def _words(command: str) -> list[str]:
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if os.name == "nt":  # There, backslashes and apostrophes are parts of paths.
+        lexer.escape, lexer.quotes = "", '"'
+    return list(lexer)
 
 
 def include_roots(file: FoundFile) -> list[str]:
