@@ -4,53 +4,21 @@ import random
 import struct
 
 import pytest
-from support.compiled import Compiled, Spelling
+from support.compiled import Compiled
 from support.drawing import draw_model
-from support.model import TYPES, run_time
+from support.model import run_time
+from support.probing import (
+    calls_for,
+    got,
+    is_unsigned_64,
+    numbers_to_try,
+    texts_to_try,
+    write_header,
+)
 from support.project import Project
 
 ENUMS_A_COMPILE = 12
 GOALS = ("speed", "review", "speed")
-
-
-PRELUDE = """#pragma once
-#include <stdint.h>
-static inline long twice(long half_) { return 2 * half_; }
-"""
-
-
-def column_calls(model, is_c):
-    spelling, calls = Spelling(model.name, model.keys(), is_c), {}
-    for column in model.columns:
-        cell = f"{spelling.function(column.name)}(value_)"
-        shown = {"text": f"show({cell});", "float": f"show_real((double){cell});"}
-        shown["double"] = f"show_real({cell});"
-        calls[column.name] = shown.get(column.type, f'printf("%llu", (unsigned long long){cell});')
-        if column.finder:
-            given = "double" if column.type in ("float", "double") else "unsigned long long"
-            taken = {"code": "long", model.name: spelling.type}.get(column.type, column.type)
-            if column.type in (*TYPES, "size_t"):
-                taken = "unsigned long long" if is_unsigned_64(column) else "long long"
-            search = spelling.search(f"from_{column.name}", f"({taken})given_")
-            calls[f"from_{column.name}"] = f"GIVEN({given}) {search}"
-    return calls
-
-
-def is_unsigned_64(column):
-    return column.type in ("uint64_t", "size_t")
-
-
-def got(enum, column, number):
-    answer = enum.call(column.name, number)
-    if column.type == "text":
-        return bytes.fromhex(answer).decode()
-    if column.type in ("float", "double"):
-        return float.fromhex(answer)
-    if column.type == "char":
-        return chr(int(answer))
-    if column.type in (*TYPES, "size_t", "code", "bool"):
-        return int(answer) - 2**64 * (int(answer) >= 2**63 and not is_unsigned_64(column))
-    return enum.number(answer)
 
 
 def compare_finder(model, enum, column):
@@ -72,15 +40,29 @@ def compare_finder(model, enum, column):
             assert enum.search(f"from_{column.name}", data) == model.find(column, probe), probe
 
 
+def compare_from_number(model, enum):
+    low = 0 if model.underlying == "uint64_t" else -(2**63)
+    for number in map(model.signed, numbers_to_try(model, enum)):
+        for probe in (number, number + 2**8, number - 2**16, number + 2**32, number - 2**32):
+            if low <= probe < low + 2**64:
+                found = enum.search("from_number", struct.pack("Q", probe % 2**64))
+                assert found == model.from_number(probe), probe
+
+
+def compare_flag_tests(model, enum):
+    numbers = numbers_to_try(model, enum)
+    for value, mask in zip(numbers * 2, numbers[::-1] + numbers, strict=True):
+        answer = enum.call("tests", value, struct.pack("Q", mask))
+        assert answer == f"{value & mask == mask:d}{value & mask != 0:d}"
+
+
 def compare(model, enum, is_c):
     assert enum.values() == model.values
-    known = [member.number for member in model.members]
-    probes = {*known, 0, -1, 77, *(n + 1 for n in known), *(n - 1 for n in known)}
-    probes |= {a | b for a in known[:9] for b in known[-9:]} if model.flags else set()
-    for number in sorted({enum.number(probe) for probe in probes}):
+    for number in numbers_to_try(model, enum):
         text = model.print(number)
         assert enum.print(number) == ("<unknown>" if text is None else text)
         assert enum.is_valid(number) == model.is_valid(number)
+        assert int(enum.call("index", number)) == model.index(number)
         if not (is_c or model.constants):
             assert enum.stream(number) == (f"{model.name}({number})" if text is None else text)
         for column in model.columns:
@@ -90,23 +72,14 @@ def compare(model, enum, is_c):
     for column in model.columns:
         if column.finder:
             compare_finder(model, enum, column)
-    for member in model.members:
-        for text in (t.encode() for t in (member.label, member.name, *member.accept)):
-            flipped = [
-                text[:i] + bytes([text[i] ^ bit]) + text[i + 1 :]
-                for i in range(len(text))
-                for bit in (1, 32)
-            ]
-            for probe in (
-                text,
-                text[:-1],
-                text[1:],
-                text + b"\0",
-                text + text,
-                text + b" | " + text,
-                *flipped,
-            ):
-                assert enum.parse(probe) == model.parse(probe), probe
+    for text in texts_to_try(model):
+        assert enum.parse(text) == model.parse(text), text
+        if not (is_c or model.constants):
+            first_word = text.split()[:1]
+            assert enum.search("read", text) == (model.parse(*first_word) if first_word else None)
+    compare_from_number(model, enum)
+    if model.flags:
+        compare_flag_tests(model, enum)
 
 
 @pytest.mark.parametrize(
@@ -129,10 +102,9 @@ def test_generated_code_agrees_with_the_model(
         chance = random.Random(f"{language} {family} {example}")
         batch = [draw_model(chance, f"E{i}", is_c) for i in range(ENUMS_A_COMPILE)]
         project = Project(tmp_path_factory.mktemp("batch"))
-        declarations = "".join(model.declaration(is_c) for model in batch if model.external)
-        project.write("external.h", PRELUDE + declarations)
+        write_header(project, batch, is_c)
         keys, options = {m.name: m.keys() for m in batch}, {m.name: m.options() for m in batch}
-        calls = {model.name: column_calls(model, is_c) for model in batch}
+        calls = {model.name: calls_for(model, is_c) for model in batch}
         built = Compiled(
             project, keys, options, language, pair, family, [optimise], goals=GOALS, calls=calls
         )

@@ -143,6 +143,10 @@ class Enum:
         return self.number(digits) if found == "1" else None
 
 
+def as_yaml(schema):
+    return json.dumps(schema, ensure_ascii=False).translate(_ESCAPED).encode()
+
+
 def write_schema(project, folder, enums, options, top, pair):
     """Generates `folder`/enums.h, and gives the source files that go with it."""
     is_c = top["language"] == "c"
@@ -151,7 +155,7 @@ def write_schema(project, folder, enums, options, top, pair):
     for name in enums:
         own = {**{item: {} for item in items}, **options.get(name, {})}
         if Spelling(name, enums[name], is_c).like_c:
-            del own["ostream"]
+            own |= {"ostream": [], "istream": []}
         for item, chosen in own.items():
             uses = chosen if isinstance(chosen, list) else [chosen]
             emit += [{item: {"for": name, **use}} for use in uses]
@@ -160,8 +164,7 @@ def write_schema(project, folder, enums, options, top, pair):
     if (project.root / "external.h").exists():
         next(iter(output.values()))["includes"] = "external.h"
     schema = {"version": 1, **top, "enums": enums, "outputs": output}
-    text = json.dumps(schema, ensure_ascii=False).translate(_ESCAPED)
-    project.generate(text.encode(), f"{folder}/enums.yaml")
+    project.generate(as_yaml(schema), f"{folder}/enums.yaml")
     return [f"{folder}/{source}"] if pair else []
 
 

@@ -126,6 +126,13 @@ class Model:
             return number in self.rows
         return all(any(n >> bit & 1 for n in self.rows) for bit in range(64) if number >> bit & 1)
 
+    def index(self, number):
+        return self.values.index(number) if number in self.values else len(self.values)
+
+    def from_number(self, given):
+        number = given % 2**self.bits if self.flags else given
+        return number if self.signed(number) == given and self.is_valid(number) else None
+
     def parse(self, text):
         if not self.flags:
             return self.spellings().get(self.fold(text))
@@ -164,8 +171,15 @@ class Model:
     def options(self):
         match = ["label", "identifier"][: 1 + self.identifiers]
         printer = {"strategy": self.printer}
-        parser = {"strategy": self.parser, "ignore_case": self.ignore_case, "match": match}
-        return {"to_string": printer, "ostream": printer, "from_string": parser} | {
+        matching = {"ignore_case": self.ignore_case, "match": match}
+        return {
+            "to_string": printer,
+            "ostream": printer,
+            "from_string": {"strategy": self.parser, **matching},
+            "istream": matching,
+            "index": {},
+            "from_number": {},
+            "flag_tests": [{}] if self.flags else [],
             "getter": [column.getter_options() for column in self.columns],
             "finder": [{"column": c.name, "strategy": c.finder} for c in self.columns if c.finder],
         }

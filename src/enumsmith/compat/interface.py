@@ -70,5 +70,5 @@ def symbol_breaks(old: Schema, new: Schema, all_heirs: Heirs) -> Iterator[Diagno
     for output in old.outputs:
         if output.interface and output.interface not in headers:
             yield breaking(
-                output.at, f"the header {quote(output.interface)} is removed or renamed", CALLERS
+                output.at, f"the file {quote(output.interface)} is removed or renamed", CALLERS
             )

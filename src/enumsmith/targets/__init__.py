@@ -6,9 +6,10 @@ from enumsmith.model.outputs import Schema, Symbol
 from enumsmith.schema.reader import SchemaReader
 from enumsmith.targets.c.host import CHost
 from enumsmith.targets.c.target import CTarget
+from enumsmith.targets.python.target import PythonTarget
 from enumsmith.targets.target import CallShapes, Target
 
-ALL: tuple[Target[Any], ...] = (CTarget(),)
+ALL: tuple[Target[Any], ...] = (CTarget(), PythonTarget())
 STYLE_NAMES = [name for target in ALL for name in target.style_names]
 READER = SchemaReader(CHost(), ALL)
 

@@ -1,0 +1,1 @@
+"""Python modules that mirror the enums."""
