@@ -31,8 +31,8 @@ SHOWCASE = """
           - Dime: {value: 4, cents: 10, name: Roosevelt, next: 25c, accept: ten}
           - Ten: {same_as: Dime, deprecated: Say Dime.}
           - Deca: {same_as: Ten}
-          - 25c: {cents: 25, if: WITH_QUARTERS, doc: '"Two bits"'}
-          - label: {cents: -1, unlabelled: true}
+          - 25c: {cents: 25, doc: '"Two bits"'}
+          - label: {cents: -1, unlabelled: true, if: WITH_TOKENS}
           - Count: {sentinel: true}
       Vault::Access:
         external: vault.h
