@@ -40,7 +40,7 @@ def test_every_key_is_documented(project):
     described = json.dumps(json.loads(project.run("json-schema").out))
     keys = set(re.findall(r'"(\w+)": \{"description"', described))
     assert len(keys) > 40
-    described_in = TEXTS["schema.md"] + TEXTS["columns.md"] + TEXTS["api.md"]
+    described_in = "".join(TEXTS[f"{page}.md"] for page in ("schema", "columns", "api", "python"))
     assert [key for key in keys if not re.search(f"[`{{]{key}[`:]", described_in)] == []
 
 

@@ -81,7 +81,8 @@ def test_yaml_cpp(project, language, pair):
       node["lamps"] = Lamp::Fog | Lamp::Brake;
       node["gear"] = Gear::Drive;
       const YAML::Node back = YAML::Load(YAML::Dump(node));
-      ATTEMPT(int(back["mode"].as<Mode>()) * 100 + int(back["lamps"].as<Lamp>()) * 10 + back["gear"].as<Gear>())
+      std::cout << int(back["mode"].as<Mode>()) << int(back["lamps"].as<Lamp>());
+      ATTEMPT(back["gear"].as<Gear>())
       for (const char* text : {"turbo", "Idle", "0", "[idle]", "{idle: 1}", "~"}) {
         Mode mode = Mode::Secret;
         std::cout << YAML::convert<Mode>::decode(YAML::Load(text), mode) << int(mode) << ' ';
@@ -160,5 +161,6 @@ def test_choices_lists_the_first_twenty_labels(project):
     ],
 )
 def test_refusals(project, top, items, complaint):
-    text = f"version: 1\n{top}\nenums: {{E: {{values: [A]}}}}\noutputs: {{s.h: {{emit: [enum, {items}]}}}}"
+    output = f"outputs: {{s.h: {{emit: [enum, {items}]}}}}"
+    text = f"version: 1\n{top}\nenums: {{E: {{values: [A]}}}}\n{output}"
     assert complaint in project.refuse(text)

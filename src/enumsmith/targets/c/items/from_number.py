@@ -63,8 +63,8 @@ class FromNumber(CItem):
         accept = SetOut(function.prototype.target, Cast(site.type, number))
         if enum.flags:
             function.publish([*_bit_tests(site, number), accept])
-        elif ends := _ends_of_run(site):
-            function.publish([_range_test(site, number, *ends), accept])
+        elif run := _unbroken_run(site):
+            function.publish([_range_test(site, number, run), accept])
         else:
             function.publish([*_member_tests(function, accept), Return("false")])
 
@@ -78,22 +78,21 @@ def _bit_tests(site: Site, number: str) -> Statements:
     return tests
 
 
-def _ends_of_run(site: Site) -> list[tuple[int, Member]]:
-    """The lowest and the highest member, if every number between them is surely a member."""
+def _unbroken_run(site: Site) -> dict[int, Member] | None:
+    """The members by number, if every number between two of them is surely a member too."""
     members = site.enum.listed
-    ordered = sorted((member.number.value, member) for member in members if member.number)
-    if site.for_review or not ordered or any(member.condition for member in members):
-        return []
-    is_run = ordered[-1][0] - ordered[0][0] == len(ordered) - 1
-    return [ordered[0], ordered[-1]] if is_run else []
+    by_number = {member.number.value: member for member in members if member.number}
+    if site.for_review or not by_number or any(member.condition for member in members):
+        return None
+    return by_number if max(by_number) - min(by_number) == len(by_number) - 1 else None
 
 
-def _range_test(site: Site, number: str, *ends: tuple[int, Member]) -> Code:
+def _range_test(site: Site, number: str, run: dict[int, Member]) -> Code:
     kind = site.enum.underlying
-    limits = (kind.lowest, kind.highest) if kind.bits == 64 else ()
-    (low, first), (high, last) = ends
-    lowest = None if low in limits[:1] else _widened(site, first)
-    highest = None if high in limits[1:] else _widened(site, last)
+    low, high = min(run), max(run)
+    is_as_wide_as_input = kind.bits == 64
+    lowest = None if is_as_wide_as_input and low == kind.lowest else _widened(site, run[low])
+    highest = None if is_as_wide_as_input and high == kind.highest else _widened(site, run[high])
     return RefuseOutside(number, lowest, highest)
 
 
