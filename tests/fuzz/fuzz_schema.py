@@ -30,6 +30,22 @@ outputs:
       - to_string: {if: C, otherwise: x}
       - from_string: {for: B, signature: "$type f(S s)", input: s.p, size: s.n, unknown: throw}
 """
+COLUMNS_SEED = """version: 1
+optimize: review
+enums:
+  A:
+    doc: d
+    columns: {n: int, t: {type: text, partial: true}, a: {type: A, default: S}, r: float, c: char}
+    row: [n, r, c]
+    values: [X: [1, 0.5, x], Y: {cells: [2, 1e3, y], t: y, unlabelled: true}, S: {sentinel: true}]
+  F: {flags: true, columns: {b: {type: bool, true_for: [P]}}, values: [P, Q, R: {same_as: Q}]}
+  K: {kind: constants, columns: {k: {type: T*, code: true, default: f()}}, values: [U, V]}
+outputs:
+  a.py: {emit: {enum: {names: identifier}}}
+  a.hpp:
+    emit: [enum, index, from_number, flag_tests, istream, binding: {library: nlohmann}, getter,
+      finder: {column: n}, x_macro: {columns: [b], where: b}, binding: {library: yaml-cpp}]
+"""
 
 
 def target(data):
@@ -44,12 +60,15 @@ def target(data):
     report.raise_errors()
     assert not compat.breaks(model, model)
     for one, files in plans.items():
-        for written in one.texts([PlacedFile(file, ROOT, file.name) for file in files]):
-            written.text.encode()
+        placed = [PlacedFile(file, ROOT, file.name) for file in files]
+        for file, written in zip(files, one.texts(placed), strict=True):
+            code = written.text.encode()
+            if file.name.endswith(".py"):
+                exec(code, {"__name__": "mirror"})
 
 
 if __name__ == "__main__":
     small = [path for path in ROOT.glob("schema/*.yaml") if path.stat().st_size < 2500]
     names = set(re.findall(r'"([\w+-]+)"', json.dumps(targets.READER.json_schema())))
     syntax = [": ", "\n      - ", "&a ", "*a", "<<: ", "$type", "1 << ", "0x", "\\u", "|\n"]
-    fuzz(target, [*small, SEED], [*sorted(names), *syntax])
+    fuzz(target, [*small, SEED, COLUMNS_SEED], [*sorted(names), *syntax])

@@ -69,6 +69,5 @@ def symbol_breaks(old: Schema, new: Schema, all_heirs: Heirs) -> Iterator[Diagno
             yield breaking(heirs[0].at, f"{what} is no longer in '{symbol.interface}'", CALLERS)
     for output in old.outputs:
         if output.interface and output.interface not in headers:
-            yield breaking(
-                output.at, f"the file {quote(output.interface)} is removed or renamed", CALLERS
-            )
+            what = f"the {output.interface_noun} {quote(output.interface)}"
+            yield breaking(output.at, f"{what} is removed or renamed", CALLERS)

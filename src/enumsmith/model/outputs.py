@@ -43,6 +43,7 @@ class Output:
     name: str
     preamble: str | None
     items: Sequence[Item]
+    interface_noun: ClassVar[str]  # What its language calls the `interface`.
 
     @property
     def files(self) -> list[tuple[str, Position]]:

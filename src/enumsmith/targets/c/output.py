@@ -103,6 +103,7 @@ class COutput(Output):
     include_as: str | None
     export: str
     block_comments: bool
+    interface_noun = "header"
 
     @property
     def dialect(self) -> Dialect:

@@ -58,6 +58,7 @@ class Mirror(Item):
 @dataclass(frozen=True, eq=False)
 class PythonOutput(Output):
     items: Sequence[Mirror]
+    interface_noun = "module"
 
     def named(self) -> list[tuple[Enum, Names]]:
         return [(enum, item.names(enum)) for item in self.items for enum in item.enums]
