@@ -92,7 +92,7 @@ inline constexpr char status_labels[] = {
 
 // The hashing below serves any enum. Once it is inlined, the compiler folds an enum's plan into it.
 // clang-format off
-#if defined(__GNUC__) || defined(__clang__)
+#if (defined(__GNUC__) || defined(__clang__)) && defined(__OPTIMIZE__)
 #define ENUMSMITH_INLINE __attribute__((always_inline))
 #else
 #define ENUMSMITH_INLINE
