@@ -38,9 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _set_up_process() -> None:
     # Full collections over a large schema's nodes would make the time grow faster than its size.
     gc.set_threshold(100_000, 50, 100)
-    atexit.register(
-        gc.freeze
-    )  # The last collection, at the exit, would take a tenth of a short run.
+    # The last collection, at the exit, would take a tenth of a short run.
+    atexit.register(gc.freeze)
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, io.StringIO())
