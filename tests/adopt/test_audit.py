@@ -267,3 +267,56 @@ def test_many_files_give_the_same_on_one_core_and_on_several(project, monkeypatc
     shared = project.run("audit", ".")
     monkeypatch.setattr("os.sched_getaffinity", lambda _: {0})
     assert shared == project.run("audit", ".") and "30 findings" in shared.out
+
+
+WORDS = [f"W_{letter}{letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+WORD_ENUM = f"enum word {{ {', '.join(WORDS)}, {', '.join(f'{w}2' for w in WORDS[:11])} }};"
+
+
+def word_parser(pairs):
+    steps = "".join(f'if (!strcmp(s, "{text}")) return {word};\n' for text, word in pairs)
+    return f"enum word parse(const char* s) {{ {steps} abort(); }}"
+
+
+@pytest.mark.parametrize(
+    ("enum", "code"),
+    [
+        (WORD_ENUM, word_parser(zip(WORDS, WORDS, strict=True))),
+        (
+            ENUM,
+            """enum color hinted(const char* s) { if (s) { if (!strcmp(s, "r")) return COLOR_RED;
+            if (!strcmp(s, "g")) return COLOR_GREEN; } return COLOR_BLUE; }""",
+        ),
+        (
+            ENUM,
+            """void mangle(enum color c) { if (on) switch (c) { case COLOR_RED: s += "r"; break;
+            case COLOR_GREEN: s += "g"; break; default: break; } }""",
+        ),
+        (ENUM, printer(RED="error: ", GREEN="error: ")),
+        (
+            "enum color { COLOR_RED, COLOR_GREEN, COLOR_BLUE, COLOR_A, COLOR_B, COLOR_C };",
+            SIZES % ("1, 2, 3", "c") + "int f(int c) { return c <= COLOR_BLUE && sizes[c]; }",
+        ),
+        (
+            "enum color { COLOR_OFF, COLOR_RED, COLOR_GREEN };",
+            printer(RED="r", GREEN="g").replace("default", 'case 0: return "off"; default'),
+        ),
+    ],
+    ids=["keywords", "rest of the function", "empty default", "prefixes", "range", "number as key"],
+)
+def test_table_that_is_partial_by_design_is_no_finding(project, enum, code):
+    result = audit(project, code, enum)
+    assert result.status == 0 and "1 table checked" in result.out, result.out
+
+
+def test_parser_elsewhere_that_differs_on_most_members_has_its_own_words(project):
+    cases = "".join(f'case {word}: return "{word}";\n' for word in WORDS)
+    project.write("src/name.c", f"const char* name(enum word w) {{ switch (w) {{ {cases} }} }}")
+    parser = word_parser(zip(WORDS, reversed(WORDS), strict=True))
+    result = audit(project, parser, f"enum word {{ {', '.join(WORDS)} }};")
+    assert result.status == 0 and "they differ on 25 more" in result.out, result.out
+
+
+def test_number_as_a_key_does_not_keep_a_table_from_being_checked(project):
+    code = printer(RED="r", GREEN="g").replace("default", 'case 0: return "none"; default')
+    assert "1 enumerator of 'color': COLOR_BLUE" in audit(project, code).out

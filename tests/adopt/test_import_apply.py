@@ -245,3 +245,29 @@ def test_verify_contains_undefined_inputs_crashes_and_hangs(project, monkeypatch
     assert "name: read 3 cases; old and new agreed on 3 inputs" in said
     assert re.search(r"parse: read 2 cases; old and new agreed on \d+ inputs; on 2 more", said)
     assert "pitch: read 2 cases; not run: undefined reference to `elsewhere'" in said
+
+
+def test_verify_runs_a_file_that_needs_cpp20(project):
+    project.write(
+        "a.cpp",
+        """#include <span>
+        int first(std::span<int> all) { return all[0]; }
+        enum E { A, B };
+        int cost(E e) { switch (e) { case A: return 1; case B: return 2; default: return 0; } }
+        """,
+    )
+    assert "old and new agreed" in project.run("import", "a.cpp", "--verify").err
+
+
+def test_declaration_past_the_room_is_reported_and_the_rest_is_read(project, monkeypatch):
+    monkeypatch.setattr("enumsmith.importer.scanner._ROOM", 200)
+    project.write(
+        "a.c",
+        f"""const char* names[] = {{ {'"x", ' * 200} }};
+        enum e {{ A, B }};
+        int cost(enum e v) {{ switch (v) {{ case A: return 1; case B: return 2; }} return 0; }}
+        """,
+    )
+    said = project.run("import", "a.c").err
+    assert "a.c:1:23: warning: the file has too many" in said and "cost: read 2 cases" in said
+    assert "note: the file has too many" in project.run("audit", "a.c").err

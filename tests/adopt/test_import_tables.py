@@ -444,3 +444,90 @@ def test_what_cannot_be_kept_exactly_gets_a_warning(project, table, warning):
     project.write("a.c", (C_ENUM + table).encode())
     said = project.run("import", "a.c").err
     assert any("warning:" in line and warning in line for line in said.splitlines()), said
+
+
+def printer(kind, qualifier, start="static const char* name"):
+    cases = "".join(f'case {qualifier}{m}: return "{m.lower()}"; ' for m in ("Red", "Green"))
+    return f'{start}({kind} c) {{ switch (c) {{ {cases}default: return "?"; }} }}'
+
+
+PLAIN, SCOPED = "enum Color { Red, Green, Blue };\n", "enum class Color { Red, Green, Blue };\n"
+RIVALS = "enum { Blue, Green, Red };"
+UNFIT = {
+    "a class hides the enum": (
+        f"namespace n {{ {SCOPED} struct W {{ {SCOPED} {printer('n::Color', 'n::Color::')} }}; }}",
+        "'Color::Red' means something else",
+    ),
+    "a constant hides a member": (
+        PLAIN
+        + "struct W { static const int Red = 2; static const char* name(int); };\n"
+        + printer("int", "Color::", "const char* W::name"),
+        "'Red' means something else",
+    ),
+    "a base class hides a member": (
+        f"{PLAIN} struct B {{ {RIVALS} }}; struct W : public B {{ {printer('int', '')} }};",
+        "'Red' means something else",
+    ),
+    "a key from the global namespace": (
+        f"{PLAIN} struct W {{ {RIVALS} {printer('int', '::')} }};",
+        "more than one thing is called 'Red'",
+    ),
+    "an alias of another enum": (
+        "namespace o { enum Color { Blue, Green, Red }; }\n"
+        f"namespace p {{ {PLAIN} }} namespace r {{ using p::Color; {printer('int', 'Color::')} }}",
+        "more than one thing is called 'Color::Red'",
+    ),
+    "a parameter hides the type": (
+        SCOPED + printer("int", "(int)Color::").replace(" c)", " Color)").replace("(c)", "(Color)"),
+        "hides the type 'Color'",
+    ),
+    "a macro hides a member": (PLAIN + "#define Blue 7\n" + printer("int", ""), "a macro hides"),
+    "its own equality": (
+        SCOPED + "bool operator==(Color, Color);\n"
+        "bool warm(Color c) { return c == Color::Red || c == Color::Green; }",
+        "'operator==' of its own",
+    ),
+    "its own comparison": (
+        PLAIN + "static int stricmp(const char* a, const char* b)\n{\n  return *a - *b;\n}\n"
+        'Color parse(const char* s) { if (!stricmp(s, "red")) return Red;\n'
+        'if (!stricmp(s, "green")) return Green; return Blue; }',
+        "a meaning of their own",
+    ),
+    "a function that is a try": (
+        PLAIN + printer("int", "").replace("{", "try {", 1) + ' catch (...) { return ""; }',
+        "its whole body is a 'try'",
+    ),
+    "a constructor": (
+        PLAIN + "struct W { int n; W(Color c) { switch (c) {\n"
+        "case Red: n = 1; break; case Green: n = 2; break; } } };",
+        "it is a constructor",
+    ),
+    "a long function": (
+        PLAIN + printer("int", "").replace("{", "{" + " step(c, 1);" * 50, 1),
+        "only a small part of the function",
+    ),
+}
+
+
+@pytest.mark.parametrize(("code", "reason"), UNFIT.values(), ids=UNFIT)
+def test_table_whose_replacement_would_be_unfit_is_left(project, code, reason):
+    project.write("a.cpp", code.encode())
+    result = project.run("import", "a.cpp", "--tables-only")
+    assert result.status == 2 and reason in result.err, result.err
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"namespace a {{ inline namespace v {{ {SCOPED} }} }}"
+        + printer("a::Color", "a::v::Color::"),
+        f"namespace a {{ {SCOPED} }} namespace b = a;" + printer("b::Color", "b::Color::"),
+        f"struct B {{ {PLAIN} }}; struct D : B {{ {printer('Color', 'D::')} }};",
+        f"struct W {{ {printer('int', '')}\n{PLAIN} }};",
+    ],
+    ids=["inline namespace", "alias", "base class", "enum after its table"],
+)
+def test_other_spelling_of_the_same_members_is_taken(project, code):
+    project.write("a.cpp", code.encode())
+    assert project.run("import", "a.cpp", "-o", "s.yaml", "--apply").status == 0
+    project.compile("a.cpp", standard="c++17", flags=["-fsyntax-only"])

@@ -144,7 +144,8 @@ def _preprocess(file: FoundFile, compiler: Compiler) -> Preprocessed | None:
 def _read_headers(file: FoundFile, compiled: Preprocessed) -> None:
     lines = [0, *(file.line(include.end) for include in file.includes)]
     declarations = [token for line in lines for token in compiled.included.get(line, [])]
-    headers = FoundFile(Source(file.source.name), file.cpp)
+    headers = FoundFile(Source(file.source.name), file.cpp, declared=file.declared)
+    file.compiled_macros = compiled.definitions
     Scanner(headers, file.names, None, certain=True).scan(declarations)
     file.included_enums, file.aliases = headers.enums, headers.aliases
     file.structs, file.field_types = headers.structs, headers.field_types

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 
 from enumsmith.importer.syntax.found import FoundEnum, FoundEnumerator
 from enumsmith.model import naming
@@ -17,14 +18,15 @@ _LEADING = frozenset({"count", "num", "nr", "n", "nb", "max", "number", "last", 
 _BOUNDS = frozenset({"first", "last", "min", "max", "begin", "end", "start", "count", "num"})
 _OPPOSITES = {"max": {"min"}, "last": {"first"}, "end": {"begin", "start"}, "count": {"sum", "avg"}}
 _PLACEHOLDERS = """
-    none null nil invalid unknown undefined undef unspecified unspec unset uninitialized default
-    reserved unused dummy sentinel mask all any success ok noerror auto other"""
+    none null nil invalid bad unknown undefined undef unspecified unspec unset uninitialized default
+    reserved unused discarded dummy sentinel mask all any success ok noerror auto other"""
 _MINOR = frozenset(_PLACEHOLDERS.split())
 # At either end of a longer name, where `invalid` or `max` could well start a real member's.
-_MARKS = frozenset({"first", "last", "mask", "reserved", "unused", "sentinel"})
+_MARKS = frozenset({"first", "last", "mask", "reserved", "unused", "sentinel", "guard"})
 _COUNTS = frozenset({"count", "num", "nr", "size", "total", "max", "end"})
 
 
+@lru_cache(maxsize=32)
 def sentinels(enum: FoundEnum) -> set[str]:
     """The members that only count or bound the others."""
     words = own_words(enum)
@@ -46,6 +48,7 @@ def sentinels(enum: FoundEnum) -> set[str]:
     }
 
 
+@lru_cache(maxsize=32)
 def own_words(enum: FoundEnum) -> dict[str, list[str]]:
     """Each member's words in lower case, without those that most members start with."""
     split = {m.name: naming.snake_case(m.name).split("_") for m in enum.members}

@@ -15,6 +15,7 @@ from enumsmith.importer.syntax.found import (
     StructFields,
 )
 from enumsmith.importer.syntax.tokens import (
+    Path,
     Token,
     Tokens,
     after_angles,
@@ -22,6 +23,7 @@ from enumsmith.importer.syntax.tokens import (
     find,
     outer,
     path,
+    split,
     text_at,
     texts,
     without_attributes,
@@ -30,8 +32,14 @@ from enumsmith.importer.syntax.tokens import (
 _NAMESPACE_MACRO = re.compile(r"NAMESPACE|(^|_)NS_(BEGIN|END)|(BEGIN|END)_NS")
 _CLOSING_MACRO = re.compile(r"END|CLOSE|EXIT|FOOTER")
 _SPECIFIERS = frozenset({"static", "const", "constexpr", "inline", "extern"})
+_BEFORE_LENDER = frozenset({"public", "protected", "private", "virtual", "namespace", "enum"})
 _STOPS = frozenset({";", "{", "}", "(", ":", INCLUDE})
 _DEEPEST = 100
+# A function with none of these holds no table, and looks nothing up.
+_SIGNS = frozenset({"switch", "for", "==", "!=", "&", "!", "[", "{", ".", "->", "StringSwitch"})
+# For the tokens of a file's enums, lists and such functions. More would not fit in a gigabyte.
+_ROOM = 1_200_000
+_ENUM_WEIGHT = 3
 
 
 @dataclass
@@ -60,6 +68,7 @@ class Scanner:
         self.start = 0  # Of the declaration at hand.
         self.lead: int | None = None  # Of a class that it began by defining.
         self.lead_fields: StructFields | None = None
+        self.room = _ROOM
 
     def scan(self, tokens: Tokens) -> None:
         self.tokens, index = tokens, 0
@@ -139,6 +148,9 @@ class Scanner:
             if is_type and {"class", "struct", "union"} & set(words):
                 return self._open(index, self._class(head, index), is_class=True)
         end = closing(self.tokens, index)
+        if bracket:
+            self.file.declared.functions.add(head[bracket - 1].text)
+            functions.note(self.file, head)
         if self.written is not None and index + 1 < end < len(self.tokens):
             if bracket is None:
                 self._array(index, end)
@@ -147,8 +159,18 @@ class Scanner:
         self._end(end)
         return end
 
+    def _has_room(self, index: int, size: int) -> bool:
+        if size > self.room:
+            text = "the file has too many or too large enums, lists and tables to read them all"
+            at = self.file.at(self.tokens[index])
+            self.file.too_large = self.file.too_large or Remark(at, text)
+            return False
+        self.room -= size
+        return True
+
     def _open(self, index: int, scope: Scope, *, is_class: bool) -> int:
         self.blocks.append(_Block(self.scope, self.start, is_class, index))
+        self.file.declared.paths.update(scope.path[: end + 1] for end in range(len(scope.path)))
         self.scope, self.start, self.lead = scope, index + 1, None
         return index
 
@@ -158,6 +180,8 @@ class Scanner:
         named = [i for i in named if head[i - 1].text in ("namespace", "::")]
         parts = tuple(head[i].text for i in named if head[i].text != "inline")
         if text_at(head, keyword - 1) == "inline" or not parts:
+            if parts and self.scope.path:
+                self.file.declared.aliases[self.scope.path + parts] = self.scope.path
             return self.scope._replace(unnamed=True)
         unnamed = self.scope.unnamed or len(parts) < len(named)
         return self.scope._replace(namespace=self.scope.namespace + parts, unnamed=unnamed)
@@ -171,11 +195,19 @@ class Scanner:
         start = len(named) - 1
         while start > 1 and named[start - 1].text == "::":
             start -= 2
+        own = tuple(texts(named[start::2]))
+        for base in split(head[(find(head, ":", start=keyword) or len(head)) + 1 :], ","):
+            self._borrow(self.scope.path + own, base[: find(base, "<")])
         return self.scope._replace(
-            classes=self.scope.classes + tuple(texts(named[start::2])),
+            classes=self.scope.classes + own,
             public=self.scope.public and head[keyword].text != "class" and bool(named),
             template=self.scope.template or "template" in texts(self.tokens[self.start : index]),
         )
+
+    def _borrow(self, scope: Path, lender: Tokens) -> None:
+        if name := path([token for token in lender if token.text not in _BEFORE_LENDER]):
+            known = self.file.declared.borrowed.setdefault(scope, [])
+            known += [name] * (name not in known)
 
     def _enum(self, index: int) -> int:
         tokens = self.tokens
@@ -187,19 +219,26 @@ class Scanner:
             return end
         last = next((i for i in outer(tokens, end + 1) if tokens[i].text in (";", "{", "}")), end)
         last = last if tokens[last].text == ";" else end
+        if not self._has_room(index, _ENUM_WEIGHT * (last - self.start)):
+            self._end(last)
+            return last
         parts = enums.Declaration(
             tokens[self.start - 1].end if self.start else 0,
             tokens[self.start : index],
             tokens[index : end + 1],
             tokens[end + 1 : last + 1],
         )
-        self.file.enums.append(
-            enums.read(self.file, parts, self.scope, self.names, certain=self.certain)
-        )
+        enum = enums.read(self.file, parts, self.scope, self.names, certain=self.certain)
+        self.file.enums.append(enum)
+        members = enum.by_name if enum.kind != "class" else ()
+        names = filter(None, [enum.name, enum.tag, *members])
+        self.file.declared.paths.update((*enum.scope.path, name) for name in names)
         self._end(last)
         return last
 
     def _array(self, index: int, end: int) -> None:
+        if not self._has_room(index, end - self.start):
+            return
         first = self.tokens[self.start if self.lead is None else self.lead]
         last = self.tokens[end + (text_at(self.tokens, end + 1) == ";")]
         head, body = self.tokens[self.start : index], self.tokens[index + 1 : end]
@@ -211,6 +250,9 @@ class Scanner:
             self.file.arrays.append(array)
 
     def _function(self, index: int, end: int) -> None:
+        is_plain = _SIGNS.isdisjoint(token.text for token in self.tokens[index + 1 : end])
+        if is_plain or not self._has_room(index, end - self.start):
+            return
         before = self.tokens[self.start - 1].end if self.start else 0
         head, body = self.tokens[self.start : index], self.tokens[index : end + 1]
         function = functions.read(self.file, head, body, self.scope, self.written or [], before)
@@ -227,8 +269,16 @@ class Scanner:
             self._name_type(tokens[-1], tokens[1:-1])
         elif tokens[0].text == "using" and equals == 2:
             self._name_type(tokens[1], tokens[3:])
+        elif tokens[0].text == "using":
+            if tokens[1].text in _BEFORE_LENDER:
+                self._borrow(scope, tokens[1:])
+            elif target := path(tokens[1:]):
+                self.file.declared.aliases[(*scope, target[-1])] = target
+        elif tokens[0].text == "namespace" and (target := path(tokens[3:])):
+            self.file.declared.aliases[(*scope, tokens[1].text)] = target
         elif equals and {"const", "constexpr"} & set(texts(tokens[:equals])):
             key = (*scope, tokens[equals - 1].text)
+            self.file.declared.paths.add(key)
             again, self.names.values[key] = key in self.names.values, None
             declared = [token for token in tokens[: equals - 1] if token.text not in _SPECIFIERS]
             kind = self.names.type(declared, scope)
@@ -236,7 +286,7 @@ class Scanner:
                 value = self.names.evaluate(tokens[equals + 1 :], scope)
                 if not again and (kind or texts(declared) == ["auto"]):
                     self.names.values[key] = constants.converted(value.number, kind or value.type)
-        elif self.written is not None:
+        else:
             functions.note(self.file, tokens)
         if self.blocks and self.blocks[-1].is_class and tokens[-1].is_name and len(tokens) < 8:
             self.file.field_types.setdefault(tokens[-1].text, []).append(tokens[:-1])
@@ -244,6 +294,7 @@ class Scanner:
     def _name_type(self, name: Token, tokens: Tokens) -> None:
         if target := path(tokens):
             self.file.aliases[name.text] = target
+            self.file.declared.aliases[(*self.scope.path, name.text)] = target
         key, kind = (*self.scope.path, name.text), self.names.type(tokens, self.scope.path)
         self.names.types[key] = kind if self.names.types.get(key, kind) == kind else None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from enumsmith.diagnostics import Diagnostic
 from enumsmith.importer import pairing
 from enumsmith.importer.forms import (
     chain,
@@ -32,6 +33,7 @@ _LONGEST_ACCESSOR = 400  # In tokens, besides the array.
 class Surveyed(NamedTuple):
     tables: list[FoundTable]  # An array comes before the functions that read it.
     ignored: int
+    unread: list[Diagnostic]
 
 
 def survey(files: Sequence[FoundFile], index: pairing.EnumIndex) -> Surveyed:
@@ -53,7 +55,9 @@ def survey(files: Sequence[FoundFile], index: pairing.EnumIndex) -> Surveyed:
                     table.rows = [row._replace(key=row.meant or row.key) for row in table.rows]
                 table.enum = table.enum or index.of_table(table)
             tables += kept
-    return Surveyed(tables, ignored)
+    too_large = filter(None, (file.too_large for file in files))
+    hint = "this is the first that was not read; split the file"
+    return Surveyed(tables, ignored, [Diagnostic(*why, hint, "warning") for why in too_large])
 
 
 def _of_function(function: FoundFunction) -> list[FoundTable]:

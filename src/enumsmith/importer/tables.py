@@ -15,11 +15,12 @@ from enumsmith.importer.syntax.found import (
     Scope,
 )
 from enumsmith.importer.syntax.statements import Statements
-from enumsmith.importer.syntax.tokens import Path, Token, Tokens
+from enumsmith.importer.syntax.tokens import Path, Token, Tokens, lex, texts
 from enumsmith.model.integers import IntegerType
 
 CellForm = Literal["text", "bool", "char", "integer", "real", "code"]
 HOLE = "\0"  # In `Frame.found`, the place of the cell or the member.
+_MOST_CODE, _MOST_CODE_A_ROW = 250, 10  # In tokens.
 
 
 class FoundCell(NamedTuple):
@@ -34,6 +35,7 @@ class FoundRow(NamedTuple):
     cell: FoundCell | None  # None if the key takes the unknown path, or has logic.
     condition: str | None = None
     meant: Path | None = None  # The name that a macro for a key stands for.
+    is_rooted: bool = False  # The key starts with `::`.
     logic: bool = False
     shared: bool = False  # It shares its statements with the key before.
     overwritten: bool = False  # It lacks its `break`.
@@ -84,7 +86,9 @@ class FoundTable:
     # What only `audit` asks.
     mentioned: frozenset[str] = frozenset()  # The names and texts outside its rows.
     fallback: Statements = ()  # The unknown path.
+    has_default: bool = False
     has_unnamed_keys: bool = False
+    numbers: set[int] = field(default_factory=set)  # Keys that are written as numbers.
     goes_on: bool = False  # The function does more with the cell than hand it over.
     changes_input: bool = False
     offset: int | None = None  # Of an array in order: the number that its first entry is for.
@@ -126,18 +130,33 @@ def attempt(table: FoundTable, recognise: Callable[[], Frame]) -> FoundTable:
         if table.file.is_for_audit and not table.array:
             return table
         _check_function(table.function)
-        table.frame = recognise()
+        frame = recognise()
+        _check_share(table, frame)
+        table.frame = frame
     except Left as left:
         table.frame = left.with_traceback(None)
     return table
 
 
+def _check_share(table: FoundTable, frame: Frame) -> None:
+    """The rest of the function moves into the schema, which is no place for a long one."""
+    rest = lex(f"{frame.prologue}\n{frame.found or ''}\n{frame.unknown}")
+    if len(rest) > _MOST_CODE + _MOST_CODE_A_ROW * len(table.rows):
+        raise Left(table.at, "the table is only a small part of the function")
+
+
 def _check_function(function: FoundFunction) -> None:
     file, span = function.file, function.span
+    if (*function.scope.classes, *function.name)[-2:-1] == function.name[-1:]:
+        raise Left(function.at, "it is a constructor or a destructor")
     if function.by_macro:
         raise Left(function.at, "a macro writes the function")
     if any(token.guards != function.guards for token in function.head):
         raise Left(function.at, "its signature depends on an #if")
+    if not function.returns and not function.name[-1].startswith("operator"):
+        raise Left(function.at, "its signature is not of a form that can be read")
+    if "try" in texts(function.head):
+        raise Left(function.at, "its whole body is a 'try'")
     if "goto" in function.words:
         raise Left(function.at, "it has a 'goto'")
     if "__cplusplus" in file.source.text[span.start : span.end]:

@@ -12,6 +12,7 @@ from enumsmith.importer.tables import FoundTable
 from enumsmith.model.naming import fold_case
 
 _MOST_PRINTERS = 20
+_MOST_SLIPS = 4
 
 
 class Wording(NamedTuple):
@@ -76,7 +77,12 @@ def _check_pair(printers: Sequence[Vocabulary], parser: Vocabulary) -> Findings:
     faults = list(_disagreements(printer, parser))
     for fault in faults[:1]:
         more = f"; they differ on {counted(len(faults) - 1, 'more member')}" if faults[1:] else ""
-        yield fault._replace(message=fault.message + more)
+        # A parser in another file that differs on most of a long list has words of its own.
+        is_apart = fault.at and fault.at.source.name != parser.words[0].at.source.name
+        is_meant = is_apart and 2 * len(faults) > max(len(spelt), 2 * _MOST_SLIPS)
+        yield fault._replace(
+            message=fault.message + more, severity="note" if is_meant else "warning"
+        )
 
 
 def _disagreements(printer: Vocabulary, parser: Vocabulary) -> Findings:

@@ -138,9 +138,8 @@ def _length(table: FoundTable, held: Elements, enum: FoundEnum) -> Findings:
         hint = f"line {table.file.line(joined[0].start)} may lack a comma"
     for members in filter(None, (major, minor)):
         message = f"{start}, too few for {quote(enum.title)}: none for {listed(members)}"
-        yield finding(
-            table.at, message, hint, minor=members is minor or len(members) > len(entries)
-        )
+        is_part = len(members) > len(entries) or (len(members) > 2 and _is_fenced(table, held))
+        yield finding(table.at, message, hint, minor=members is minor or is_part)
     last = max((n for name, n in numbers.items() if name not in sentinels), default=0) - offset
     after = [name for name, n in numbers.items() if n - offset == last + 1]
     for entry in entries[max(last + 1, 0) :]:
@@ -158,6 +157,14 @@ def _is_handled(member: FoundEnumerator, array: FoundArray) -> bool:
     return any(
         re.search(rf"(?:==|!=|case) (?:\w+ :: )*{re.escape(member.name)}\b", own) for own in code
     )
+
+
+def _is_fenced(table: FoundTable, held: Elements) -> bool:
+    """Whether an array of data is for a range, whose last member is a bound where it is read."""
+    if table.is_text or not table.rows:
+        return False
+    bound = re.compile(rf"(?:<=|>) (?:\w+ :: )*{re.escape(table.rows[-1].key[-1])}\b")
+    return any(bound.search(" ".join(texts(user.body))) for user in held.array.users)
 
 
 def _marks_end(label: str, enum: FoundEnum, sentinels: list[str]) -> bool:

@@ -14,6 +14,7 @@ from enumsmith.model import naming
 from enumsmith.model.naming import fold_case
 
 _MOST_NAMED = 40
+_MOST_UNPARSED = 10  # A parser that lacks more is for one kind of member, such as keywords.
 PLACEHOLDERS = frozenset(
     {"", "unknown", "invalid", "reserved", "unused", "undefined", "none", "na"}
 )
@@ -75,7 +76,10 @@ def absent(
 
 def missing(table: FoundTable, enum: FoundEnum) -> Findings:
     covered = {value_of(enum, case) for case in table.rows}
-    covered |= {member.value for member in enum.members if member.name in table.mentioned}
+    # The rest of a larger function may deal with the others.
+    named = table.function.words if table.embedded and table.function else table.mentioned
+    covered |= {member.value for member in enum.members if member.name in named}
+    covered |= {member.value for member in enum.members if member.number in table.numbers}
     major, minor = absent(enum, covered)
     minor = [member for member in minor if not roles.is_padding(member)]
     # The unknown path may be the way that the last member gets its label.
@@ -103,16 +107,21 @@ def _purpose(
     reasons = {
         "it covers no more than half of the enum": len(lacking) >= max(len(covered), 3),
         "it takes only a part of the enum": table.parses
-        and 2 * len(lacking) > max(len(covered), 4),
+        and (2 * len(lacking) > max(len(covered), 4) or len(lacking) > _MOST_UNPARSED),
         "it sorts values into groups": classifies(table),
+        "its texts are pieces of a message": all(_is_piece(row.label) for row in table.rows),
         "it hands other values on to more code": _delegates(table),
         "the enum holds several lists of constants": not enum.name
         and len(set(written)) < len(written),
         "these are the bits of which the others are made": len(lacking) > 2 and lacking == one_bit,
         "it is a detail of a larger function": (table.embedded or table.goes_on)
-        and bool(table.fallback),
+        and bool(table.fallback or table.has_default),
     }
     return next((f"{why}, so this may be meant" for why, holds in reasons.items() if holds), None)
+
+
+def _is_piece(label: str | None) -> bool:
+    return bool(label and label.endswith(": "))
 
 
 def _delegates(table: FoundTable) -> bool:
@@ -165,11 +174,11 @@ def repeated(table: FoundTable, enum: FoundEnum) -> Findings:
 def _is_meant(table: FoundTable, enum: FoundEnum, label: str, names: list[str]) -> bool:
     """Whether one text may well be right for two members. A line that was copied keeps its text."""
     bare, words = squeezed(label), roles.own_words(enum)
-    if bare in PLACEHOLDERS and (bare or not label):
+    if (bare in PLACEHOLDERS and (bare or not label)) or _is_piece(label):
         return True
     if table.embedded or any(roles.is_minor(words[name], enum, at_end=False) for name in names):
         return True
-    if len(bare) > 2 and all(bare in squeezed(name) for name in names):
+    if all(bare in (squeezed(name) if len(bare) > 2 else word_ends(name)) for name in names):
         return True
 
     def echoes(text: str, name: str) -> bool:

@@ -13,18 +13,18 @@ from enumsmith.importer.syntax.found import FoundEnum, FoundFile, Left
 from enumsmith.importer.syntax.tokens import PLAIN_COMMENT, Tokens, lex
 from enumsmith.importer.tables import FoundTable
 from enumsmith.model.integers import INTEGER_TYPES
-from enumsmith.targets.c.syntax import CPP_KEYWORDS
 
 _ENUM = re.compile(r"enum\b[^;{}()]{0,200}\{([^{}]*)\}[^;{}]{0,200}")
 _MACRO_FOR_MEMBERS = re.compile(r"#\s*include|^\s*\w+\s*\(|^\s*[A-Z_]+\s*$", re.MULTILINE)
-
-
+_KEYWORDS = """
+    enum class struct typedef const static inline constexpr extern volatile using sizeof static_cast
+    signed unsigned char short int long bool true false size_t if else"""
+_NO_NAMES = frozenset([*_KEYWORDS.split(), *INTEGER_TYPES])
 _MOST_HEADERS = 20
 
 
 def _words(declaration: str) -> set[str]:
-    found = set(re.findall(r"[A-Za-z_]\w*", PLAIN_COMMENT.sub("", declaration)))
-    return found - CPP_KEYWORDS - INTEGER_TYPES.keys() - {"size_t"}
+    return set(re.findall(r"[A-Za-z_]\w*", PLAIN_COMMENT.sub("", declaration))) - _NO_NAMES
 
 
 class Library:
@@ -125,7 +125,7 @@ def tables(source: Source, library: Library) -> Surveyed:
     )
     text = signs.wanted_part(source.text, known)
     if text is None:
-        return Surveyed([], 0)
+        return Surveyed([], 0, [])
     file = library.read(source, text, preprocess=False)
     found = survey([file], _LazyIndex(file, library, ()))
     if doubtful := _doubtful(found.tables):

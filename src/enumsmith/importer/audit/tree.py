@@ -125,10 +125,11 @@ def _as_skipped(failure: Error, severity: Severity) -> list[Diagnostic]:
 def audit_file(source: Source, library: gathering.Library) -> Outcome:
     outcome = Outcome()
     try:
-        tables, outcome.ignored = gathering.tables(source, library)
+        tables, outcome.ignored, unread = gathering.tables(source, library)
     except Error as failure:
         outcome.unread += _as_skipped(failure, "note")
         return outcome
+    outcome.unread += [one._replace(severity="note") for one in unread]
     for table in tables:
         is_detail = (
             table.embedded and not table.is_text and not any(r.overwritten for r in table.rows)
@@ -159,6 +160,6 @@ def _why_not(table: FoundTable) -> str | None:
         return "its enum is in none of the files, or its keys are macros"
     if enum.hidden:
         return enum.hidden.text
-    if table.has_unnamed_keys or not table.rows:
+    if table.has_unnamed_keys or (table.numbers and enum.number_doubt) or not table.rows:
         return "not all of its cases are enumerators"
     return None

@@ -112,8 +112,8 @@ def input_of(function: FoundFunction, test: Comparison) -> tuple[str, str | None
         )
         raise function.left(test.stranger, reason)
     for name in function.words & {"strcmp", "memcmp", "strncmp", *_FOLDING}:
-        is_own = any(other.name[-1] == name for other in function.file.bodies)
-        if is_own or any(d.text for d in function.file.definitions.get(name, ())):
+        file = function.file
+        if name in file.declared.functions or any(d.text for d in file.definitions.get(name, ())):
             raise Left(function.at, f"these files give '{name}' a meaning of their own")
     text = parts.pure_input(function, test.subject)
     if test.kind == "sized":

@@ -70,6 +70,8 @@ class Dispatch:
             return None
         table = tables.of_function(function, self.start)
         table.embedded = self.embedded
+        if self.embedded:  # The function may hold several.
+            table.lines, table.at = (*table.lines, table.at.line), function.file.at(self.start)
         table.type = functions.declared_type(function, self.input)
         table.goes_on = len(model.route.steps) > 2 or (
             function.is_void and bool(model.target) and len(model.route.steps) > 1
@@ -86,6 +88,8 @@ class Dispatch:
                         logic=id(arm) in odd, shared=arm.shared, overwritten=arm.overwritten
                     )
                 )
+            elif (number := parts.cell(None, arm.key)) and number.form == "integer":
+                table.numbers.add(int(number.text, 0))
             else:
                 table.has_unnamed_keys = True
         return table

@@ -77,7 +77,9 @@ def row(
 ) -> FoundRow:
     """`tokens` are the key's, and `outer` the #ifs around the whole table."""
     guards = tokens[0].guards[len(outer) :]
-    return FoundRow(file.at(tokens[0]), name, cell, condition(guards), path(uncast(tokens)))
+    bare = uncast(tokens)
+    is_rooted = text_at(bare, 0) == "::"
+    return FoundRow(file.at(tokens[0]), name, cell, condition(guards), path(bare), is_rooted)
 
 
 def cell(function: FoundFunction | None, tokens: Tokens) -> FoundCell | None:
@@ -124,7 +126,7 @@ def is_pure(tokens: Tokens) -> bool:
 def pure_input(function: FoundFunction, tokens: Tokens) -> str:
     kind = functions.declared_type(function, tokens)
     if not is_pure(tokens) or "volatile" in texts(kind):
-        reason = f"{quote(spell(tokens))} is evaluated more than once, and may have an effect"
+        reason = f"{quote(spell(tokens))} may have an effect, and might not be evaluated as often"
         raise function.left(tokens[0], reason)
     return copying.code(function, tokens)
 

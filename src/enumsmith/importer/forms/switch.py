@@ -55,6 +55,7 @@ def read(function: FoundFunction, block: Statements, index: int) -> FoundTable |
         table = tables.of_function(function, switch.tokens[0])
     if table is None:
         return None
+    table.has_default = bool(defaults)
     if hidden:
         name = parts.written(function, hidden.tokens[:1])
         table.doubt = Remark(function.file.at(hidden.tokens[0]), f"{quote(name)} may hide cases")

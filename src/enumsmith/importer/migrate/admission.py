@@ -24,13 +24,15 @@ def admit(table: FoundTable) -> None:
     _drop_hidden_rows(table)
     if isinstance(table.frame, Frame):
         _check_casts(table, table.frame)
+        _check_equality(table, table.frame)
 
 
 def _check_labels_only(table: FoundTable, left: Left) -> None:
     """Where no function can be replaced, texts that are surely their members' can be taken."""
     enum = table.enum
     is_listed = table.embedded or (table.function is None and table.array is not None)
-    is_clear = not (table.doubt or table.has_unnamed_keys or any(r.overwritten for r in table.rows))
+    has_other_keys = table.has_unnamed_keys or table.numbers
+    is_clear = not (table.doubt or has_other_keys or any(r.overwritten for r in table.rows))
     if table.doubt and table.function is None:
         raise Left(*table.doubt)
     if not (is_listed and is_clear and table.is_text and enum and enum.name and enum.scope.public):
@@ -110,6 +112,12 @@ def _first_of_each(
     return list(kept.values())
 
 
+def _check_equality(table: FoundTable, frame: Frame) -> None:
+    name = table.enum.name if table.enum else None
+    if frame.compares and name in table.file.declared.compared:
+        raise Left(table.at, f"'{name}' may have an 'operator==' of its own")
+
+
 def _check_casts(table: FoundTable, frame: Frame) -> None:
     enum = table.enum
     is_scoped = enum is not None and enum.kind == "class"
@@ -127,6 +135,8 @@ def _check_casts(table: FoundTable, frame: Frame) -> None:
     if is_scoped and not table.parses:
         # The cases name the members, so the input must first become the enum.
         assert table.function
+        if enum.name in table.function.variables:
+            raise Left(table.at, f"a variable in it hides the type {quote(enum.name)}")
         given = functions.integer_type(table.function, table.type)
         held = INTEGER_TYPES.get(enum.underlying or INT.name)
         if not (given and held and given.bits <= held.bits):

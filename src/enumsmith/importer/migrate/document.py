@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from enumsmith import targets
 from enumsmith.diagnostics import Report, Source
-from enumsmith.importer.migrate import columns, items, placement
+from enumsmith.importer.migrate import columns, items, placement, spelling
 from enumsmith.importer.migrate.columns import CellEnum
 from enumsmith.importer.migrate.members import Described
 from enumsmith.importer.migrate.placement import Layout, Place
@@ -103,8 +103,12 @@ class Drafter:
         for subject, enum in described.items():
             for table in subject.tables:
                 other = described[cell_enums[table]] if table in cell_enums else None
+                target = _cell_enum(other) if other else None
+                spelling.check_keys(table, subject)
+                if other and target:
+                    spelling.check_cells(table, other.subject)
                 if table not in enum.sheet.by_label:
-                    enum.add_column(table, _cell_enum(other) if other else None)
+                    enum.add_column(table, target)
         return list(described.values())
 
 

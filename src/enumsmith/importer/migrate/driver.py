@@ -50,6 +50,10 @@ def trial(table: FoundTable, subject: Subject) -> Trial:
     root = re.match(r"[\s*]*(\w*)", input_)
     if "(" in input_ or not root or root[1] not in function.parameters:
         raise Uncallable(f"its input, {quote(frame.input)}, is no parameter")
+    head = texts(function.head)
+    is_in_class = function.scope.classes and not {"static", "friend"} & set(head)
+    if is_in_class or "const" in head[len(head) - head[::-1].index(")") :]:
+        raise Uncallable("it needs an object of its class")
     arguments = [_argument(n, kind, n == root[1], table) for n, kind in function.parameters.items()]
     returns = functions.bare_type(function.returns)
     result: Literal["none", "value", "address"] = "value"

@@ -32,6 +32,8 @@ def migrate(sources: list[Source], compiler: Compiler, request: Request, tell: T
     home = os.path.realpath(os.path.dirname(request.output or "") or ".")
     drafter = Drafter(files, EnumIndex(files), layout, home)
     surveyed = survey(files, drafter.index)
+    for unread in surveyed.unread:
+        tell(unread)
     chooser = Selection(files, surveyed.tables, request, tell)
     tables, draft = _accept([], chooser.tables(), drafter, tell)
     verdicts: dict[FoundTable, str] = {}
@@ -90,8 +92,9 @@ def _accept(
                 if isinstance(piece, FoundEnum)
                 else quote(piece.name)
             )
+            is_clash = accepted and _fits_alone(piece, drafter)
             hint = why.hint or (
-                "try it in another schema, with --enum or --table" if accepted else None
+                "try it in another schema, with --enum or --table" if is_clash else None
             )
             tell(selection.left(what, Left(piece.at, why.reason, hint)))
             return accepted, None
@@ -99,6 +102,14 @@ def _accept(
     accepted, first = _accept(accepted, batch[:half], drafter, tell)
     accepted, second = _accept(accepted, batch[half:], drafter, tell)
     return accepted, second or first
+
+
+def _fits_alone(piece: Piece, drafter: Drafter) -> bool:
+    try:
+        drafter.draft([piece])
+    except Left:
+        return False
+    return True
 
 
 def _ownable(draft: Draft, drafter: Drafter, tell: Tell) -> frozenset[FoundEnum]:

@@ -25,6 +25,7 @@ _SANITIZERS = [
     "-fno-sanitize-recover=all",
 ]
 _SANITIZER_OPTIONS = f"exitcode={_UNDEFINED_STATUS}:symbolize=0:detect_leaks=0"
+_NEEDS_LATER = re.compile(r"\bstd\b|concept|requires|const(eval|init)|<=>|char8_t|\+\+2[0a]")
 _CALL = re.compile(rb"\n@@ (\d+) (.*?) @@", re.DOTALL)
 
 UNDEFINED, HANG = "undefined behaviour", "no end"
@@ -61,6 +62,9 @@ def build(source: Path, cpp: bool, options: Sequence[str]) -> Path:
         str(program),
     ]
     complaint = _complaint([*common, *_SANITIZERS])
+    if complaint and cpp and _NEEDS_LATER.search(complaint):
+        common[1] = "-std=gnu++20"
+        complaint = _complaint([*common, *_SANITIZERS])
     if complaint and re.search("san|undefined reference", complaint):
         complaint = _complaint(common)
     if complaint:

@@ -12,6 +12,7 @@ from enumsmith.importer.tables import FoundTable
 
 Tell = Callable[[Diagnostic], None]
 _MOST_ROWS = 100_000  # More would not fit in a schema.
+_MOST_TABLES = 5_000
 
 
 class Request(NamedTuple):
@@ -63,7 +64,7 @@ class Selection:
             table.array for table in self.found if table.replaced and self._is_wanted(table)
         }
         has_reader = {table.array for table in self.found if table.function}
-        chosen, parts = [], []
+        chosen, parts, told = [], [], set()
         for table in filter(self._is_wanted, self.found):
             if table.function is None and table.array and table.array in replaced:
                 continue
@@ -81,13 +82,19 @@ class Selection:
                 admission.admit(table)
                 chosen.append(table)
             except Left as why:
-                if table.function or not table.array or table.array not in has_reader:
+                # A function that reads several arrays is left once.
+                is_told = table.function in told and not table.embedded
+                told.add(table.function or table)
+                if not is_told and (
+                    table.function or not table.array or table.array not in has_reader
+                ):
                     why.hint = why.hint or (
                         advice.preprocessor_hint(table.file) if table.doubt else None
                     )
                     self.tell(left(quote(table.name), why))
         self._tell_parts(parts)
-        _check_size(sum(len(table.rows) for table in chosen))
+        _check_size(sum(len(table.rows) for table in chosen), "cases", _MOST_ROWS)
+        _check_size(len(chosen), "tables", _MOST_TABLES)
         return self._without_spare_labels(
             sorted(chosen, key=lambda t: (not t.replaced, -len(t.rows)))
         )
@@ -155,14 +162,14 @@ class Selection:
             for at, what in file.skipped:
                 if not request.enums:
                     self.tell(Diagnostic(at, f"left {what}", None, "warning"))
-        _check_size(sum(len(enum.members) for enum in chosen))
+        _check_size(sum(len(enum.members) for enum in chosen), "members", _MOST_ROWS)
         # Of an enum that is declared in several branches of an #if, the compiled one comes first.
         return sorted(chosen, key=lambda enum: not enum.compiled)
 
 
-def _check_size(rows: int) -> None:
-    if rows > _MOST_ROWS:
-        message = f"found {rows:,} members or cases; the limit for one schema is {_MOST_ROWS:,}"
+def _check_size(count: int, what: str, most: int) -> None:
+    if count > most:
+        message = f"found {count:,} {what}; the limit for one schema is {most:,}"
         raise error(None, message, "choose some with --enum or --table")
 
 

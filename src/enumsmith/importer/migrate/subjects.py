@@ -43,13 +43,16 @@ class Subject:
         """Why a switch over all the members of the declaration might not be right."""
         if self.enum is None or self.enum.hidden:
             return self.enum.hidden if self.enum else None
+        for table in self.tables:
+            if table.replaced and table.file is self.file and table.at.line < self.at.line:
+                return Remark(self.at, f"it is declared after {quote(table.name)}")
         named = {self.value_of(row.key[-1]) for table in self.tables for row in table.rows}
         for member in self.enum.members:
             if self.tables and member.may_be_alias and member.value not in named:
                 return Remark(member.at, f"{quote(member.name)} has no case, and may be an alias")
         return None
 
-    @property
+    @cached_property
     def namespace(self) -> Path:
         """Generated functions go into the enum's namespace, so it is that of the old ones."""
         homes = [table.replaced.scope.namespace for table in self.tables if table.replaced]

@@ -1,15 +1,18 @@
 """What the reader finds in a file."""
 
 import re
+from array import array
 from bisect import bisect_right
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Position, Source
 from enumsmith.importer.syntax.constants import KnownNames
 from enumsmith.importer.syntax.directives import IncludeLine, MacroDefinition
+from enumsmith.importer.syntax.lookup import Declared
 from enumsmith.importer.syntax.statements import Statement, declares, parse, walk
 from enumsmith.importer.syntax.tokens import Guard, Path, Token, Tokens, find, lex, split, texts
 from enumsmith.model.conditions import all_of
@@ -71,6 +74,7 @@ class FoundFile:
     structs: dict[str, "StructFields"] = field(default_factory=dict)
     field_types: dict[str, list[Tokens]] = field(default_factory=dict)  # Of any struct's fields.
     skipped: list[Remark] = field(default_factory=list)  # Enums.
+    too_large: Remark | None = None  # The first declaration that there was no room to read.
     unread: list[int] = field(default_factory=list)  # Offsets of directives that have no tokens.
     opening: int = 0  # Where the lines of its include guard end.
     aliases: dict[str, Path] = field(default_factory=dict)  # Of types.
@@ -79,9 +83,11 @@ class FoundFile:
     )  # Also the others'.
     declarations: list[Extent] = field(default_factory=list)  # All at namespace level.
     functions: dict[str, set[str]] = field(default_factory=dict)  # With their parameters' words.
+    declared: Declared = field(default_factory=Declared)
     includes: list[IncludeLine] = field(default_factory=list)
     include_guard: str | None = None
     own_macros: dict[str, list[MacroDefinition]] = field(default_factory=dict)
+    compiled_macros: Mapping[str, list[MacroDefinition]] = field(default_factory=dict)
     changed_macros: dict[str, int] = field(default_factory=dict)  # Where each last changes.
     names: KnownNames = field(default_factory=KnownNames)
     is_for_audit: bool = False  # No function of it is going to be replaced.
@@ -93,8 +99,9 @@ class FoundFile:
         return not _SOURCE_SUFFIX.search(self.source.name)
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self.source.text))]
+    def _line_starts(self) -> Sequence[int]:
+        ends = (found.end() for found in re.finditer("\n", self.source.text))
+        return array("I", chain([0], ends))  # A list would take ten times the memory.
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -136,6 +143,12 @@ class FoundFile:
             if inside and inside[-1].text is not None:
                 found[name] = inside[-1]
         return found
+
+    def replaces(self, name: str, offset: int) -> bool:
+        """Whether a macro makes something else of a plain name there."""
+        known = self.compiled_macros.get(name) or self.definitions.get(name, [])
+        text = next((d.text for d in reversed(known) if d.start < offset), None)
+        return text is not None and not text.startswith("(") and texts(lex(text)) != [name]
 
     def is_ignored(self, *lines: int) -> bool:
         """Whether a comment on one of these lines, or just above, says to pass over a table."""

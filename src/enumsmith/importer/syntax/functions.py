@@ -70,7 +70,6 @@ def read(
         return None
     start, name = _name(head, bracket)
     end = closing(head, bracket)
-    note(file, head)
     signature = _as_written(file, written, before, head[start], body[0])
     arrow = find(head, "->", start=end + 1)
     return FoundFunction(
@@ -90,8 +89,10 @@ def read(
 
 
 def note(file: FoundFile, head: Tokens) -> None:
-    """Remember a name that a generated function must not take."""
+    """Remember a name that a generated function must not take, and types with their own `==`."""
     bracket = find(head, "(")
+    if bracket and head[bracket - 1].text == "==":
+        file.declared.compared.update(texts(head[bracket:]))
     if bracket and "string" in head[bracket - 1].text:
         file.functions.setdefault(head[bracket - 1].text, set()).update(texts(head[bracket:]))
 

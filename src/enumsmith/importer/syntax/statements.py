@@ -23,6 +23,7 @@ FALLS_THROUGH = re.compile(r"fall_?thr", re.IGNORECASE)
 _ONCE = ["while", "(", "0", ")", ";"]
 _DECLARATION = re.compile(r"(?::: )?N (?::: N )*(?:< [^;=]* >>? )?(?:[*&] |&& )*N ")
 _DEEPEST = 50
+_MOST_COPIED = 6_000_000  # Each level of nesting holds its own list of the tokens.
 
 
 class Statement(NamedTuple):
@@ -51,7 +52,7 @@ def parse(tokens: Tokens, depth: int = 0) -> list[Statement]:
 
 def _statement(tokens: Tokens, start: int, depth: int) -> Statement:
     word = tokens[start].text
-    if depth > _DEEPEST:
+    if depth > _DEEPEST or depth * len(tokens) > _MOST_COPIED:
         return Statement("plain", tokens[start:])
     if word == "{":
         end = closing(tokens, start)

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 # No part can fail once it has started, so that damaged text takes linear time too.
-_COMMENT = r"//(?:[^\\\n]+|\\.)*|/\*.*?(?:\*/|\Z)"
-_QUOTED = r""""(?:[^"\\\n]+|\\.)*"?|'(?:[^'\\\n]+|\\.)*'?"""
+# None repeats a group for each escape, since every repetition takes memory.
+_COMMENT = r"//[^\n]*(?:(?<=\\)\n[^\n]*)*|/\*.*?(?:\*/|\Z)"
+_QUOTED = "|".join(rf"{q}[^{q}\\\n]*(?:{q}|.*?(?<!\\)(?:\\\\)*(?:{q}|(?=\n)|\Z)|.*)" for q in "\"'")
 # A long run of numbers is data, and is one token.
 _PROPER = rf"""
     (?:[0-9]\w{{0,20}}\s{{0,20}},\s{{0,80}}-?){{256,4096}}[0-9]\w*
@@ -17,10 +18,12 @@ _PROPER = rf"""
   | :: | -> | \#\# | \.\.\. | && | \|\| | \+\+ | -- | <<=? | >>=? | [-+*/%&|^!=<>]= | [^\s\\]"""
 _DIRECTIVE = rf"""^[ \t]*\#(?:[^\n\\/"']+|\\.|{_COMMENT}|{_QUOTED}|/)*"""
 _FLAGS = re.VERBOSE | re.DOTALL | re.MULTILINE
+_USUAL = r"[(),;{}] | [A-KM-QSTV-Za-tv-z_][\w$]*"  # Only for speed. None of these starts a literal.
 _IN_FILE = re.compile(
-    rf"(?P<directive>{_DIRECTIVE})|(?P<skip>[ \t]{{4,}}|{_COMMENT})|{_PROPER}", _FLAGS
+    rf"{_USUAL}|(?P<directive>{_DIRECTIVE})|(?P<skip>[ \t]{{4,}}|{_COMMENT})|(?=\S)(?:{_PROPER})",
+    _FLAGS,
 )
-_IN_LINE = re.compile(rf"(?P<skip>{_COMMENT})|{_PROPER}", _FLAGS)
+_IN_LINE = re.compile(rf"{_USUAL}|(?P<skip>{_COMMENT})|{_PROPER}", _FLAGS)
 _NAME = re.compile(r"(?!\d)[\w$]+")
 _STRING = re.compile(r'(?:u8|[uUL])?R?"')
 
