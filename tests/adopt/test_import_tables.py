@@ -453,10 +453,15 @@ def printer(kind, qualifier, start="static const char* name"):
 
 PLAIN, SCOPED = "enum Color { Red, Green, Blue };\n", "enum class Color { Red, Green, Blue };\n"
 RIVALS = "enum { Blue, Green, Red };"
+SIZES = "const int sizes[3] = {1, 2, 3};\n"
 UNFIT = {
     "a class hides the enum": (
         f"namespace n {{ {SCOPED} struct W {{ {SCOPED} {printer('n::Color', 'n::Color::')} }}; }}",
-        "'Color::Red' means something else",
+        "'Color' means something else",
+    ),
+    "a field hides the enum": (
+        f"{SCOPED} struct W {{ int Color; {printer('::Color', 'Color::')} }};",
+        "'Color' means something else",
     ),
     "a constant hides a member": (
         PLAIN
@@ -502,6 +507,29 @@ UNFIT = {
         "case Red: n = 1; break; case Green: n = 2; break; } } };",
         "it is a constructor",
     ),
+    "a field hides the array": (
+        PLAIN + SIZES + "struct W { int sizes[3]; int size(Color c) { return sizes[c]; } };",
+        "more than one thing is called 'sizes'",
+    ),
+    "the array is a field": (
+        PLAIN + "struct W { " + SIZES + " int size(Color c) { return sizes[c]; } };",
+        "each object has a 'sizes' of its own",
+    ),
+    "texts that can be changed": (
+        PLAIN + 'static char names[][4] = {"r", "g", "b"}; char* f(Color c) { return names[c]; }',
+        "its users may change its texts",
+    ),
+    "two declarations of the enum": (
+        f"#if A\n{PLAIN}#else\nenum Color {{ Blue, Green, Red }};\n#endif\n"
+        + SIZES
+        + "int size(Color c) { return sizes[c]; }",
+        "several branches of an #if",
+    ),
+    "a variable for several cases": (
+        PLAIN + "int f(Color c) { switch (c) { case Red: return 1; case Green: return 2;\n"
+        "case Blue: int t; return t = 3; default: return t = 4; } }",
+        "its cases may share a variable",
+    ),
     "a long function": (
         PLAIN + printer("int", "").replace("{", "{" + " step(c, 1);" * 50, 1),
         "only a small part of the function",
@@ -524,10 +552,15 @@ def test_table_whose_replacement_would_be_unfit_is_left(project, code, reason):
         f"namespace a {{ {SCOPED} }} namespace b = a;" + printer("b::Color", "b::Color::"),
         f"struct B {{ {PLAIN} }}; struct D : B {{ {printer('Color', 'D::')} }};",
         f"struct W {{ {printer('int', '')}\n{PLAIN} }};",
+        f"#if 2 > 1\n{PLAIN}#else\nenum Color {{ Green, Red }};\n#endif\n" + printer("int", ""),
+        PLAIN + "typedef const char* END_TEXT;" + printer("int", "", "static END_TEXT name"),
     ],
-    ids=["inline namespace", "alias", "base class", "enum after its table"],
+    ids=[
+        *["inline namespace", "alias", "base class", "enum after its table"],
+        *["two declarations", "type in capitals"],
+    ],
 )
-def test_other_spelling_of_the_same_members_is_taken(project, code):
+def test_table_whose_names_are_clear_is_taken_and_compiles(project, code):
     project.write("a.cpp", code.encode())
     assert project.run("import", "a.cpp", "-o", "s.yaml", "--apply").status == 0
     project.compile("a.cpp", standard="c++17", flags=["-fsyntax-only"])

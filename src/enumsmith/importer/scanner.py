@@ -151,6 +151,8 @@ class Scanner:
         if bracket:
             self.file.declared.functions.add(head[bracket - 1].text)
             functions.note(self.file, head)
+        else:
+            self._name_variables(head)
         if self.written is not None and index + 1 < end < len(self.tokens):
             if bracket is None:
                 self._array(index, end)
@@ -278,7 +280,7 @@ class Scanner:
             self.file.declared.aliases[(*scope, tokens[1].text)] = target
         elif equals and {"const", "constexpr"} & set(texts(tokens[:equals])):
             key = (*scope, tokens[equals - 1].text)
-            self.file.declared.paths.add(key)
+            self.file.declared.variables.add(key)
             again, self.names.values[key] = key in self.names.values, None
             declared = [token for token in tokens[: equals - 1] if token.text not in _SPECIFIERS]
             kind = self.names.type(declared, scope)
@@ -288,8 +290,17 @@ class Scanner:
                     self.names.values[key] = constants.converted(value.number, kind or value.type)
         else:
             functions.note(self.file, tokens)
+            self._name_variables(tokens)
         if self.blocks and self.blocks[-1].is_class and tokens[-1].is_name and len(tokens) < 8:
             self.file.field_types.setdefault(tokens[-1].text, []).append(tokens[:-1])
+
+    def _name_variables(self, tokens: Tokens) -> None:
+        """Fields and arrays, which may hide an enumerator or another array."""
+        is_field = self.blocks and self.blocks[-1].is_class
+        if self.file.cpp and (is_field or find(tokens, "[")) and find(tokens, "(") is None:
+            for declarator in split(tokens, ","):
+                for name in declarator[: find(declarator, "[", "=", ":")][-1:]:
+                    self.file.declared.variables.add((*self.scope.path, name.text))
 
     def _name_type(self, name: Token, tokens: Tokens) -> None:
         if target := path(tokens):

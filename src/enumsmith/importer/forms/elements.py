@@ -181,6 +181,8 @@ class Elements:
         words = functions.bare_type(kind)
         if cell.form == "text":
             if words == ["char"] and self.array.bounds[1:]:
+                if not {"const", "constexpr"} & set(texts(kind)):
+                    raise Left(self.array.at, "its users may change its texts", "make it const")
                 width = spell(self.array.bounds[1])
                 return width.isdigit() and len(cell.text.encode()) < int(width)
             is_pointer = [word for word in words if word != "const"] == ["char", "*"]
@@ -211,6 +213,8 @@ class Elements:
         if any(reader.guards[: len(array.guards)] != array.guards for reader in readers):
             raise Left(array.at, f"{quote(array.name)} is under an #if of its own")
         words = texts(array.type)
+        if array.scope.classes and not array.owner and "static" not in words:
+            raise Left(array.at, f"each object has a {quote(array.name)} of its own")
         outermost = (
             words[: words.index("<")] + words[len(words) - words[::-1].index(">") :]
             if ">" in words and "<" in words

@@ -1,7 +1,7 @@
 """The form `switch (value) { case A: return 1; ... }`."""
 
 import textwrap
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 
 from enumsmith.diagnostics import quote
 from enumsmith.importer import tables
@@ -12,7 +12,7 @@ from enumsmith.importer.syntax import copying, statements
 from enumsmith.importer.syntax.directives import INCLUDE
 from enumsmith.importer.syntax.found import FoundFunction, Remark
 from enumsmith.importer.syntax.statements import Statement, Statements
-from enumsmith.importer.syntax.tokens import find, names_in, texts
+from enumsmith.importer.syntax.tokens import Token, find, names_in, outer, texts
 from enumsmith.importer.tables import FoundTable, Frame
 
 _LABELS = ("case", "default")
@@ -109,6 +109,15 @@ def _stray_statement(body: Statements) -> Statement | None:
     return None
 
 
+def _shared_variable(switch: Statement) -> Token | None:
+    """A declaration outside all braces, which the later cases see too."""
+    inner = switch.tokens[len(switch.head) + 4 : -1]
+    unbraced = {id(inner[index]) for index in outer(inner)}
+    earlier = dropwhile(lambda step: step.kind not in _LABELS, reversed(switch.body))
+    firsts = (step.tokens[0] for step in earlier if statements.declares(step))
+    return next((token for token in firsts if id(token) in unbraced), None)
+
+
 def _frame(dispatch: Dispatch, switch: Statement, unknown: FoundArm | None) -> Frame:
     function = dispatch.function
     if find(switch.head, ";", "=") is not None:
@@ -127,6 +136,9 @@ def _frame(dispatch: Dispatch, switch: Statement, unknown: FoundArm | None) -> F
     copying.check_stable(function, marks[: -len(switch.head)])
     if any(statements.declares(step) and "static" in step.words for step in switch.body[:-3]):
         raise function.left(switch.tokens[0], "its cases may share a static variable")
+
+    if shared := _shared_variable(switch):
+        raise function.left(shared, "its cases may share a variable")
 
     def keep(groups: list[list[FoundArm]]) -> str:
         lines = [f"switch ({parts.pure_input(function, switch.head)}) {{"]

@@ -7,7 +7,7 @@ from enumsmith.importer import roles
 from enumsmith.importer.forms import comparisons, placing
 from enumsmith.importer.syntax import arrays, functions
 from enumsmith.importer.syntax.constants import INT
-from enumsmith.importer.syntax.found import FoundEnum, Left
+from enumsmith.importer.syntax.found import FoundEnum, FoundFunction, Left
 from enumsmith.importer.syntax.tokens import Tokens, texts
 from enumsmith.importer.tables import FoundRow, FoundTable, Frame
 from enumsmith.model.integers import INTEGER_TYPES
@@ -65,8 +65,20 @@ def _check_keys(table: FoundTable) -> None:
         raise Left(table.at, "its enum is a member of a class template")
     if enum and not all(row.key[-1] in enum.by_name for row in table.rows):
         table.enum = enum = None  # A macro hides the members, so they are taken as they are spelt.
+    if enum and table.replaced and _has_twin(enum, table.replaced):
+        if table.array:
+            raise Left(table.at, "its enum is declared in several branches of an #if")
+        table.enum = enum = None
     if enum is None and len({row.key[:-1] for row in table.rows}) > 1:
         raise Left(table.at, "its cases are not all of one enum")
+
+
+def _has_twin(enum: FoundEnum, function: FoundFunction) -> bool:
+    """Whether the function may be compiled with another declaration of the enum."""
+    if function.guards[: len(enum.guards)] == enum.guards:
+        return False
+    others = (e for e in enum.file.enums if e is not enum and e.path == enum.path)
+    return any(enum.name or enum.by_name.keys() & other.by_name.keys() for other in others)
 
 
 def are_distinct(table: FoundTable) -> bool:

@@ -75,7 +75,9 @@ class Drafter:
         schema = targets.READER.read(Source("the new schema", text), report)
         files = CTarget().plan(schema, report) if schema else []
         if report.errors:
-            raise Left(parts[-1].at, f"a schema cannot hold it: {report.errors[0].message}")
+            # Its lines are those of a draft that the user never sees.
+            fault = re.sub(r" on line \d+", "", report.errors[0].message)
+            raise Left(parts[-1].at, f"a schema cannot hold it: {fault}")
         assert schema
         return Draft(text, schema, files, named, described)
 

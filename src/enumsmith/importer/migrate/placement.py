@@ -196,6 +196,7 @@ def spare_arrays(jobs: Sequence[Job]) -> list[FoundArray]:
         is_alone = text.endswith(";") and "#" not in text and not is_tag_used
         if (
             is_alone
+            and all(user.span in spans for user in array.users)
             and array.name not in copied
             and elements.mention_outside(array, [array.span, *spans]) is None
         ):

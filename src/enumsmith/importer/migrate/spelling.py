@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from enumsmith.diagnostics import quote
 from enumsmith.importer.migrate.subjects import Subject
-from enumsmith.importer.syntax.found import FoundEnum, FoundFunction, Left
+from enumsmith.importer.syntax.found import FoundArray, FoundEnum, FoundFunction, Left
 from enumsmith.importer.syntax.tokens import Path, lex, path
 from enumsmith.importer.tables import FoundTable, Frame
 
@@ -16,6 +16,8 @@ def check_keys(table: FoundTable, subject: Subject) -> None:
         return
     if subject.enum:
         _check_new(function, subject, [row.key[-1] for row in table.rows])
+    if table.array and not table.array.owner:
+        _check_array(function, table.array)
     # The keys of an array in order are not written anywhere.
     for row in table.rows if not table.array or frame.compares else ():
         _check_old(function, subject.enum, row.key, is_rooted=row.is_rooted)
@@ -34,6 +36,9 @@ def check_cells(table: FoundTable, subject: Subject) -> None:
 def _check_new(function: FoundFunction, subject: Subject, used: Iterable[str]) -> None:
     """The check for drift names even the members that the table does not."""
     assert subject.enum
+    kind = function.file.declared.meaning(tuple(subject.name.split("::")), _scope(function))
+    if subject.complete and kind and not _may_be_of(subject.enum, (*kind, "")):
+        raise Left(function.at, f"there, {quote(subject.name)} means something else")
     for member in subject.complete.by_name if subject.complete else used:
         name = tuple(subject.enumerator(member).split("::"))
         if not _may_be_of(subject.enum, _meaning(function, name)):
@@ -51,14 +56,22 @@ def _check_old(
         raise Left(function.at, f"more than one thing is called {quote('::'.join(name))}")
 
 
+def _check_array(function: FoundFunction, array: FoundArray) -> None:
+    meant = _meaning(function, (array.name,))
+    if meant and meant != (*array.scope.path, array.name):
+        raise Left(function.at, f"more than one thing is called {quote(array.name)}")
+
+
 def _meaning(function: FoundFunction, name: Path) -> Path | None:
     # A parameter does not hide a name before `::`. What the body declares may be a type.
     if name[0] in function.variables and not (name[1:] and name[0] in function.parameters):
         return (*function.name, *name)
-    declared, scope, owner = function.file.declared, function.scope.path, function.name[:-1]
-    if owner:
-        scope = declared.meaning(owner, scope) or scope + owner
-    return declared.meaning(name, scope)
+    return function.file.declared.meaning(name, _scope(function))
+
+
+def _scope(function: FoundFunction) -> Path:
+    around, owner = function.scope.path, function.name[:-1]
+    return (owner and function.file.declared.meaning(owner, around)) or around + owner
 
 
 def _may_be_of(enum: FoundEnum, meant: Path | None) -> bool:

@@ -34,7 +34,9 @@ _NUMERIC = re.compile(
     r"int|unsigned|signed|long|short|char|bool|auto|void|_*[us]\d+|\w*int\d+\w*|size_t"
 )
 _APART = re.compile(r"\n[ \t]*(\n|#)")
-_STANDS_ALONE = re.compile(r"BEGIN|_END|END_|PUSH|POP|NAMESPACE|Q_OBJECT|PRAGMA|DIAGNOSTIC|WARNING")
+_STANDS_ALONE = re.compile(
+    r"(^|_)(BEGIN|END|PUSH|POP|NAMESPACE|Q_OBJECT|PRAGMA|DIAGNOSTICS?|WARNINGS?)(_|$)"
+)
 
 
 def parameter_list(head: Tokens) -> int | None:
@@ -135,7 +137,8 @@ def _as_written(file: FoundFile, written: Tokens, before: int, name: Token, brac
         if (
             head[index].looks_like_macro
             and _STANDS_ALONE.search(head[index].text)
-            and index < middle - first
+            and index + 1 < middle - first  # Or else it is the type that is returned.
+            and head[index + 1].text not in ("*", "&")
         ):
             start = closing(head, index + 1) + 1 if text_at(head, index + 1) == "(" else index + 1
         elif head[index].text == "#include":
