@@ -103,7 +103,7 @@ constexpr bool is_signed(DataType value) noexcept {
   default:
     break;
   }
-  return true;
+  return false;
 }
 
 constexpr const char* description(DataType value) noexcept {

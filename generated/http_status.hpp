@@ -277,6 +277,7 @@ inline constexpr std::uint8_t status_key_rows[] = {
 };
 inline constexpr key_set status_keys = {
   status_labels, status_label_offsets, status_text_slots,
+  // The numbers of its hash, as a text_plan.
   {{13, 1, 16, 0, 0, 5, 0}, 2, 21, 1, 0, {{2, 2, 0, 0, 0, {0}}, {7, 4, 1, 0, 0, {0}}, {21, 8, 2, 0, 1, {21}}}},
 };
 // clang-format on

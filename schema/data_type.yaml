@@ -10,15 +10,15 @@ enums:
     columns:
       size_bits: {type: uint8_t, doc: The width of one element.}
       is_real: {type: bool, true_for: [F16, F32, F64]}
-      is_signed: {type: bool, default: true}
+      is_signed: {type: bool, true_for: [I8, I32, F16, F32, F64], false_for: [U8, U32]}
       description: text
       held_in: {type: Register, default: Integer}
     row: [size_bits, description]
     values:
       - I8: [8, signed byte]
-      - U8: {cells: [8, unsigned byte], is_signed: false}
+      - U8: [8, unsigned byte]
       - I32: [32, signed word]
-      - U32: {cells: [32, unsigned word], is_signed: false}
+      - U32: [32, unsigned word]
       - F16: {cells: [16, half precision], held_in: Vector}
       - F32: {cells: [32, single precision], held_in: Vector}
       - F64: {cells: [64, double precision], held_in: Vector}

@@ -199,3 +199,35 @@ def test_tables_need_no_relocations_and_no_writable_data(project):
     }
     assert sizes[".rodata"] > 1000
     assert not any(size for name, size in sizes.items() if name.startswith((".data", ".bss")))
+
+
+@pytest.mark.parametrize("shape", ["e.cpp: {", "e.cpp: {header: e.hpp, ", "e.inc: {"])
+def test_values_of_a_sparse_enum_outside_a_header(project, shape):
+    project.generate(f"""
+        version: 1
+        enums: {{E: {{values: [A, B, C, D, F, G, H, I, Far: {{value: 5000}}]}}}}
+        outputs: {{{shape}emit: [enum, values]}}}}
+    """)
+    main = f"""
+        #include <cstddef>
+        #include <cstdio>
+        #include "{shape[:5]}"
+        int main() {{ std::printf("%d%d", is_valid(e_values[8]), is_valid(E(8))); }}
+    """
+    assert project.execute(main) == "10"
+
+
+@pytest.mark.parametrize(("kind", "good"), [("unsigned", 2**31), ("int", -(2**31))])
+def test_from_number_goes_by_the_sign_of_external_flags(project, kind, good):
+    project.write("f.h", f"enum class F : {kind} {{ A = 1, B = {kind}(0x80000000u) }};\n")
+    project.generate("""
+        version: 1
+        enums: {F: {flags: true, external: f.h, values: [A, B]}}
+        outputs: {s.hpp: {emit: from_number}}
+    """)
+    main = f"""
+        #include "s.hpp"
+        #include <cstdio>
+        int main() {{ F f; std::printf("%d%d", from_number({good}, f), from_number({-good}, f)); }}
+    """
+    assert project.execute(main) == "10"

@@ -185,3 +185,59 @@ def test_column_with_no_cell_yet_still_compiles(project, family):
     """)
     main = '#include "s.hpp"\nint main() { return bool(e_from_n(0)); }\n'
     assert project.execute(main, family=family) == ""
+
+
+def test_c_predicate_that_returns_int_and_a_list_of_bools(project):
+    project.generate("""
+        version: 1
+        language: c
+        enums: {e: {columns: {b: {type: bool, true_for: [B]}}, values: [A, B]}}
+        outputs:
+          s.c: {header: s.h, emit: [enum, getter: {signature: int is_b(e value)}]}
+          list.h: {emit: {x_macro: {columns: [b]}}}
+    """)
+    main = """
+        #include "list.h"
+        #include <stdio.h>
+        #define SHOW(name, b) printf("%d%d", b, is_b(name));
+        int main(void) { E_LIST(SHOW) return 0; }
+    """
+    assert project.execute(main, "s.c", standard="c99") == "0011"
+
+
+def test_cell_with_a_comment_and_cells_that_are_all_absent(project):
+    project.generate("""
+        version: 1
+        enums:
+          E:
+            columns:
+              n: {type: int, code: true, default: 8 // eight}
+              p: {type: int, partial: true}
+            values: [A, B: {p: 1, if: defined(NEVER)}]
+        outputs:
+          s.hpp:
+            emit:
+              - enum
+              - getter: {column: n}
+              - getter:
+                  column: p
+                  signature: inline bool get(E value, int* out)
+                  found: "*out = $cell; return true;"
+                  unknown: {code: return false;}
+    """)
+    main = """
+        #include "s.hpp"
+        #include <cstdio>
+        int main() { std::printf("%d%d", n(E::A), get(E::A, nullptr)); }
+    """
+    assert project.execute(main) == "80"
+
+
+@pytest.mark.parametrize(("name", "reason"), [("linux", "as a macro"), ("typeof", "a keyword")])
+def test_getter_named_like_a_macro_gets_a_warning(project, name, reason):
+    said = project.generate(f"""
+        version: 1
+        enums: {{E: {{columns: {{{name}: bool}}, values: [A: [true]]}}}}
+        outputs: {{s.hpp: {{emit: [enum, getter]}}}}
+    """).err
+    assert "warning" in said and reason in said

@@ -1,6 +1,9 @@
 """Families of integer constants that are no enum type."""
 
+import re
+
 import pytest
+from support.tools import WARNINGS
 
 
 @pytest.mark.parametrize("language", ["c", "c++17"])
@@ -68,3 +71,35 @@ def test_changed_macro_stops_the_compile(project):
     project.compile("-c", "s.c", standard="c99")
     project.edit("m.h", "FAST 2", "FAST 4")
     assert "FAST_has_changed" in project.compile("-c", "s.c", standard="c99", check=False).stderr
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+@pytest.mark.parametrize(("language", "standard"), [("c", "c99"), ("c++11", "c++11")])
+@pytest.mark.parametrize(
+    ("underlying", "definition", "complaint"),
+    [
+        ("uint8_t", "255", None),
+        ("uint8_t", "((uint8_t)-1)", None),
+        ("int8_t", "(-128)", None),
+        ("int", "lowest_signal()", None),
+        ("uint8_t", "256", "needs.another.underlying"),
+        ("int8_t", "(-129)", "needs.another.underlying"),
+        ("int", "0x9123683E", "needs.another.underlying"),
+        ("int", "1 | 4", "lacks.brackets"),
+    ],
+)
+def test_constant_without_a_number_must_fit(
+    project, family, language, standard, underlying, definition, complaint
+):
+    project.write("k.h", f"#include <stdint.h>\nint lowest_signal(void);\n#define K {definition}\n")
+    project.generate(f"""
+        version: 1
+        language: {language}
+        enums: {{k: {{kind: constants, underlying: {underlying}, external: k.h, values: [K]}}}}
+        outputs: {{s.h: {{emit: [to_string, from_string]}}}}
+    """)
+    source = project.write("m.c" if language == "c" else "m.cpp", '#include "s.h"\n')
+    flags = ["-w"] if complaint else WARNINGS
+    options = {"standard": standard, "family": family, "flags": flags, "check": not complaint}
+    done = project.compile("-fsyntax-only", source, **options)
+    assert not complaint or (done.returncode and re.search(f"error.*K.{complaint}", done.stderr))

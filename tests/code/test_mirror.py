@@ -113,7 +113,8 @@ def test_names_that_hide_what_the_module_uses(project):
     assert (kind.float, kind.classmethod, kind.dict, kind.str) == (2.0, False, found["dict"].b, "s")
     assert (found["self"](3).label, found["self"](3).own.name) == ("x|ValueError", "x")
     assert [m.name for m in found["annotations_"]] == ["mro_", "bit_count_", "match", "_"]
-    lint(project, "m.py")
+    project.generate(schema("E: {values: [int, float]}").replace("m.py", "unused.py"), "u.yaml")
+    lint(project, "m.py", "unused.py")
 
 
 @pytest.mark.parametrize(
@@ -134,12 +135,22 @@ def test_names_that_hide_what_the_module_uses(project):
             schema("E: {columns: {f: F}, values: [A: [B]]}, F: {values: [B]}", "{enum: {for: E}}"),
             "the column 'f' holds 'F', which this output lacks",
         ),
+        (schema("E: {values: [A]}", "enum, preamble: /* MIT */"), "no Python comment or docstring"),
         (schema("E: {values: [A]}", "to_string"), "unknown item 'to_string'"),
         (schema("E: {values: [A]}", "enum, header: m.h"), "unknown key 'header'"),
     ],
 )
 def test_refusals(project, text, complaint):
     assert complaint in project.refuse(text)
+
+
+def test_counted_numbers_are_the_same_under_review(project):
+    enums = """
+        E: {values: [A: {value: -2}, S: {sentinel: true}, B, Z: {same_as: A}, C]},
+        F: {flags: true, values: [N: {value: 0}, A, B, AB: {value: [A, B]}, C]}"""
+    project.generate((schema(enums) + "optimize: review").encode())
+    assert mirror(project)["E"].__members__ == {"A": -2, "B": 0, "C": 1, "Z": -2}
+    assert mirror(project)["F"].__members__ == {"N": 0, "A": 1, "B": 2, "AB": 3, "C": 4}
 
 
 def test_is_not_where_an_enum_is_defined(project):
@@ -206,7 +217,8 @@ def test_agrees_with_the_compiled_cpp(project, request):
         keys, options = {m.name: m.keys() for m in batch}, {m.name: m.options() for m in batch}
         modules.append(f"m{example}.py")
         outputs = {modules[-1]: {"emit": "enum"}}
-        project.generate(as_yaml({"version": 1, "enums": keys, "outputs": outputs}))
+        top = {"version": 1, "optimize": ["speed", "review"][example % 2]}
+        project.generate(as_yaml({**top, "enums": keys, "outputs": outputs}))
         classes = mirror(project, modules[-1])
         calls = {model.name: calls_for(model, is_c=False) for model in batch}
         with Compiled(project, keys, options, calls=calls) as enums:

@@ -89,6 +89,7 @@ def compare(model, enum, is_c):
         ("c", "clang", False, "-O0"),
         ("c++11", "clang", True, "-O1"),
         ("c++14", "gcc", False, "-O0"),
+        ("c++17", "gcc", True, "-O0"),
         ("c++17", "gcc", False, "-O2"),
         ("c++20", "clang", False, "-O0"),
     ],

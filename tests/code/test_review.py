@@ -57,8 +57,8 @@ def test_new_member_rewrites_hardly_a_line_that_holds_words(project):
     assert len([line for line in diff if re.match("-.*[A-Za-z]", line)]) <= 4
 
 
-def add_on_two_branches(project, cells="", **options):
-    words = [f"A{n}" for n in range(25)]
+def add_on_two_branches(project, cells="", count=25, **options):
+    words = [f"A{n}" for n in range(count)]
 
     def commit(members):
         rows = [
@@ -71,7 +71,7 @@ def add_on_two_branches(project, cells="", **options):
     base = commit(words)
     side = commit([*words[:5], "Early", *words[5:]])
     project.git("checkout", "-q", base)
-    commit([*words[:18], "MuchLaterOn", *words[18:]])
+    commit([*words[:-7], "MuchLaterOn", *words[-7:]])
     return project.git("merge", "-q", "--no-edit", side, check=False)
 
 
@@ -87,8 +87,11 @@ def add_on_two_branches(project, cells="", **options):
             "cells": ": [{}, {}]",
             "emit": "enum, getter, finder: {column: code}",
         },
+        {"emit": "enum, index, from_number, istream, binding: {library: nlohmann}", "count": 18},
+        {"output": "s.py: {", "emit": "enum"},
+        {"output": "s.py: {", "emit": "enum", "keys": "flags: true"},
     ],
-    ids=["header", "flags", "pair", "external", "columns"],
+    ids=["header", "flags", "pair", "external", "columns", "more", "python", "python flags"],
 )
 def test_two_branches_merge_under_review(project, options):
     project.write(".clang-format", "AlignConsecutiveAssignments: Consecutive\n")

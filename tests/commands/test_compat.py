@@ -143,3 +143,26 @@ def test_columns(project, changes, message):
     for old, new in changes.items():
         project.edit("new.yaml", old, new)
     assert message in project.run("compat", "old.yaml", "new.yaml").out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[n, b]", "[b, n]", "the macro 'E_LIST' of 'E' now uses the column 'b, n where b'"),
+        (", where: b", "", "now uses the column 'n, b', was 'n, b where b'"),
+        ("P: [2], Q", "P, Q", "the finder of 'n' no longer finds '2'"),
+    ],
+)
+def test_lists_and_finders_are_judged_too(project, old, new, message):
+    before = """
+        version: 1
+        enums:
+          E:
+            columns: {n: {type: int, default: 2}, b: {type: bool, true_for: P}}
+            values: [P: [2], Q]
+        outputs: {s.hpp: {emit: [enum, finder: {column: n}, x_macro: {columns: [n, b], where: b}]}}
+    """
+    project.write("old.yaml", before)
+    project.write("new.yaml", before.replace(old, new))
+    result = project.run("compat", "old.yaml", "new.yaml")
+    assert result.status == 1 and message in result.out, result.out

@@ -58,6 +58,22 @@ def test_style_must_be_in_the_commit_as_it_was_used(repository, mode):
     assert f"git add {OUTPUT} .clang-format" in repository.run("hook", *mode).out
 
 
+@either_mode
+def test_file_behind_a_linked_style_must_be_in_the_commit(repository, mode):
+    repository.write("config/style", "IndentWidth: 8\n")
+    (repository.root / ".clang-format").symlink_to("config/style")
+    repository.run("generate")
+    repository.git("add", OUTPUT, ".clang-format")
+    assert "git add config/style" in repository.run("hook", *mode).out
+    repository.git("add", "config")
+    assert repository.run("hook", *mode).status == 0
+
+    repository.write("config/style", "IndentWidth: 5\n")
+    repository.run("generate")
+    repository.git("add", OUTPUT)
+    assert f"git add {OUTPUT} config/style" in repository.run("hook", *mode).out
+
+
 def test_ignored_style_stops_the_commit(repository):
     repository.write(".gitignore", ".clang-format\n")
     repository.write(".clang-format", "IndentWidth: 8\n")

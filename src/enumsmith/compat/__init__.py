@@ -1,7 +1,7 @@
 """The changes between two schemas that break stored numbers, stored strings or callers."""
 
 from enumsmith.compat.interface import home_breaks, signature_breaks, symbol_breaks, type_breaks
-from enumsmith.compat.members import column_breaks, member_breaks
+from enumsmith.compat.members import column_breaks, finder_breaks, member_breaks
 from enumsmith.compat.pairing import heirs_of, paired_enums
 from enumsmith.compat.parsing import parser_breaks
 from enumsmith.compat.victims import CALLERS, NUMBERS, STRINGS, breaking
@@ -24,6 +24,7 @@ def breaks(old: Schema, new: Schema) -> list[Diagnostic]:
             found += member_breaks(before, after, new)
             found += parser_breaks(before, after, heirs)
             found += column_breaks(before, after, pairs)
+            found += finder_breaks(before, after, old)
     found += symbol_breaks(old, new, heirs)
     found += signature_breaks(old, new, heirs)
     return list(dict.fromkeys(found))

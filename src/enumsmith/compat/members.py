@@ -82,3 +82,19 @@ def column_breaks(old: Enum, new: Enum, pairs: dict[Enum, Enum]) -> Iterator[Dia
                 message = f"the '{before.name}' of {quote(f'{old.name}::{member.word}')} is changed"
                 victim = STRINGS if before.type.kind == "text" else CALLERS
                 yield breaking(now.at if now else successor.at, f"{message} {change}", victim)
+
+
+def finder_breaks(old: Enum, new: Enum, schema: Schema) -> Iterator[Diagnostic]:
+    """A cell that becomes the default stays the same, but is no longer found."""
+    successors = successors_of(old, new)
+    items = (item for output in schema.outputs for item in output.items if old in item.enums)
+    for before in dict.fromkeys(column for item in items for column in item.searched(old)):
+        after = new.by_column.get(before.name)
+        if not (after and after.default):
+            continue
+        for word, cell in before.given.items():
+            successor = successors.get(word)
+            is_default = successor and successor.canonical not in after.given
+            if successor and is_default and after.default.value == cell.value:
+                message = f"the finder of '{before.name}' no longer finds {quote(cell.text)}"
+                yield breaking(successor.at, f"{message}, which is now the default", CALLERS)

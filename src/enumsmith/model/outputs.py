@@ -27,6 +27,10 @@ class Item:
         """Those that its code reads."""
         return []
 
+    def searched(self, enum: Enum) -> list[Column]:
+        """Those in which its code seeks a cell that a member gives. Text goes by `matching`."""
+        return []
+
     @property
     def mentioned(self) -> list[Enum]:
         """Its enums, and those whose members are their cells."""
@@ -82,7 +86,7 @@ class Symbol(NamedTuple):
     interface: str | None = None  # The file that declares it.
     internal: bool = False  # Each file that compiles it may get a copy of its own.
     matching: Matching | None = None  # Of a parser.
-    column: str | None = None  # The one that a function reads or searches.
+    column: str | None = None  # What a function or a macro reads or searches.
 
     def describe(self) -> str:
         owner = f" of {quote(self.enum.name)}" if self.enum and self.role != "type" else ""

@@ -38,11 +38,12 @@ class StagedView(DiskView):
         self._scratch = scratch
         self._style_names = style_names
         self._copies = {path: self._mirrored(path) for path in unstaged}
-        self._restyled = any(path.name in style_names for path in unstaged)
         git.copy_staged(top, unstaged, self._mirrored(top))
+        styles = [path for path in git.tracked(top) if path.name in style_names]
+        self._restyled = any(s in self._copies or self.stand_in(s) != s for s in styles)
         if self._restyled:
             # A style may inherit from one in a folder that is above no output.
-            self._mirror([path for path in git.tracked(top) if path.name in style_names])
+            self._mirror(styles)
 
     def stand_in(self, path: Path) -> Path:
         return self._copies.get(Path(os.path.realpath(path)), path)

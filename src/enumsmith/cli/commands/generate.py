@@ -22,7 +22,7 @@ def run(args: Namespace) -> int:
 
 
 def _stale_copy(place: Destination) -> Diagnostic:
-    message = f"this generated copy differs from {place.name}, and a compiler may find it first"
+    message = f"this generated copy differs from {place.name}, and may be found first"
     hint = "delete it, or regenerate it without --out-dir"
     return Diagnostic(whole_file(paths.shown(place.declared)), message, hint, "warning")
 

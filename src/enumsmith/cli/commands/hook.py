@@ -16,7 +16,7 @@ from enumsmith.workspace.views import StagedView
 def run(args: Namespace) -> int:
     top = git.top_of(Path.cwd().resolve())
     tracked = git.tracked(top) if top else set()
-    unstaged = [path for path in git.unstaged(top) if _may_matter(path, args)] if top else []
+    unstaged = _unstaged(args, top, tracked) if top else []
     status = 0
     if top and unstaged:
         found, faults = _judge_staged(args, top, tracked, unstaged)
@@ -32,10 +32,13 @@ def run(args: Namespace) -> int:
     return 1 if any(fault.severity == "error" for fault in faults) else status
 
 
-def _may_matter(path: Path, args: Namespace) -> bool:
+def _unstaged(args: Namespace, top: Path, tracked: set[Path]) -> list[Path]:
+    """The files with changes that are not staged, if they may be an input or an output."""
     suffixes = (*paths.SCHEMA_SUFFIXES, *targets.READER.by_suffix)
-    is_named = any(path == Path(os.path.realpath(name)) for name in args.paths)
-    return path.suffix.lower() in suffixes or path.name in targets.STYLE_NAMES or is_named
+    styles = [path for path in tracked if path.name in targets.STYLE_NAMES]
+    # A link may lead to a file of any name.
+    known = {*styles, *(Path(os.path.realpath(path)) for path in (*args.paths, *styles))}
+    return [path for path in git.unstaged(top) if path.suffix.lower() in suffixes or path in known]
 
 
 def _mend(args: Namespace, tracked: set[Path]) -> tuple[Survey, list[Diagnostic]]:
@@ -68,6 +71,7 @@ def _judge_staged(
                 f"stale as staged: it differs from what the staged {place.at.source.name} gives"
             )
             inputs = [place.schema, *map(paths.located, change.built.styles)]
+            inputs = [*dict.fromkeys([*inputs, *(Path(os.path.realpath(path)) for path in inputs)])]
             hint = _adding(place.path, *(path for path in inputs if path in unstaged))
             if args.check:
                 hint = f"{survey.generate_command(args)}, and then: {hint}"
@@ -93,6 +97,7 @@ def _untracked(found: Survey, top: Path, tracked: set[Path]) -> list[Diagnostic]
     """The outputs that are not ignored, and the inputs of those that the commit holds."""
     committed = [built for built in found.outputs if built.destination.path in tracked]
     styles = [paths.located(style) for built in committed for style in built.styles]
+    styles += [Path(os.path.realpath(style)) for style in styles]
     files = [built.destination.path for built in found.outputs]
     files += [built.destination.schema for built in committed]
     absent = [path for path in dict.fromkeys(files + styles) if path not in tracked]

@@ -7,8 +7,13 @@ from enumsmith.model.enums import Column, Enum
 from enumsmith.targets.c import signatures
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.code import Code, Expression, StringLiteral, TypeName
-from enumsmith.targets.c.dialect import STDDEF, STDINT
-from enumsmith.targets.c.syntax import around_name, character_literal, integer_literal
+from enumsmith.targets.c.dialect import STDBOOL, STDDEF, STDINT
+from enumsmith.targets.c.syntax import (
+    around_name,
+    character_literal,
+    integer_literal,
+    with_block_comments,
+)
 
 
 class WidthCheck(Code, template="tables.j2"):
@@ -53,8 +58,11 @@ def literal(column: Column, cell: Cell, site: Site) -> Expression:
         case "real":
             point = ".0" if cell.text.removeprefix("-").isdigit() else ""
             return cell.text + point + ("f" if column.type.name == "float" else "")
-        case _:
+        case "bool":
+            site.include(STDBOOL)
             return cell.text
+        case _:
+            return with_block_comments(cell.text)  # More code follows on its line.
 
 
 def check_width(column: Column, more: Iterable[Cell], site: Site) -> None:

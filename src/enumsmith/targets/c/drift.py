@@ -15,7 +15,7 @@ from enumsmith.targets.c.syntax import integer_literal
 # Further apart than this, two numbers were most likely written out, and do not move together.
 _LONGEST_STEP = 16
 
-Assertion = Literal["CASE", "IS", "LOW_HALF_IS", "AFTER", "SAME"]
+Assertion = Literal["CASE", "IS", "LOW_HALF_IS", "AFTER", "SAME", "FITS"]
 
 
 class MemberCheck(NamedTuple):
@@ -29,7 +29,7 @@ class DriftCheck(Code, template="drift.j2"):
     name: str
     type: str
     most_bytes: int | None
-    aliases: list[MemberCheck]
+    statements: list[MemberCheck]
     cases: list[MemberCheck]
 
 
@@ -51,21 +51,24 @@ def add_checks(uses: list[tuple[CItem, Site]]) -> None:
     for item, site in uses:
         if not site.enum.owned:
             conditions.setdefault(site.enum, []).append(item.public_condition)
+    converted = {site.enum for item, site in uses if item.converts_members}
     checks = []
     for enum, own in conditions.items():
         # The enum itself may exist only where its items do.
         site = replace(uses[0][1], enum=enum, condition=any_of(*own), order=0)
-        if check := _check(site):
+        if check := _check(site, enum in converted):
             if not _asserts(check):
                 site = site.under(all_of(site.condition, "!defined(ENUMSMITH_NO_DRIFT_CHECK)"))
             checks.append((site, check))
     if not checks:
         return
     checks.sort(key=lambda pair: pair[0].enum.exhaustive)
-    macros: set[str] = {row.macro for _, c in checks for row in (*c.aliases, *c.cases)}
+    macros: set[str] = {row.macro for _, c in checks for row in (*c.statements, *c.cases)}
     macros.discard("CASE")
     if any(_asserts(check) for _, check in checks):
         macros |= {"REQUIRE", "NUMBER"}
+    if "FITS" in macros:
+        macros |= {"IF_CONSTANT", "HOLDS"}
     checks[0][0].under(None).add("checks", BeginChecks(macros))
     for exhaustive, group in groupby(checks, lambda pair: pair[0].enum.exhaustive):
         for position, (site, check) in enumerate(group):
@@ -76,30 +79,34 @@ def add_checks(uses: list[tuple[CItem, Site]]) -> None:
 
 
 def _asserts(check: DriftCheck) -> bool:
-    return bool(check.most_bytes or check.aliases) or any(c.macro != "CASE" for c in check.cases)
+    return bool(check.most_bytes or check.statements) or any(c.macro != "CASE" for c in check.cases)
 
 
-def _check(site: Site) -> DriftCheck | None:
+def _check(site: Site, is_converted: bool) -> DriftCheck | None:
     enum, kind = site.enum, site.enum.underlying
-    aliases = [
+    statements = [
         MemberCheck(
             "SAME", [site.enumerator(m), site.enumerator(enum.by_word[m.same_as])], m.condition
         )
         for m in enum.members
         if m.same_as
     ]
+    if enum.may_coincide and is_converted:  # Nothing else is known of such constants.
+        statements += [
+            MemberCheck("FITS", [site.enumerator(m), site.type], m.condition) for m in enum.listed
+        ]
     cases = _cases(site) if enum.numbered or enum.exhaustive else []
     # Flags are taken apart in an integer of the stated width, which must not lose any.
     most_bytes = kind.bits // 8 if enum.flags and enum.is_type and kind.bits < 64 else None
     if most_bytes and not site.dialect.cpp:
         most_bytes = max(most_bytes, 4)  # C gives any enum the size of an int.
-    if not (aliases or cases or most_bytes or enum.exhaustive):
+    if not (statements or cases or most_bytes or enum.exhaustive):
         return None
     name = site.file.private.fresh_outside(f"{enum.stem}_drift_check")
     specifiers = "inline"
     if not site.dialect.cpp:  # C90 has no `inline`, and only a header gains by it.
         specifiers = "static inline" if site.file.is_header else "static"
-    return DriftCheck(specifiers, name, site.type, most_bytes, aliases, cases)
+    return DriftCheck(specifiers, name, site.type, most_bytes, statements, cases)
 
 
 def _cases(site: Site) -> list[MemberCheck]:

@@ -13,14 +13,14 @@ from enumsmith.schema.entries import ActionShape
 from enumsmith.schema.items import lacking
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Fields, Key, Record, Text
-from enumsmith.targets.c import rules, signatures
+from enumsmith.targets.c import platform_macros, rules, signatures
 from enumsmith.targets.c.code import Abort, Statements
 from enumsmith.targets.c.dialect import STDLIB, Dialect
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction, Unknown
 from enumsmith.targets.c.names import Locals
 from enumsmith.targets.c.output import IF, CItem, COutput, OptionFault
 from enumsmith.targets.c.signatures import Signature
-from enumsmith.targets.c.syntax import C_KEYWORDS, CPP_KEYWORDS
+from enumsmith.targets.c.syntax import C_KEYWORDS, CPP_KEYWORDS, GNU_KEYWORDS
 
 _TEMPLATE = Text(rules.template)
 FUNCTION_OPTIONS = (
@@ -72,6 +72,21 @@ class FunctionItem(CItem):
     def functions(self, enum: Enum) -> list[FunctionOptions]:
         """One for each function that it gives the enum."""
         return [self.function]
+
+    @property
+    def converts_members(self) -> bool:
+        return not (self.function.signature and self.strategy in ("switch", "chain", "strcmp"))
+
+    def warnings(self, output: COutput) -> Iterator[OptionFault]:
+        if self.function.signature:
+            return
+        for name in (f.name_for(e, output.dialect) for e in self.enums for f in self.functions(e)):
+            if owner := platform_macros.owner(name):
+                message = f"{owner} defines {quote(name)} as a macro, which breaks the function"
+                yield OptionFault("name", message, "give it another 'name'")
+            elif name in GNU_KEYWORDS:
+                message = f"'{name}' is a keyword to gcc and clang, in their default mode"
+                yield OptionFault("name", message, "give the function another 'name'")
 
     def faults(self, output: COutput) -> Iterator[OptionFault]:
         yield from super().faults(output)

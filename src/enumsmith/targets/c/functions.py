@@ -75,12 +75,14 @@ class FunctionOptions:
             code = " ".join([column.type.name, *own])
         return replace(self, usual_name=usual_name, column=column.name, cell_code=code)
 
-    def expand(self, text: str, enum: Enum, dialect: Dialect, input_: str = "") -> str:
+    def expand(
+        self, text: str, enum: Enum, dialect: Dialect, input_: str = "", for_review: bool = False
+    ) -> str:
         """`$value` and `$cell` become INSIDE, since they differ from case to case."""
         words = {"type": dialect.type_of(enum), "name": enum.stem, "column": self.column}
         words |= {"value": INSIDE, "cell": INSIDE}
         if "choices" in text and self.column in enum.by_column:
-            words["choices"] = string_literal(choices(enum, self.column))
+            words["choices"] = choices(enum, self.column, for_review)
         return Template(text).substitute(words, input=input_ or self.given_input).strip("\n")
 
     def signature_for(self, enum: Enum, dialect: Dialect) -> Signature | None:
@@ -96,11 +98,15 @@ class FunctionOptions:
         return f"{enum.stem}_{self.usual_name}" if dialect.is_like_c(enum) else self.usual_name
 
 
-def choices(enum: Enum, column: str = LABEL_COLUMN) -> str:
-    """The first texts that surely parse, for a message."""
+def choices(enum: Enum, column: str, one_a_line: bool) -> str:
+    """A literal with the first texts that surely parse, for a message."""
     given = enum.by_column[column].given
     texts = [given[m.word].text for m in enum.listed if m.word in given and not m.condition]
-    return ", ".join([*texts[:_MOST_CHOICES], *(["..."] if texts[_MOST_CHOICES:] else [])])
+    if len(texts) > _MOST_CHOICES:
+        texts = [*texts[:_MOST_CHOICES], "..."]
+    if one_a_line and texts:
+        return "\n".join(map(string_literal, [texts[0], *(f", {text}" for text in texts[1:])]))
+    return string_literal(", ".join(texts))
 
 
 class Stubbed(Code, template="function.j2"):
@@ -158,6 +164,11 @@ class PublicFunction:
         return self.prototype.input
 
     @property
+    def parameters(self) -> list[str]:
+        """Those of the signature, or else the input."""
+        return [*self.signature.parameter_names] if self.signature else [self.input]
+
+    @property
     def takes_the_enum(self) -> bool:
         """Whether its input surely has the enum's type, and is no plain number."""
         enum = self.site.enum
@@ -183,7 +194,8 @@ class PublicFunction:
         return self.takes_the_enum and self.may_call_helpers
 
     def expand(self, text: str) -> str:
-        return self.options.expand(text, self.site.enum, self.site.dialect, self.input)
+        site = self.site
+        return self.options.expand(text, site.enum, site.dialect, self.input, site.for_review)
 
     def supplied(self, text: str, value: Expression = "") -> Supplied:
         if isinstance(value, str) and value and not value.startswith("{"):
@@ -217,8 +229,8 @@ class PublicFunction:
                 head = replace(head, specifiers=site.export)
         declaration = FunctionDeclaration(self._doc(), head)
         if stub is not None and front.condition:
-            unused = self.signature.parameter_names if self.signature else [self.input]
-            stand_in = Function(None, self._stub_head(), [Discard(unused), *stub], self.local)
+            body = [Discard(self.parameters), *stub]
+            stand_in = Function(None, self._stub_head(), body, self.local)
             front.under(None).add("declarations", Stubbed(front.condition, declaration, stand_in))
         else:
             front.add("declarations", declaration)

@@ -64,13 +64,18 @@ class CItem(Item, ABC):
         """The condition under which its public names exist."""
         return self.condition
 
+    @property
+    def converts_members(self) -> bool:
+        """Whether its code may hold members in the enum's type, and not only in the user's."""
+        return True
+
     def faults(self, output: "COutput") -> Iterator[OptionFault]:
         """The options that do not go together, or not with this output or these enums."""
         if self.cpp_only and not output.dialect.cpp:
             hint = "put it in an output of its own with 'language: c++17'"
             yield OptionFault("", f"'{self.name}' is for C++, and {quote(output.name)} is C", hint)
 
-    def warnings(self) -> Iterator[OptionFault]:
+    def warnings(self, output: "COutput") -> Iterator[OptionFault]:
         """What will compile, but is probably not meant."""
         yield from ()
 

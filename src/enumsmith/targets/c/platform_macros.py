@@ -1,4 +1,4 @@
-"""Warnings for enumerators that a platform's headers define as macros."""
+"""Names that a platform's headers define as macros."""
 
 from enumsmith.diagnostics import Report, quote
 from enumsmith.model.enums import Enum
@@ -16,6 +16,10 @@ _DEFINED_BY = {
     "gcc, in its default mode,": "linux unix",
 }
 _MACROS = {name: owner for owner, names in _DEFINED_BY.items() for name in names.split()}
+
+
+def owner(name: str) -> str | None:
+    return _MACROS.get(name)
 
 
 def warn(enum: Enum, allowed: tuple[str, ...], report: Report) -> None:

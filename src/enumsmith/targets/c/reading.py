@@ -80,7 +80,7 @@ def _item(entry: Entry, output: COutput, enums: EnumsByName, report: Report) -> 
         return None
     for option, message, hint, at in item.faults(output):
         report.error(at or item.place(option), message, hint)
-    for option, message, hint, at in item.warnings():
+    for option, message, hint, at in item.warnings(output):
         report.warning(at or item.place(option), message, hint)
     return item
 

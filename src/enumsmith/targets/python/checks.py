@@ -9,6 +9,9 @@ _OTHER_NAME = "rename it, or give it an 'identifier' and the item 'names: identi
 
 
 def check(output: PythonOutput, complete: bool, report: Report) -> None:
+    if output.preamble and not _may_open_a_module(output.preamble):
+        message = f"the 'preamble' of {quote(output.name)} is no Python comment or docstring"
+        report.error(output.at, message, "start each line with '#'")
     named = output.named()
     types: dict[str, Enum] = {}
     for enum, names in named:
@@ -23,6 +26,14 @@ def check(output: PythonOutput, complete: bool, report: Report) -> None:
         _check_attributes(names, report)
     if complete:  # Or a missing item may be the one that has the enum.
         _check_targets(output, report)
+
+
+def _may_open_a_module(text: str) -> bool:
+    try:
+        compile(f"{text}\nfrom __future__ import annotations", "", "exec")
+    except (SyntaxError, RecursionError, MemoryError):
+        return False
+    return True
 
 
 def _check_numbers(enum: Enum, output: PythonOutput, report: Report) -> None:

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from enumsmith.model.cells import Cell, CellKind
-from enumsmith.model.enums import Column, Enum, Matching, Member
+from enumsmith.model.enums import Column, Enum, Matching, Member, Number
+from enumsmith.model.outputs import Goal
 from enumsmith.targets.python import syntax
 from enumsmith.targets.python.mirror import Names, PythonOutput
 from enumsmith.targets.target import PlannedFile
 
 _UNKNOWN = '"<unknown>"'
-_BUILTINS = ("ValueError", "bool", "classmethod", "dict", "float", "int", "property", "str")
+_BUILTINS_OF_A_CLASS = ("ValueError", "classmethod", "dict", "property", "str")
 # The type of each kind of cell, and what a getter gives for a value that is no member.
 _TYPES: dict[CellKind, tuple[str, str]] = {
     "text": ("str", _UNKNOWN),
@@ -67,8 +68,9 @@ class Module(PlannedFile):
         return f"# {line}"
 
 
-def plan(output: PythonOutput) -> Module:
+def plan(output: PythonOutput, optimize: Goal) -> Module:
     scope = _ModuleScope(dict(output.named()))
+    classes = [_class(enum, scope, optimize) for enum in scope.names]
     return Module(
         output.name,
         output.preamble,
@@ -76,7 +78,7 @@ def plan(output: PythonOutput) -> Module:
         hides_builtins=any(name != reached for name, reached in scope.builtins.items()),
         has_flags=any(enum.flags for enum in scope.names),
         private=scope.helpers,
-        classes=[_class(enum, scope) for enum in scope.names],
+        classes=classes,
     )
 
 
@@ -91,10 +93,9 @@ class _ModuleScope:
         inner |= {"self", "label", "from_label"}
         self._taken = inner | {own.type for own in names.values()}
         self.helpers = {name: self.fresh(name) for name in ("builtins", "join", "split")}
-        self.builtins = {
-            name: f"{self.helpers['builtins']}.{name}" if name in self._taken else name
-            for name in _BUILTINS
-        }
+        self.builtins: dict[str, str] = {}  # Those that are used.
+        for name in _BUILTINS_OF_A_CLASS:
+            self.builtin(name)
         self.types = {
             enum: self.fresh(own.type) if own.type in inner else own.type
             for enum, own in names.items()
@@ -107,14 +108,19 @@ class _ModuleScope:
         self._taken.add(name)
         return name
 
+    def builtin(self, name: str) -> str:
+        is_hidden = name in self._taken
+        self.builtins[name] = f"{self.helpers['builtins']}.{name}" if is_hidden else name
+        return self.builtins[name]
+
     def member(self, enum: Enum, member: Member) -> str:
         return f"{self.types[enum]}.{self.names[enum].members[member]}"
 
 
-def _class(enum: Enum, scope: _ModuleScope) -> Class:
-    names, text = scope.names[enum], scope.builtins["str"]
+def _class(enum: Enum, scope: _ModuleScope, optimize: Goal) -> Class:
+    names, text = scope.names[enum], scope.builtin("str")
     # Flags are looked up by their bits, and those helpers serve every class.
-    key_type = scope.builtins["int"] if enum.flags else scope.types[enum]
+    key_type = scope.builtin("int") if enum.flags else scope.types[enum]
     labels = [
         (scope.member(enum, member), syntax.string(label))
         for member in enum.listed
@@ -132,7 +138,7 @@ def _class(enum: Enum, scope: _ModuleScope) -> Class:
         scope.types[enum],
         syntax.docstring(enum.doc),
         f"0x{enum.underlying.mask:X}" if enum.flags else None,
-        _members(enum, names),
+        _members(enum, names, optimize),
         Property("label", text, None, label_table, fallback),
         Dictionary(_table_name(enum, "by_label", scope), text, key_type, [*spellings.items()]),
         [_property(enum, column, scope) for column in names.columns],
@@ -143,15 +149,30 @@ def _table_name(enum: Enum, content: str, scope: _ModuleScope) -> str:
     return scope.fresh(f"{enum.stem}_{content}".upper())
 
 
-def _members(enum: Enum, names: Names) -> list[Assignment]:
+def _members(enum: Enum, names: Names, optimize: Goal) -> list[Assignment]:
     assignments = []
     # Each alias names the one before, since linters take two equal values for a mistake.
     latest: dict[str, str] = {}
+    anchor: tuple[str, int] | None = None  # The last member from which the next can count.
     for member, name in names.members.items():
+        assert member.number
         value = latest[member.canonical] if member.same_as else _number(enum, member)
+        if optimize == "review" and anchor and not member.same_as:
+            value = _relative(member.number, *anchor) or value
+        if not enum.flags or (member.number.value > 0 and member.number.value.bit_count() == 1):
+            anchor = name, member.number.value
         latest[member.canonical] = name
         assignments.append(Assignment(name, value, _member_doc(member)))
     return assignments
+
+
+def _relative(number: Number, earlier_name: str, earlier: int) -> str | None:
+    """A number that the schema counts, in a form that holds when a member is added above."""
+    if number.form == "counted" and number.value > earlier:
+        return f"{earlier_name} + {number.value - earlier}"
+    if number.form == "next bit" and number.value > earlier:
+        return f"{earlier_name} << {number.value.bit_length() - earlier.bit_length()}"
+    return None
 
 
 def _number(enum: Enum, member: Member) -> str:
@@ -191,11 +212,11 @@ def _property(enum: Enum, column: Column, scope: _ModuleScope) -> Property:
 
 def _cell_type(column: Column, scope: _ModuleScope) -> str:
     if column.target is None:
-        return scope.builtins[_TYPES[column.type.kind][0]]
+        return scope.builtin(_TYPES[column.type.kind][0])
     cells = filter(None, [*column.given.values(), column.default])
     names_sentinel = any(column.target.by_word[str(cell.value)].sentinel for cell in cells)
     own = scope.types[column.target]
-    return f"{own} | {scope.builtins['int']}" if names_sentinel else own
+    return f"{own} | {scope.builtin('int')}" if names_sentinel else own
 
 
 def _cell(column: Column, cell: Cell, scope: _ModuleScope) -> str:

@@ -32,7 +32,7 @@ class PythonTarget(Target[Module]):
         return [symbol for output in python_outputs(schema) for symbol in output.symbols()]
 
     def plan(self, schema: Schema, report: Report) -> list[Module]:
-        return [planning.plan(output) for output in python_outputs(schema)]
+        return [planning.plan(output, schema.optimize) for output in python_outputs(schema)]
 
     def texts(self, files: Sequence[PlacedFile[Module]]) -> list[FileText]:
         if not files:

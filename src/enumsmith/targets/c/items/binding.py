@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, get_args
 
-from enumsmith.model.enums import Enum, Matching
+from enumsmith.model.enums import LABEL_COLUMN, Enum, Matching
 from enumsmith.model.outputs import Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Key
@@ -61,7 +61,7 @@ class Binding(AdapterItem):
         if self.library == "yaml-cpp":
             yield from self.specialisation_faults(output)
 
-    def warnings(self) -> Iterator[OptionFault]:
+    def warnings(self, output: COutput) -> Iterator[OptionFault]:
         if "label" not in self.matching.sources:
             message = "a binding writes labels, and with this 'match' may not read them back"
             yield OptionFault("match", message, "write 'match: [label, identifier]'")
@@ -80,7 +80,8 @@ class Binding(AdapterItem):
         front.include(STDEXCEPT, STRING)
         if self.library == "nlohmann":
             front.include(_NLOHMANN)
-            code = JsonConversions(enum.name, text, parser, no_label, choices(enum))
+            labels = choices(enum, LABEL_COLUMN, site.for_review)
+            code = JsonConversions(enum.name, text, parser, no_label, labels)
             front.add("specialisations", code)
         else:
             front.include(_YAML_CPP)

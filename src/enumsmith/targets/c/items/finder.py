@@ -75,6 +75,9 @@ class Finder(SearchItem):
     def columns(self, enum: Enum) -> list[Column]:
         return [enum.by_column[name] for name in self.named if name in enum.by_column]
 
+    def searched(self, enum: Enum) -> list[Column]:
+        return self.columns(enum)
+
     def functions(self, enum: Enum) -> list[FunctionOptions]:
         return [self.function.over(column, f"from_{column.name}") for column in self.columns(enum)]
 
@@ -95,6 +98,10 @@ class Finder(SearchItem):
         if self.strategy == "switch" and kind == "real":
             message = f"a switch cannot take '{column.name}', of {column.type.name}"
             yield OptionFault("strategy", message, "leave it out")
+        for given in column.given.values():
+            if kind == "code" and given.text.startswith("{"):
+                message = f"a finder compares with ==, which cannot take {quote(given.text)}"
+                yield OptionFault("column", message, "put the type's name before it", given.at)
         holders: dict[Hashable, Member] = {}
         for member in enum.listed:
             cell = column.given.get(member.word)
@@ -130,10 +137,8 @@ class Finder(SearchItem):
         missing = not_found(function, ThrowCell(site.enum.name, column.name))
         body = [*lookup.statements(input_, function.local, found, missing, not function.signature)]
         if all(member.condition for member in lookup.givers):
-            unused = (
-                [function.input] if function.signature else [function.input, function.prototype.out]
-            )
-            body.insert(0, Discard(unused))
+            out = [] if function.signature else [function.prototype.out]
+            body.insert(0, Discard([*function.parameters, *out]))
         return body
 
 

@@ -26,7 +26,7 @@ from enumsmith.targets.c.lookups import rows
 from enumsmith.targets.c.lookups.by_text import SetOut
 from enumsmith.targets.c.lookups.by_value import IfEqual
 from enumsmith.targets.c.output import CItem
-from enumsmith.targets.c.syntax import integer_literal, widest
+from enumsmith.targets.c.syntax import widest
 
 _FROM_NUMBER = FunctionOptions("from_number", "number")
 
@@ -45,6 +45,10 @@ class RefuseOutside(Code, template="items/from_number.j2"):
 class RefuseUnnamedBits(Code, template="items/from_number.j2"):
     bits: flags.Bits
     input: str
+
+
+class RefuseChanged(RefuseUnnamedBits):
+    """Goes by the enum's own type, whose sign may not be the one in the schema."""
 
 
 class FromNumber(CItem):
@@ -70,11 +74,10 @@ class FromNumber(CItem):
 
 
 def _bit_tests(site: Site, number: str) -> Statements:
-    kind, named = site.enum.underlying, flags.named_bits(site)
+    named = flags.named_bits(site)
     tests = [named.statement(flags.DeclareNamed(named)), RefuseUnnamedBits(named.bits, number)]
-    if kind.bits < 64:
-        ends = integer_literal(kind.lowest), integer_literal(kind.highest, hexadecimal=True)
-        tests.append(RefuseOutside(number, *ends))
+    if site.enum.underlying.bits < 64:
+        tests.append(RefuseChanged(named.bits, number))
     return tests
 
 

@@ -12,7 +12,15 @@ from enumsmith.schema.shapes import Entry, Fields, Key, ListOf, Text
 from enumsmith.schema.tables import CELL
 from enumsmith.targets.c import cells, rules
 from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.code import Cast, Expression, HandOver, Prototype, Return, Statements
+from enumsmith.targets.c.code import (
+    Cast,
+    Discard,
+    Expression,
+    HandOver,
+    Prototype,
+    Return,
+    Statements,
+)
 from enumsmith.targets.c.function_item import column_misfit, unknown_option
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.helpers import Helpers
@@ -126,7 +134,7 @@ class Getter(LookupItem):
             stub = self._stub_answer(column)
             stub_body = None
             if stub:
-                stub_body = _hand_over(function, column, cells.literal(column, stub, site))
+                stub_body = _hand_over(function, column, cells.literal(column, stub, site.front))
             function.publish(self._body(function, column), stub_body)
             cells.check_width(column, filter(None, [self._answer(column), stub]), function.site)
 
@@ -147,7 +155,11 @@ class Getter(LookupItem):
         )
         if column.type.kind == "bool" and lookup.form == "table" and masks.fit(site):
             return _by_mask(function, column, answer, found, fallback)
-        return lookup.statements(function.input, function.local, found, fallback)
+        body = lookup.statements(function.input, function.local, found, fallback)
+        is_ever_found = answer or any(column.cell(m) and not m.condition for m in site.enum.listed)
+        if function.options.found and not is_ever_found:
+            return [Discard(function.parameters), *body]
+        return body
 
 
 def _hand_over(function: PublicFunction, column: Column, cell: Expression) -> Statements:

@@ -13,7 +13,7 @@ from enumsmith.targets.c.code import Code, Prototype
 from enumsmith.targets.c.dialect import IOSFWD, STRING, Dialect, Include
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.lookups.by_text import MATCH_OPTIONS, matching_of
-from enumsmith.targets.c.output import IF, OptionFault
+from enumsmith.targets.c.output import IF, COutput, OptionFault
 
 _OPERATOR = FunctionOptions("operator>>")
 _ISTREAM = Include("<istream>", optional=True, covers=IOSFWD.cpp)
@@ -43,7 +43,7 @@ class Istream(AdapterItem):
         super().__init__(entry, enums)
         self.matching = matching_of(entry.fields)
 
-    def warnings(self) -> Iterator[OptionFault]:
+    def warnings(self, output: COutput) -> Iterator[OptionFault]:
         if "label" not in self.matching.sources:
             return
         for enum in self.enums:

@@ -141,7 +141,7 @@ def _add_array(site: Site) -> None:
     if dialect.cpp:
         constant = "inline constexpr" if dialect.at_least("c++17") else "constexpr"
     if site.header:
-        array = "const"
+        array = "constexpr" if dialect.at_least("c++14") else "const"
     elif site.file.is_header:
         array = constant or "static const"
     else:
@@ -157,8 +157,10 @@ def _add_array(site: Site) -> None:
     else:
         site.add("lists", Unformatted([Count(constant, _count_name(enum), LengthOf(name))]))
     # Before C++17, each file has its own copy of a header's array, which no inline code may use.
-    if not site.file.private.linked or dialect.at_least("c++17"):
-        rows.share_values(Helpers(site), name)
+    is_one_array = not site.file.private.linked or dialect.at_least("c++17")
+    helpers = Helpers(site)
+    if is_one_array and ("constexpr" in array or not helpers.constexpr):
+        rows.share_values(helpers, name)
 
 
 def _sum(site: Site) -> Sum:

@@ -73,7 +73,8 @@ class XMacro(CItem):
                 yield OptionFault("columns", message, hint, member.at)
 
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
-        return [self.symbol(enum, "macro", self._macro_name(enum))]
+        read = ", ".join(self.named) + (f" where {self.where}" if self.where else "")
+        return [self.symbol(enum, "macro", self._macro_name(enum))._replace(column=read)]
 
     def plan(self, site: Site) -> None:
         enum, site = site.enum, site.front
