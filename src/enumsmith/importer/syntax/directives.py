@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -242,19 +243,25 @@ def _depth(run: list[Token]) -> int:
     return sum((token.text == "{") - (token.text == "}") for token in run)
 
 
-def _placed_rows(text: str, include: Token) -> list[Token] | None:
+def _placed_rows(text: str, include: Token) -> list[Token]:
     """Macros take effect by their place, so the file may set them only before or after its rows."""
+    end = include.end
+    return [
+        IncludedToken(token.text, include.start + step, end, token.spaced)
+        for step, run in enumerate(_around_rows(text))
+        for token in run
+    ]
+
+
+@lru_cache(maxsize=2)  # One list is included again and again.
+def _around_rows(text: str) -> list[list[Token]]:
+    """The tokens before the rows, of them, and after them. Nothing if they hold a #define."""
     tokens = lex(text, directives=True)
     code = [index for index, token in enumerate(tokens) if not token.is_directive]
-    placed: list[Token] = []
-    for index, token in enumerate(tokens):
-        start = (
-            include.start + (bool(code) and index >= code[0]) + (bool(code) and index > code[-1])
-        )
-        if start == include.start + 1 and token.is_directive and definition(*parts(token)):
-            return None
-        placed.append(IncludedToken(token.text, start, include.end, token.spaced))
-    return placed
+    start, end = (code[0], code[-1] + 1) if code else (len(tokens), len(tokens))
+    if any(token.text[0] == "#" and definition(*parts(token)) for token in tokens[start:end]):
+        return []
+    return [tokens[:start], tokens[start:end], tokens[end:]]
 
 
 def _is_partial(run: list[Token], following: str) -> bool:

@@ -55,13 +55,12 @@ class Expander:
         self.names = self._reachable({token.text for token in tokens})
         result: list[Token] = []
         pending: _Pending = list(reversed(tokens))
-        while pending:
-            token = tokens[-len(pending)]
-            if token.text not in self.names:
-                result.append(token)
-                pending.pop()
+        for index in [i for i, token in enumerate(tokens) if token.text in self.names]:
+            done, left, token = len(tokens) - len(pending), len(tokens) - index, tokens[index]
+            if index < done:  # It was an argument of the macro before.
                 continue
-            left = len(pending)
+            result += tokens[done:index]
+            del pending[left:]
             try:
                 made = self._run(pending, set(), 0, floor=left - 1)
                 result += made
@@ -72,6 +71,7 @@ class Expander:
                 del pending[self._written(pending) :]
                 pending += reversed(tokens[len(tokens) - left + 1 : len(tokens) - len(pending)])
                 result.append(token)
+        result += tokens[len(tokens) - len(pending) :]
         return result
 
     def _reachable(self, words: set[str]) -> frozenset[str]:

@@ -131,8 +131,11 @@ def flat(statements: Statements) -> list[Statement]:
 
 def declares(statement: Statement) -> bool:
     """Whether it may be a declaration."""
-    outline = " ".join("N" if t.is_name else t.text for t in statement.tokens[:24])
-    return statement.kind == "plain" and bool(_DECLARATION.match(outline))
+    tokens = statement.tokens
+    if statement.kind != "plain" or text_at(tokens, 1) in ("(", "=", ".", "->"):
+        return False
+    outline = " ".join("N" if t.is_name else t.text for t in tokens[:24])
+    return bool(_DECLARATION.match(outline))
 
 
 def leaves(statements: Statements) -> bool:

@@ -31,6 +31,7 @@ PLAIN_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)  # In the gap betwe
 OPENERS = frozenset("([{")
 CLOSERS = frozenset(")]}")
 _ATTRIBUTES = frozenset({"__attribute__", "__attribute", "__declspec", "alignas", "_Alignas"})
+_ATTRIBUTE_STARTS = _ATTRIBUTES | {"["}
 
 Path = tuple[str, ...]  # A qualified name.
 
@@ -90,7 +91,7 @@ class PlacedToken(Token):
     __slots__ = ("_end", "final", "made", "origin")
 
     def __init__(self, text: str, start: int, end: int, spaced: bool, made: bool = True) -> None:
-        super().__init__(text, start, spaced)
+        self.text, self.start, self.spaced, self.guards = text, start, spaced, ()
         self._end = end
         self.made = made
         self.final = False
@@ -182,6 +183,8 @@ def unbracketed(tokens: Tokens) -> Tokens:
 
 def path(tokens: Tokens) -> Path | None:
     """`a::b` as a path, if the tokens are just that."""
+    if len(tokens) == 1:
+        return (tokens[0].text,) if tokens[0].is_name else None
     tokens = unbracketed(tokens)
     tokens = tokens[1:] if text_at(tokens, 0) == "::" else tokens
     if len(tokens) % 2 == 0 or any(token.text != "::" for token in tokens[1::2]):
@@ -200,6 +203,8 @@ def call(tokens: Tokens) -> tuple[Tokens, list[Tokens]] | None:
 def uncast(tokens: Tokens) -> Tokens:
     """`x`, from `(T)x` or `static_cast<T>(x)`."""
     for _ in range(4):
+        if text_at(tokens, 0) not in ("(", "static_cast"):
+            break
         tokens = unbracketed(tokens)
         if text_at(tokens, 0) == "static_cast" and (found := call(tokens)):
             if found[0][-1].text != ">" or find(found[0], "(") is not None:
@@ -231,6 +236,8 @@ def names_in(tokens: Tokens) -> set[str]:
 
 
 def without_attributes(tokens: Tokens) -> list[Token]:
+    if _ATTRIBUTE_STARTS.isdisjoint(texts(tokens)):
+        return list(tokens)
     kept, index = [], 0
     while index < len(tokens):
         text, following = tokens[index].text, text_at(tokens, index + 1)
