@@ -554,10 +554,11 @@ def test_table_whose_replacement_would_be_unfit_is_left(project, code, reason):
         f"struct W {{ {printer('int', '')}\n{PLAIN} }};",
         f"#if 2 > 1\n{PLAIN}#else\nenum Color {{ Green, Red }};\n#endif\n" + printer("int", ""),
         PLAIN + "typedef const char* END_TEXT;" + printer("int", "", "static END_TEXT name"),
+        PLAIN + printer("int", "").replace("default", "case Blue: throw Color(c); default"),
     ],
     ids=[
         *["inline namespace", "alias", "base class", "enum after its table"],
-        *["two declarations", "type in capitals"],
+        *["two declarations", "type in capitals", "throw"],
     ],
 )
 def test_table_whose_names_are_clear_is_taken_and_compiles(project, code):

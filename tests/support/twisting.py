@@ -31,7 +31,8 @@ static sigjmp_buf back;
 static void trapped(int signal_number) { siglongjmp(back, signal_number); }
 static const long long numbers[] = {-256, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,
   255, 256, 257, 258, 65537, 4294967295, 4294967296, 4294967297, 4294967298};
-static const char* const texts[] = {"w0", "w1", "w2", "w3", "w4", "W1", "w", "", "w11", "extra"};
+/* Padded, since a twisted table may step past the end of a text. */
+static const char texts[][16] = {"w0", "w1", "w2", "w3", "w4", "W1", "w", "", "w11", "extra"};
 static void text(const char* result) { printf("%s", result ? result : "null"); }
 static void number(long long result) { printf("%lld", result); }
 #define TRY(id, inputs, call) \
@@ -45,6 +46,7 @@ static void number(long long result) { printf("%lld", result); }
   }
 int main(void) {
   signal(SIGILL, trapped); signal(SIGTRAP, trapped); signal(SIGSEGV, trapped);
+  signal(SIGABRT, trapped); /* The new function aborts where the old one ran off its end. */
 CALLS
 }
 """

@@ -76,9 +76,7 @@ def absent(
 
 def missing(table: FoundTable, enum: FoundEnum) -> Findings:
     covered = {value_of(enum, case) for case in table.rows}
-    # The rest of a larger function may deal with the others.
-    named = table.function.words if table.embedded and table.function else table.mentioned
-    covered |= {member.value for member in enum.members if member.name in named}
+    covered |= {member.value for member in enum.members if member.name in table.mentioned}
     covered |= {member.value for member in enum.members if member.number in table.numbers}
     major, minor = absent(enum, covered)
     minor = [member for member in minor if not roles.is_padding(member)]
@@ -104,6 +102,7 @@ def _purpose(
     """Why a table looks partial by design."""
     written = [m.number for m in enum.members if m.form == "decimal" and m.number is not None]
     one_bit = [m for m in enum.members if m.number and m.number.bit_count() == 1]
+    around = table.function.words if table.embedded and table.function else ()
     reasons = {
         "it covers no more than half of the enum": len(lacking) >= max(len(covered), 3),
         "it takes only a part of the enum": table.parses
@@ -114,6 +113,7 @@ def _purpose(
         "the enum holds several lists of constants": not enum.name
         and len(set(written)) < len(written),
         "these are the bits of which the others are made": len(lacking) > 2 and lacking == one_bit,
+        "the rest of its function names others": any(m.name in around for m in lacking),
         "it is a detail of a larger function": (table.embedded or table.goes_on)
         and bool(table.fallback or table.has_default),
     }

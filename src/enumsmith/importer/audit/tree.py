@@ -22,7 +22,7 @@ from enumsmith.importer import reader
 from enumsmith.importer.audit import agreement, array_findings, findings, gathering
 from enumsmith.importer.audit.agreement import Vocabulary
 from enumsmith.importer.syntax.compiler import Compiler
-from enumsmith.importer.syntax.found import Remark
+from enumsmith.importer.syntax.found import FoundArray, Remark
 from enumsmith.importer.tables import FoundTable
 
 _SUFFIX = re.compile(
@@ -130,6 +130,10 @@ def audit_file(source: Source, library: gathering.Library) -> Outcome:
         outcome.unread += _as_skipped(failure, "note")
         return outcome
     outcome.unread += [one._replace(severity="note") for one in unread]
+    readers_of: dict[FoundArray | None, list[FoundTable]] = {}
+    for table in tables:
+        if table.array and table.function:
+            readers_of.setdefault(table.array, []).append(table)
     for table in tables:
         is_detail = (
             table.embedded and not table.is_text and not any(r.overwritten for r in table.rows)
@@ -142,7 +146,7 @@ def audit_file(source: Source, library: gathering.Library) -> Outcome:
             continue
         assert table.enum
         outcome.checked += 1
-        readers = [t for t in tables if t.function and table.array and t.array is table.array]
+        readers = readers_of.get(table.array, [])
         if table.array:
             outcome.findings += array_findings.check(table, table.enum, readers)
         else:

@@ -115,6 +115,7 @@ def _shared_variable(switch: Statement) -> Token | None:
     unbraced = {id(inner[index]) for index in outer(inner)}
     earlier = dropwhile(lambda step: step.kind not in _LABELS, reversed(switch.body))
     firsts = (step.tokens[0] for step in earlier if statements.declares(step))
+    firsts = (token for token in firsts if token.text not in ("throw", "delete"))
     return next((token for token in firsts if id(token) in unbraced), None)
 
 
