@@ -240,6 +240,14 @@ CPP_TABLES = {
         }""",
         "size(c)",
     ),
+    "map inside the function": (
+        """int size(Color c) {
+          static const std::map<Color, int> sizes = {{Color::Red, 1}, {Color::Green, 2}};
+          const auto it = sizes.find(c);
+          return it == sizes.end() ? -1 : it->second;
+        }""",
+        "size(c)",
+    ),
     "comparison with an optional": (
         """const char* name(std::optional<Color> c) {
           if (c == Color::Red) return "red";
@@ -565,3 +573,32 @@ def test_table_whose_names_are_clear_is_taken_and_compiles(project, code):
     project.write("a.cpp", code.encode())
     assert project.run("import", "a.cpp", "-o", "s.yaml", "--apply").status == 0
     project.compile("a.cpp", standard="c++17", flags=["-fsyntax-only"])
+
+
+@pytest.mark.parametrize(
+    ("opening", "scope", "is_taken"),
+    [
+        ("using enum n::Color;", "", True),
+        ("using namespace n;", "Color::", True),
+        ("using n::Color;", "Color::", True),
+        ("using T = n::Color;", "T::", True),
+        ("typedef n::Color T;", "T::", True),
+        ("using T = Ink;", "(n::Color)T::", False),
+    ],
+)
+def test_alias_inside_the_function_is_followed(project, opening, scope, is_taken):
+    code = f"""
+        namespace n {{ enum class Color {{ Red, Green }}; }}
+        struct Ink {{ static const int Red = 1, Green = 0; }};
+        const char* name(n::Color c) {{
+          {opening}
+          switch (c) {{ case {scope}Red: return "red"; case {scope}Green: return "green"; }}
+          return "?";
+        }}
+    """
+    main = '#include "a.cpp"\n#include <cstdio>\nint main() { puts(name(n::Color::Red)); }'
+    project.write("a.cpp", code)
+    before = project.execute(main, standard="c++20")
+    project.run("import", "a.cpp", "-o", "s.yaml", "--apply")
+    assert ("switch" not in project.read("a.cpp")) == is_taken
+    assert project.execute(main, standard="c++20") == before

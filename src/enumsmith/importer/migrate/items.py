@@ -12,6 +12,10 @@ from enumsmith.importer.tables import HOLE, FoundTable, Frame
 from enumsmith.model import naming
 from enumsmith.schema.writing import Block, Inline, Keys, Row
 
+_TYPE_ALIAS = re.compile(
+    r"(?m)^(?:using (?P<using>\w+) ?=[\w :]+|typedef [\w :]+ (?P<typedef>\w+));[ \t]*\n?"
+)
+
 
 def guard(file: FoundFile, guards: Guards) -> str | None:
     """The condition, unless it would mean something else outside its place."""
@@ -34,12 +38,13 @@ def replacement(table: FoundTable, enum: Described, is_moved: bool) -> tuple[str
     has_more = any(row.name not in own and not row.same_as for row in enum.sheet.rows.values())
     has_default = frame.has_default or (has_more and not _takes_the_enum(table))
     differs = strategy == "switch" and has_default == enum.sheet.exhaustive
+    prologue = _without_unused_aliases(table, frame)
     return item, {
         "column": column.name if column else "label" if item == "getter" else None,
         "if": guard(table.file, function.guards) if is_moved else None,
         "strategy": strategy,
         "signature": _escaped(spell(function.head)),
-        "prologue": _block(_escaped(frame.prologue)) if frame.prologue else None,
+        "prologue": _block(_escaped(prologue)) if prologue else None,
         "input": None if input_ == ("text" if table.parses else "value") else input_,
         "size": frame.size,
         "found": _found(frame.found, "value" if table.parses else "cell") if frame.found else None,
@@ -47,6 +52,18 @@ def replacement(table: FoundTable, enum: Described, is_moved: bool) -> tuple[str
         "default_case": has_default if differs else None,
         "unknown": _unknown(table, frame, enum, item),
     }
+
+
+def _without_unused_aliases(table: FoundTable, frame: Frame) -> str:
+    """The new cases spell their members in full, and an alias that nothing uses gets a warning."""
+    prologue = frame.prologue
+    for alias in _TYPE_ALIAS.finditer(frame.prologue):
+        rest = prologue.replace(alias[0], "", 1)
+        cells = " ".join(row.cell.code for row in table.rows if row.cell)
+        others = f"{rest} {frame.input} {frame.size} {frame.found} {frame.unknown} {cells}"
+        if not re.search(rf"\b{alias['using'] or alias['typedef']}\b", others):
+            prologue = rest.strip()
+    return prologue
 
 
 def usual(item: str, table: FoundTable | None, enum: Described, cpp: bool) -> Keys:

@@ -1,11 +1,15 @@
 """Generated code spells a member in its own way, which must mean what the old spelling did."""
 
+from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import takewhile
 
 from enumsmith.diagnostics import quote
 from enumsmith.importer.migrate.subjects import Subject
 from enumsmith.importer.syntax.found import FoundArray, FoundEnum, FoundFunction, Left
-from enumsmith.importer.syntax.tokens import Path, lex, path
+from enumsmith.importer.syntax.statements import declares
+from enumsmith.importer.syntax.tokens import Path, Tokens, lex, path, text_at
 from enumsmith.importer.tables import FoundTable, Frame
 
 
@@ -63,10 +67,34 @@ def _check_array(function: FoundFunction, array: FoundArray) -> None:
 
 
 def _meaning(function: FoundFunction, name: Path) -> Path | None:
+    if target := _own_aliases(function).get(name[0]):
+        return function.file.declared.meaning((*target, *name[1:]), _scope(function))
     # A parameter does not hide a name before `::`. What the body declares may be a type.
     if name[0] in function.variables and not (name[1:] and name[0] in function.parameters):
         return (*function.name, *name)
     return function.file.declared.meaning(name, _scope(function))
+
+
+@lru_cache(maxsize=1)
+def _own_aliases(function: FoundFunction) -> dict[str, Path]:
+    """The plain aliases that open the body, unless it declares a name of theirs again."""
+    aliases = {}
+    for statement in takewhile(declares, function.statements):
+        name, target = _alias(statement.head)
+        if target and target[0] not in function.variables - {name}:
+            aliases[name] = target
+    times_declared = Counter(function.declared_names)
+    return {name: target for name, target in aliases.items() if times_declared[name] == 1}
+
+
+def _alias(declaration: Tokens) -> tuple[str, Path | None]:
+    """The name that it declares, and what that stands for if it is an alias."""
+    keyword, *rest = declaration
+    if keyword.text == "using" and text_at(rest, 1) == "=":
+        return rest[0].text, path(rest[2:])
+    if keyword.text == "using":
+        return declaration[-1].text, path(rest)
+    return declaration[-1].text, path(rest[:-1]) if keyword.text == "typedef" else None
 
 
 def _scope(function: FoundFunction) -> Path:

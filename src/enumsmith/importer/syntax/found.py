@@ -14,10 +14,21 @@ from enumsmith.importer.syntax.constants import KnownNames
 from enumsmith.importer.syntax.directives import IncludeLine, MacroDefinition
 from enumsmith.importer.syntax.lookup import Declared
 from enumsmith.importer.syntax.statements import Statement, declares, parse, walk
-from enumsmith.importer.syntax.tokens import Guard, Path, Token, Tokens, find, lex, split, texts
+from enumsmith.importer.syntax.tokens import (
+    Guard,
+    Path,
+    Token,
+    Tokens,
+    find,
+    lex,
+    split,
+    texts,
+    without_template_arguments,
+)
 from enumsmith.model.conditions import all_of
 
 Guards = tuple[Guard, ...]
+_DIRECTIVES = (["using", "enum"], ["using", "namespace"])  # They declare no name of their own.
 _DECORATION = re.compile(r"(?i)deprecat|availab|attribute|unused|_api\b|export|since|fall_?thr")
 _IGNORE = re.compile(r"(//|/\*|^\s*\*).*\benumsmith: ?ignore\b")
 _SOURCE_SUFFIX = re.compile(r"\.(c|cc|cp|cpp|cxx|c\+\+|cu|m|mm)$", re.IGNORECASE)
@@ -238,14 +249,18 @@ class FoundFunction:
         return parse(self.body)
 
     @cached_property
-    def variables(self) -> set[str]:
-        """Its parameters, and what may be the names of its local variables."""
-        found = set(self.parameters)
+    def declared_names(self) -> list[str]:
+        """Its parameters, and what may be the names of its local variables and types."""
+        found = list(self.parameters)
         for statement in (one for block in walk(self.statements) for one in block):
-            if declares(statement):
-                for declarator in split(statement.head, ","):
-                    found.update(texts(declarator[: find(declarator, "=", "[", "(", "{")][-1:]))
+            if declares(statement) and statement.words[:2] not in _DIRECTIVES:
+                for declarator in split(without_template_arguments(statement.head), ","):
+                    found += texts(declarator[: find(declarator, "=", "[", "(", "{")][-1:])
         return found
+
+    @cached_property
+    def variables(self) -> set[str]:
+        return set(self.declared_names)
 
     @cached_property
     def words(self) -> set[str]:

@@ -249,3 +249,11 @@ def without_attributes(tokens: Tokens) -> list[Token]:
             kept.append(tokens[index])
         index += 1
     return kept
+
+
+def without_template_arguments(declaration: Tokens) -> Tokens:
+    """Those of the declared type, whose commas part no declarators."""
+    first = find(declaration, "<", "=", "(", "{", "[")
+    if first is None or declaration[first].text != "<":
+        return declaration
+    return [*declaration[:first], *declaration[after_angles(declaration, first) :]]
