@@ -12,9 +12,9 @@ from enumsmith.targets.c.dialect import Include
 from enumsmith.targets.c.names import Locals
 
 if sys.version_info >= (3, 11):
-    from typing import dataclass_transform
+    from typing import Self, dataclass_transform
 else:
-    from typing_extensions import dataclass_transform
+    from typing_extensions import Self, dataclass_transform
 
 INSIDE = "\0"  # No text of a schema can hold it.
 
@@ -29,9 +29,19 @@ class Code:
     def __init_subclass__(cls, template: str = "") -> None:
         if template:
             cls.template = template
-        # Making a docstring, == and repr for each would slow every start by a tenth.
-        cls.__doc__ = cls.__doc__ or cls.__name__
-        dataclass(cls, eq=False, repr=False)
+
+    def __new__(cls, *fields: object, **named_fields: object) -> Self:
+        if "__dataclass_fields__" not in vars(cls):
+            _make_dataclass(cls)
+        return super().__new__(cls)
+
+
+def _make_dataclass(cls: type) -> None:
+    """On first use, since making them all would slow every start, and a run uses few."""
+    for each in reversed(cls.__mro__[: cls.__mro__.index(Code)]):
+        if "__dataclass_fields__" not in vars(each):
+            each.__doc__ = each.__doc__ or each.__name__  # Or one is made, which is slow too.
+            dataclass(each, eq=False, repr=False)
 
 
 Expression = Code | str
