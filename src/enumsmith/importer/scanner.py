@@ -209,7 +209,8 @@ class Scanner:
     def _borrow(self, scope: Path, lender: Tokens) -> None:
         if name := path([token for token in lender if token.text not in _BEFORE_LENDER]):
             known = self.file.declared.borrowed.setdefault(scope, [])
-            known += [name] * (name not in known)
+            if name not in known:
+                known.append(name)
 
     def _enum(self, index: int) -> int:
         tokens = self.tokens

@@ -31,7 +31,12 @@ class StagedView(DiskView):
     """Each unstaged file has a copy of its staged form, in a mirror of the disk under `scratch`."""
 
     def __init__(
-        self, top: Path, unstaged: Sequence[Path], style_names: Collection[str], scratch: Path
+        self,
+        top: Path,
+        tracked: Collection[Path],
+        unstaged: Sequence[Path],
+        style_names: Collection[str],
+        scratch: Path,
     ) -> None:
         self.unstaged = unstaged
         self._anchor = Path(top.anchor)
@@ -39,7 +44,7 @@ class StagedView(DiskView):
         self._style_names = style_names
         self._copies = {path: self._mirrored(path) for path in unstaged}
         git.copy_staged(top, unstaged, self._mirrored(top))
-        styles = [path for path in git.tracked(top) if path.name in style_names]
+        styles = [path for path in tracked if path.name in style_names]
         self._restyled = any(s in self._copies or self.stand_in(s) != s for s in styles)
         if self._restyled:
             # A style may inherit from one in a folder that is above no output.

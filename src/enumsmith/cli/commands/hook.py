@@ -3,6 +3,7 @@
 import os
 import tempfile
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from enumsmith import targets
@@ -36,9 +37,13 @@ def _unstaged(args: Namespace, top: Path, tracked: set[Path]) -> list[Path]:
     """The files with changes that are not staged, if they may be an input or an output."""
     suffixes = (*paths.SCHEMA_SUFFIXES, *targets.READER.by_suffix)
     styles = [path for path in tracked if path.name in targets.STYLE_NAMES]
-    # A link may lead to a file of any name.
-    known = {*styles, *(Path(os.path.realpath(path)) for path in (*args.paths, *styles))}
+    known = set(_with_link_targets([*map(Path, args.paths), *styles]))
     return [path for path in git.unstaged(top) if path.suffix.lower() in suffixes or path in known]
+
+
+def _with_link_targets(files: Sequence[Path]) -> list[Path]:
+    """A link may lead to a file of any name, which the commit needs too."""
+    return [*dict.fromkeys([*files, *(Path(os.path.realpath(file)) for file in files)])]
 
 
 def _mend(args: Namespace, tracked: set[Path]) -> tuple[Survey, list[Diagnostic]]:
@@ -59,7 +64,7 @@ def _judge_staged(
     args: Namespace, top: Path, tracked: set[Path], unstaged: list[Path]
 ) -> tuple[Survey, list[Diagnostic]]:
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
-        view = StagedView(top, unstaged, targets.STYLE_NAMES, Path(scratch))
+        view = StagedView(top, tracked, unstaged, targets.STYLE_NAMES, Path(scratch))
         found = survey.take(args, may_replace=True, view=view)
     if not args.check:
         _mend_unstaged(args)
@@ -70,8 +75,7 @@ def _judge_staged(
             message = (
                 f"stale as staged: it differs from what the staged {place.at.source.name} gives"
             )
-            inputs = [place.schema, *map(paths.located, change.built.styles)]
-            inputs = [*dict.fromkeys([*inputs, *(Path(os.path.realpath(path)) for path in inputs)])]
+            inputs = _with_link_targets([place.schema, *map(paths.located, change.built.styles)])
             hint = _adding(place.path, *(path for path in inputs if path in unstaged))
             if args.check:
                 hint = f"{survey.generate_command(args)}, and then: {hint}"
@@ -97,7 +101,7 @@ def _untracked(found: Survey, top: Path, tracked: set[Path]) -> list[Diagnostic]
     """The outputs that are not ignored, and the inputs of those that the commit holds."""
     committed = [built for built in found.outputs if built.destination.path in tracked]
     styles = [paths.located(style) for built in committed for style in built.styles]
-    styles += [Path(os.path.realpath(style)) for style in styles]
+    styles = _with_link_targets(styles)
     files = [built.destination.path for built in found.outputs]
     files += [built.destination.schema for built in committed]
     absent = [path for path in dict.fromkeys(files + styles) if path not in tracked]

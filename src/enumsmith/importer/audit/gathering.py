@@ -16,6 +16,7 @@ from enumsmith.model.integers import INTEGER_TYPES
 
 _ENUM = re.compile(r"enum\b[^;{}()]{0,200}\{([^{}]*)\}[^;{}]{0,200}")
 _MACRO_FOR_MEMBERS = re.compile(r"#\s*include|^\s*\w+\s*\(|^\s*[A-Z_]+\s*$", re.MULTILINE)
+# Not the C target's list, since loading that package would slow every audit.
 _KEYWORDS = """
     enum class struct typedef const static inline constexpr extern volatile using sizeof static_cast
     signed unsigned char short int long bool true false size_t if else"""

@@ -57,9 +57,9 @@ def replacement(table: FoundTable, enum: Described, is_moved: bool) -> tuple[str
 def _without_unused_aliases(table: FoundTable, frame: Frame) -> str:
     """The new cases spell their members in full, and an alias that nothing uses gets a warning."""
     prologue = frame.prologue
+    cells = " ".join(row.cell.code for row in table.rows if row.cell)
     for alias in _TYPE_ALIAS.finditer(frame.prologue):
         rest = prologue.replace(alias[0], "", 1)
-        cells = " ".join(row.cell.code for row in table.rows if row.cell)
         others = f"{rest} {frame.input} {frame.size} {frame.found} {frame.unknown} {cells}"
         if not re.search(rf"\b{alias['using'] or alias['typedef']}\b", others):
             prologue = rest.strip()

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from enumsmith.model.enums import Enum, Matching
+from enumsmith.model.enums import Matching
 from enumsmith.targets.c import flags
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.code import Call, Return
+from enumsmith.targets.c.dialect import scope
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.helpers import Helpers
 from enumsmith.targets.c.lookups.by_text import ParserHead, TextLookup
@@ -25,11 +26,6 @@ class AdapterItem(CItem):
                 f"a {self.name} stands outside the enum's namespace, which a fragment cannot do"
             )
             yield OptionFault("", message, "emit it in a header")
-
-
-def scope(enum: Enum) -> str:
-    """What goes before a name of the enum's namespace, in any other."""
-    return f"::{enum.namespace}::" if enum.namespace else "::"
 
 
 def parser(site: Site, matching: Matching) -> str:

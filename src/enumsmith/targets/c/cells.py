@@ -7,7 +7,7 @@ from enumsmith.model.enums import Column, Enum
 from enumsmith.targets.c import signatures
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.code import Code, Expression, StringLiteral, TypeName
-from enumsmith.targets.c.dialect import STDBOOL, STDDEF, STDINT
+from enumsmith.targets.c.dialect import STDBOOL, STDDEF, STDINT, scope
 from enumsmith.targets.c.syntax import (
     around_name,
     character_literal,
@@ -40,7 +40,7 @@ def _scope(target: Enum, site: Site) -> str:
     is_declared = target.is_type or target.owned
     if target.namespace == site.enum.namespace or not is_declared:
         return ""
-    return f"::{target.namespace}::" if target.namespace else "::"
+    return scope(target)
 
 
 def literal(column: Column, cell: Cell, site: Site) -> Expression:

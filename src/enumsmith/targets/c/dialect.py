@@ -83,3 +83,8 @@ class Dialect(NamedTuple):
 
     def header(self, include: Include) -> str | None:
         return include.cpp if self.cpp else include.c
+
+
+def scope(enum: Enum) -> str:
+    """What goes before a name of the enum's namespace, in any other."""
+    return f"::{enum.namespace}::" if enum.namespace else "::"

@@ -73,6 +73,9 @@ class FunctionItem(CItem):
         """One for each function that it gives the enum."""
         return [self.function]
 
+    def _function_names(self, dialect: Dialect) -> list[str]:
+        return [f.name_for(enum, dialect) for enum in self.enums for f in self.functions(enum)]
+
     @property
     def converts_members(self) -> bool:
         return not (self.function.signature and self.strategy in ("switch", "chain", "strcmp"))
@@ -80,7 +83,7 @@ class FunctionItem(CItem):
     def warnings(self, output: COutput) -> Iterator[OptionFault]:
         if self.function.signature:
             return
-        for name in (f.name_for(e, output.dialect) for e in self.enums for f in self.functions(e)):
+        for name in self._function_names(output.dialect):
             if owner := platform_macros.owner(name):
                 message = f"{owner} defines {quote(name)} as a macro, which breaks the function"
                 yield OptionFault("name", message, "give it another 'name'")
@@ -113,7 +116,7 @@ class FunctionItem(CItem):
             yield OptionFault("input", message, "an expression needs a 'signature'")
         elif input_ in keywords:
             yield OptionFault("input", f"'{input_}' is a keyword")
-        for name in (f.name_for(e, output.dialect) for e in self.enums for f in self.functions(e)):
+        for name in self._function_names(output.dialect):
             if name in keywords and self.function.name:
                 yield OptionFault("name", f"the 'name' {quote(name)} is a keyword")
             elif name in keywords:

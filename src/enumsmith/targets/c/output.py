@@ -76,7 +76,7 @@ class CItem(Item, ABC):
             yield OptionFault("", f"'{self.name}' is for C++, and {quote(output.name)} is C", hint)
 
     def warnings(self, output: "COutput") -> Iterator[OptionFault]:
-        """What will compile, but is probably not meant."""
+        """What may work, but is probably not meant."""
         yield from ()
 
     def hiding_faults(self, local: Locals) -> Iterator[OptionFault]:

@@ -7,10 +7,10 @@ from enumsmith.model.enums import LABEL_COLUMN, Enum, Matching
 from enumsmith.model.outputs import Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Key
-from enumsmith.targets.c.adapter_item import AdapterItem, inline_parser, inline_text, scope
+from enumsmith.targets.c.adapter_item import AdapterItem, inline_parser, inline_text
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.code import Call, Code
-from enumsmith.targets.c.dialect import STDEXCEPT, STRING, Dialect, Include
+from enumsmith.targets.c.dialect import STDEXCEPT, STRING, Dialect, Include, scope
 from enumsmith.targets.c.functions import choices
 from enumsmith.targets.c.lookups.by_text import MATCH_OPTIONS, matching_of
 from enumsmith.targets.c.output import IF, COutput, OptionFault

@@ -98,10 +98,10 @@ class Finder(SearchItem):
         if self.strategy == "switch" and kind == "real":
             message = f"a switch cannot take '{column.name}', of {column.type.name}"
             yield OptionFault("strategy", message, "leave it out")
-        for given in column.given.values():
-            if kind == "code" and given.text.startswith("{"):
-                message = f"a finder compares with ==, which cannot take {quote(given.text)}"
-                yield OptionFault("column", message, "put the type's name before it", given.at)
+        if kind == "code":
+            for braced in (c for c in column.given.values() if c.text.startswith("{")):
+                message = f"a finder compares with ==, which cannot take {quote(braced.text)}"
+                yield OptionFault("column", message, "put the type's name before it", braced.at)
         holders: dict[Hashable, Member] = {}
         for member in enum.listed:
             cell = column.given.get(member.word)

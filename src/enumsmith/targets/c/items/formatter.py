@@ -7,10 +7,10 @@ from enumsmith.model.enums import Enum
 from enumsmith.model.outputs import Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Key
-from enumsmith.targets.c.adapter_item import AdapterItem, inline_text, scope
+from enumsmith.targets.c.adapter_item import AdapterItem, inline_text
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.code import Call, Code
-from enumsmith.targets.c.dialect import STDIO, STRING_VIEW, Dialect, Include
+from enumsmith.targets.c.dialect import STDIO, STRING_VIEW, Dialect, Include, scope
 from enumsmith.targets.c.output import IF, COutput, OptionFault
 from enumsmith.targets.c.printer_item import FormatNumber, fits_long_long
 

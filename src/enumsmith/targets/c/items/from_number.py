@@ -42,12 +42,16 @@ class RefuseOutside(Code, template="items/from_number.j2"):
     highest: Expression | None
 
 
-class RefuseUnnamedBits(Code, template="items/from_number.j2"):
+class RefuseBits(Code):
     bits: flags.Bits
     input: str
 
 
-class RefuseChanged(RefuseUnnamedBits):
+class RefuseUnnamedBits(RefuseBits, template="items/from_number.j2"):
+    pass
+
+
+class RefuseChanged(RefuseBits, template="items/from_number.j2"):
     """Goes by the enum's own type, whose sign may not be the one in the schema."""
 
 
