@@ -20,7 +20,8 @@ TREES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.r
 LAYERS = {
     "enumsmith": [
         "diagnostics",
-        "parallel model",
+        "parallel naming",
+        "model",
         "lookup workspace",
         "csource",
         "schema",

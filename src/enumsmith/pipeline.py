@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from enumsmith import parallel, targets
 from enumsmith.diagnostics import Error, Report, whole_file
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Schema
 from enumsmith.schema import limits
 from enumsmith.targets.target import F, FileText, PlacedFile, PlannedFile, Target
 from enumsmith.workspace import banner, destinations, paths, textfile

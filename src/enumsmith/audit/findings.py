@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 
+from enumsmith import naming
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.csource.syntax import call, uncast
 from enumsmith.csource.tokens import spell, texts
@@ -16,8 +17,7 @@ from enumsmith.diagnostics import (
     quote,
     quote_label,
 )
-from enumsmith.model import naming
-from enumsmith.model.naming import fold_case
+from enumsmith.naming import fold_case
 from enumsmith.tables import roles
 from enumsmith.tables.pairing import name_suffixes, normalised
 from enumsmith.tables.table import Table, TableRow

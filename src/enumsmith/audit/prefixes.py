@@ -8,7 +8,7 @@ from enumsmith.audit.findings import Findings, finding
 from enumsmith.csource import literals
 from enumsmith.csource.tokens import Tokens, is_within, spell, texts
 from enumsmith.diagnostics import quote, quote_label
-from enumsmith.model.naming import fold_case
+from enumsmith.naming import fold_case
 from enumsmith.tables.analysis import comparisons
 from enumsmith.tables.analysis.array_contents import ArrayContents
 from enumsmith.tables.forms import array_index

@@ -8,7 +8,7 @@ from enumsmith.audit import findings
 from enumsmith.audit.findings import Findings
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.diagnostics import Position, counted, quote, quote_label
-from enumsmith.model.naming import fold_case
+from enumsmith.naming import fold_case
 from enumsmith.tables.proximity import shared_folders
 from enumsmith.tables.table import Table
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from enumsmith.diagnostics import Report, os_error, whole_file
-from enumsmith.model.outputs import ScanInputs
+from enumsmith.model import ScanInputs
 from enumsmith.workspace import build_folders, depfile, paths, sync
 from enumsmith.workspace.destinations import Built
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from enumsmith import pipeline, targets
 from enumsmith.cli import console
 from enumsmith.diagnostics import Diagnostic, Report, counted, note, quote, whole_file
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Schema
 from enumsmith.workspace import freshness, git, paths, sparse, sync
 from enumsmith.workspace.destinations import Built
 from enumsmith.workspace.freshness import Change, Orphan

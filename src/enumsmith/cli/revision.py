@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from enumsmith import pipeline
 from enumsmith.diagnostics import Diagnostic, Report, Source, error, note, warning, whole_file
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Schema
 from enumsmith.workspace import git, git_views, paths
 from enumsmith.workspace.git_views import CommitView
 

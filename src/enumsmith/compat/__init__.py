@@ -8,7 +8,7 @@ from enumsmith.compat.pairing import paired_enums, symbol_successors
 from enumsmith.compat.parsing import parser_breaks
 from enumsmith.compat.wraps import wrap_breaks
 from enumsmith.diagnostics import quote
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Schema
 
 
 def breaks(old: Schema, new: Schema) -> list[Breakage]:

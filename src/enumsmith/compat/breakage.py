@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Diagnostic, Position, quote
-from enumsmith.model.enums import Enum, Member
+from enumsmith.model import Enum, Member
 
 NUMBERS, STRINGS, CALLERS = "numbers", "strings", "callers"
 _VICTIMS = {NUMBERS: "stored numbers", STRINGS: "stored strings", CALLERS: "callers"}

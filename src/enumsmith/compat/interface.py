@@ -6,8 +6,7 @@ from enumsmith import targets
 from enumsmith.compat.breakage import CALLERS, NUMBERS, STRINGS, Breakage, breaking
 from enumsmith.compat.pairing import Successors
 from enumsmith.diagnostics import quote
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Enum, Schema
 
 # What a scanned enum gets by its numbers, where its header names no type that is known.
 _INFERRED_TYPES = ("int", "unsigned", "long long", "unsigned long long")

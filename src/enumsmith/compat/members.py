@@ -7,8 +7,7 @@ from enumsmith.compat.order import KEEP_NUMBER, has_own_number
 from enumsmith.compat.pairing import successors_of
 from enumsmith.compat.parsing import ParseResults, label_parsers
 from enumsmith.diagnostics import quote, quote_label
-from enumsmith.model.enums import Enum, Member
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Enum, Member, Schema
 
 _FOLLOWING = ("counted", "next bit", "union")  # Numbers that follow from other members.
 

@@ -6,7 +6,7 @@ from enumsmith.compat.breakage import NUMBERS, Breakage, breaking, member_name
 from enumsmith.compat.pairing import successors_of
 from enumsmith.csource.tokens import CLOSERS, OPENERS, stream
 from enumsmith.diagnostics import quote
-from enumsmith.model.enums import Enum, Member
+from enumsmith.model import Enum, Member
 
 KEEP_NUMBER = (
     "add members at the end, or write this one's number in the header; "

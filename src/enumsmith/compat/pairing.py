@@ -3,8 +3,7 @@
 from collections.abc import Callable, Hashable
 
 from enumsmith import targets
-from enumsmith.model.enums import Enum, Member
-from enumsmith.model.outputs import Schema, Symbol
+from enumsmith.model import Enum, Member, Schema, Symbol
 
 # For each old public name, the new ones that callers reach.
 Successors = dict[Symbol, list[Symbol]]

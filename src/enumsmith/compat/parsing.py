@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from enumsmith.compat.breakage import STRINGS, Breakage, breaking
 from enumsmith.compat.pairing import Successors, successors_of
 from enumsmith.diagnostics import quote, quote_label
-from enumsmith.model.enums import LABEL_COLUMN, Enum, Matching, Member
-from enumsmith.model.naming import fold_case
-from enumsmith.model.outputs import Schema
+from enumsmith.model import LABEL_COLUMN, Enum, Matching, Member, Schema
+from enumsmith.naming import fold_case
 
 
 def label_parsers(schema: Schema, enum: Enum) -> set[Matching]:

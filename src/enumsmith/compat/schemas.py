@@ -5,7 +5,7 @@ from pathlib import Path
 
 from enumsmith.compat import breaks
 from enumsmith.compat.breakage import CALLERS, NUMBERS, STRINGS, Breakage, breaking
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Schema
 
 
 def breaks_among(old: Mapping[Path, Schema], new: Mapping[Path, Schema]) -> list[Breakage]:

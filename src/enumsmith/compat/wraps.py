@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from enumsmith.compat.breakage import CALLERS, STRINGS, Breakage, breaking
 from enumsmith.compat.pairing import Successors
 from enumsmith.diagnostics import quote
-from enumsmith.model.outputs import Schema, Symbol
+from enumsmith.model import Schema, Symbol
 from enumsmith.targets.c.language.syntax import COMMENT_OR_LITERAL
 from enumsmith.targets.c.options.output import c_outputs
 

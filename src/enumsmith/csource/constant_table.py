@@ -8,7 +8,7 @@ from enumsmith.csource import constants
 from enumsmith.csource.constants import Value, ValueOf
 from enumsmith.csource.syntax import QualifiedName, rooted_path
 from enumsmith.csource.tokens import IfBranches, Tokens, texts
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import IntegerType
 
 T = TypeVar("T")
 

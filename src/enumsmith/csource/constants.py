@@ -9,7 +9,7 @@ from typing import NamedTuple
 from enumsmith.csource.literals import unescape
 from enumsmith.csource.syntax import QualifiedName, after_angles, closing, rooted_path
 from enumsmith.csource.tokens import Tokens, text_at, texts
-from enumsmith.model.integers import INTEGER_TYPES, IntegerType
+from enumsmith.model import INTEGER_TYPES, IntegerType
 
 INT, UNSIGNED = INTEGER_TYPES["int"], INTEGER_TYPES["unsigned"]
 WIDENING = (INT, UNSIGNED, INTEGER_TYPES["int64_t"], INTEGER_TYPES["uint64_t"])

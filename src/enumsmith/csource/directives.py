@@ -20,7 +20,7 @@ from enumsmith.csource.tokens import (
     text_at,
     texts,
 )
-from enumsmith.model.conditions import all_of, any_of
+from enumsmith.model import all_of, any_of
 
 INCLUDE = "#include"
 _PARTS = re.compile(r"#(?:\s|\\\n)*(\w*)(.*)", re.DOTALL)

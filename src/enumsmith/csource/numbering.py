@@ -13,7 +13,7 @@ from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note
 from enumsmith.csource.syntax import QualifiedName, path, rooted_path, unbracketed, uncast
 from enumsmith.csource.tokens import IfBranches, Tokens, all_under, are_exclusive, is_within, texts
 from enumsmith.diagnostics import quote
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import IntegerType
 
 
 class MemberCounter:

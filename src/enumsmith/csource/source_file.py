@@ -17,7 +17,7 @@ from enumsmith.csource.name_lookup import SymbolTable
 from enumsmith.csource.syntax import QualifiedName
 from enumsmith.csource.tokens import IfBranch, IfBranches, Token
 from enumsmith.diagnostics import Position, Source
-from enumsmith.model.conditions import all_of
+from enumsmith.model import all_of
 
 
 def condition(branches: IfBranches) -> str | None:

@@ -9,8 +9,8 @@ from enumsmith.csource.tokens import Tokens, is_within, stream, texts
 from enumsmith.diagnostics import quote, quote_label
 from enumsmith.importer import plain_tables, stability
 from enumsmith.importer.edits import comments
-from enumsmith.model.integers import INTEGER_TYPES
-from enumsmith.model.naming import fold_case
+from enumsmith.model import INTEGER_TYPES
+from enumsmith.naming import fold_case
 from enumsmith.tables import roles
 from enumsmith.tables.analysis import array_layout, comparisons
 from enumsmith.tables.syntax import arrays, functions

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
+from enumsmith import naming
 from enumsmith.csource.source_file import EnumDecl, Note, Scope, SourceFile
 from enumsmith.csource.syntax import QualifiedName
 from enumsmith.diagnostics import Position, Source, quote
-from enumsmith.model import naming
 from enumsmith.tables.syntax import functions
 from enumsmith.tables.syntax.definitions import CodeFile, Unsupported
 from enumsmith.tables.table import Table

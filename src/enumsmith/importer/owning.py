@@ -11,7 +11,7 @@ from enumsmith.importer.draft.document import Draft, Drafter
 from enumsmith.importer.edits import comments, protected, source_edits
 from enumsmith.importer.enums_to_import import EnumToImport
 from enumsmith.importer.messages import Reporter
-from enumsmith.model.integers import INTEGER_TYPES
+from enumsmith.model import INTEGER_TYPES
 from enumsmith.tables.syntax.definitions import Unsupported
 from enumsmith.targets.c.emit import writing
 from enumsmith.workspace.textfile import is_utf8

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
+from enumsmith import naming
 from enumsmith.csource.source_file import EnumDecl, SourceFile
 from enumsmith.csource.tokens import texts
 from enumsmith.diagnostics import Report, error, note, quote, warning, whole_file
 from enumsmith.importer import eligibility, enums_to_import, stability
 from enumsmith.importer.edits import protected
 from enumsmith.importer.messages import Reporter, left, listed, preprocessor_hint
-from enumsmith.model import naming
 from enumsmith.tables.syntax.definitions import CodeFile, NeedsPreprocessor, Unsupported
 from enumsmith.tables.table import Table
 

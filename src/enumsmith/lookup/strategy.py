@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from enumsmith.model.outputs import Goal
+from enumsmith.model import Goal
 
 # What a schema asks for.
 Strategy = Literal["auto", "switch", "chain", "table", "strcmp", "hash"]

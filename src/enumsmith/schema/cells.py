@@ -5,9 +5,7 @@ import re
 from array import array
 
 from enumsmith.diagnostics import Error, Position, did_you_mean, error, quote
-from enumsmith.model.cells import TEXT, Cell, CellType
-from enumsmith.model.enums import Column, Enum
-from enumsmith.model.integers import INTEGER_TYPES, IntegerType
+from enumsmith.model import INTEGER_TYPES, TEXT, Cell, CellType, Column, Enum, IntegerType
 from enumsmith.schema import numbers, rules
 
 BUILT_IN_TYPES = {

@@ -1,8 +1,7 @@
 """The columns of one enum, beside its labels, and each member's cells."""
 
 from enumsmith.diagnostics import Error, Report, did_you_mean, quote
-from enumsmith.model.cells import TEXT, Cell, CellType
-from enumsmith.model.enums import Column, Enum, Member
+from enumsmith.model import TEXT, Cell, CellType, Column, Enum, Member
 from enumsmith.schema import cells
 from enumsmith.schema.language import EnumsByName
 from enumsmith.schema.shapes import Entry, Fields, Located

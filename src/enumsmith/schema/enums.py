@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model.enums import Enum, Matching
-from enumsmith.model.integers import INTEGER_TYPES
-from enumsmith.model.naming import is_identifier
+from enumsmith.model import INTEGER_TYPES, Enum, Matching
+from enumsmith.naming import is_identifier
 from enumsmith.schema import columns, limits, members, rules, spellings
 from enumsmith.schema.language import DeclaringLanguage, EnumsByName
 from enumsmith.schema.numbers import Numbering

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model.enums import Enum
+from enumsmith.model import Enum
 from enumsmith.schema.language import EnumsByName
 from enumsmith.schema.shapes import Entry, Located
 

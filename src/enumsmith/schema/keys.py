@@ -6,10 +6,8 @@ A language adds the keys of its outputs, and each item declares its own options.
 from collections.abc import Callable, Sequence
 from typing import get_args
 
-from enumsmith.model.enums import EnumKind
-from enumsmith.model.integers import INTEGER_TYPES
-from enumsmith.model.naming import LABEL_STYLES
-from enumsmith.model.outputs import Goal
+from enumsmith.model import INTEGER_TYPES, EnumKind, Goal
+from enumsmith.naming import LABEL_STYLES
 from enumsmith.schema import rules
 from enumsmith.schema.entries import ItemShape, Named
 from enumsmith.schema.language import DeclaringLanguage, Language

@@ -4,9 +4,8 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Position, Report, quote
-from enumsmith.model.enums import Enum, EnumKind
-from enumsmith.model.naming import tails
-from enumsmith.model.outputs import Output, Schema
+from enumsmith.model import Enum, EnumKind, Output, Schema
+from enumsmith.naming import tails
 from enumsmith.schema.shapes import Entry, Fields, Key, Record, Shape
 
 

@@ -1,11 +1,9 @@
 """The members of one enum: their names, labels and aliases."""
 
+from enumsmith import naming
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model import naming
-from enumsmith.model.cells import TEXT, Cell
-from enumsmith.model.conditions import all_of
-from enumsmith.model.enums import LABEL_COLUMN, Column, Member, Number
-from enumsmith.model.naming import is_identifier
+from enumsmith.model import LABEL_COLUMN, TEXT, Cell, Column, Member, Number, all_of
+from enumsmith.naming import is_identifier
 from enumsmith.schema import rules
 from enumsmith.schema.shapes import Entry, Fields
 

@@ -3,8 +3,7 @@
 import re
 
 from enumsmith.diagnostics import Error, Position, Report, did_you_mean, error, quote
-from enumsmith.model.enums import Number
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import IntegerType, Number
 from enumsmith.schema.shapes import Entry, Located
 
 NUMBER = re.compile(

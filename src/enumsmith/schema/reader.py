@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from enumsmith.diagnostics import Error, Report, Source, error, quote
-from enumsmith.model.outputs import Output, Schema
+from enumsmith.model import Output, Schema
 from enumsmith.schema import enums, keys, nodes, rules, spellings
 from enumsmith.schema.language import DeclaringLanguage, EnumsByName, Language
 from enumsmith.schema.shapes import Entry, Fields, Json

@@ -2,7 +2,7 @@
 
 from pathlib import PureWindowsPath
 
-from enumsmith.model.naming import is_identifier
+from enumsmith.naming import is_identifier
 from enumsmith.schema import limits
 from enumsmith.schema.shapes import Problem
 

@@ -3,7 +3,7 @@
 import re
 
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model.naming import IDENTIFIER
+from enumsmith.naming import IDENTIFIER
 from enumsmith.schema import rules
 from enumsmith.schema.nodes import Mapping, Node, under_key
 from enumsmith.schema.shapes import ANY_SCALAR, Json, Key, ListOf, Record, Shape, Text

@@ -1,8 +1,7 @@
 """Whether the texts that stand for members can be told apart, and read back."""
 
 from enumsmith.diagnostics import Report, quote, quote_label
-from enumsmith.model.enums import LABEL_COLUMN, Enum, Matching, Member, Spelling
-from enumsmith.model.outputs import Schema
+from enumsmith.model import LABEL_COLUMN, Enum, Matching, Member, Schema, Spelling
 
 
 def check_items(schema: Schema, report: Report) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from enumsmith.diagnostics import Report, counted, quote
-from enumsmith.model.naming import is_identifier
+from enumsmith.naming import is_identifier
 from enumsmith.schema import numbers, rules
 from enumsmith.schema.entries import ONE_KEY, Named, NamedEntryShape, entry
 from enumsmith.schema.nodes import InvalidNode, Mapping, Node, Scalar, Sequence, under_key

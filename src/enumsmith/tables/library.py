@@ -7,7 +7,7 @@ from enumsmith.csource import suffixes
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.csource.tokens import PLAIN_COMMENT, Tokens, lex
 from enumsmith.diagnostics import Error, Source
-from enumsmith.model.integers import INTEGER_TYPES
+from enumsmith.model import INTEGER_TYPES
 from enumsmith.tables import pairing, reader
 from enumsmith.tables.compiler import Compiler
 from enumsmith.tables.headers import Headers, VisibleMacros

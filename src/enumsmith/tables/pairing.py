@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from enumsmith import naming
 from enumsmith.csource.source_file import EnumDecl, Scope
 from enumsmith.csource.syntax import QualifiedName
 from enumsmith.csource.tokens import Tokens, texts
-from enumsmith.model import naming
 from enumsmith.tables.proximity import shared_folders
 from enumsmith.tables.syntax import functions
 from enumsmith.tables.syntax.definitions import CodeFile

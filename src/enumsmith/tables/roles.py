@@ -4,8 +4,8 @@ import re
 from collections.abc import Hashable
 from functools import lru_cache
 
+from enumsmith import naming
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
-from enumsmith.model import naming
 
 _ALWAYS = re.compile(
     r"(^|_)(max_enum|range_size|(begin|end)_range|force_?(\d+_?bits?|dword|u?int\d*|size|long|word))"

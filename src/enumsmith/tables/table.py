@@ -10,7 +10,7 @@ from enumsmith.csource.source_file import EnumDecl, Note, Scope
 from enumsmith.csource.syntax import QualifiedName
 from enumsmith.csource.tokens import Token, Tokens, all_under, lex, texts
 from enumsmith.diagnostics import Position
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import IntegerType
 from enumsmith.tables.syntax.definitions import ArrayDef, CodeFile, FunctionDef, Unsupported
 from enumsmith.tables.syntax.statements import Statements
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from enumsmith.model.outputs import Schema, Symbol
+from enumsmith.model import Schema, Symbol
 from enumsmith.schema.reader import SchemaReader
 from enumsmith.targets.c.options.host import CHost
 from enumsmith.targets.c.target import CTarget

@@ -6,8 +6,7 @@ A later release may add to it, and nothing else. Each call builds it anew, from 
 from collections.abc import Iterable
 from typing import Any
 
-from enumsmith.model.enums import Column, Enum, Member
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Column, Enum, Member, Schema
 from enumsmith.targets.c.language.dialect import Dialect
 from enumsmith.targets.c.plan import includes
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Position, quote
-from enumsmith.model.enums import Column, Enum, Member
-from enumsmith.model.naming import is_identifier
+from enumsmith.model import Column, Enum, Member
+from enumsmith.naming import is_identifier
 from enumsmith.schema import rules
 from enumsmith.schema.shapes import Choice, Fields, Key, Problem
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from enumsmith.diagnostics import Error, Report
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Schema, Symbol
+from enumsmith.model import Enum, Schema, Symbol
 from enumsmith.schema.language import Language
 from enumsmith.workspace.destinations import Destination
 from enumsmith.workspace.views import DiskView

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Position, Report, quote
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Enum, Schema
 from enumsmith.workspace import paths
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from enumsmith.diagnostics import error
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Schema
 from enumsmith.workspace import paths
 from enumsmith.workspace.destinations import Destination
 

@@ -8,13 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from enumsmith import naming
 from enumsmith.audit.since.change import CodeChange
 from enumsmith.csource import suffixes
 from enumsmith.csource.scan.headers import Header, IncludeGraph
 from enumsmith.csource.scan.reader import HeaderReader
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.diagnostics import Error, Source
-from enumsmith.model import naming
 from enumsmith.tables import roles
 from enumsmith.tables.proximity import FileNames
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from enumsmith import naming
 from enumsmith.audit.since.growth import Growth
 from enumsmith.audit.since.places import Mention, Place
-from enumsmith.model import naming
 
 _TOKEN = re.compile(r"\w+(?:-\w+)*")
 # In lines. A manual may give each member some paragraphs, but short names must stand close.

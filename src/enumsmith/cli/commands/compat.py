@@ -17,7 +17,7 @@ from enumsmith.diagnostics import (
     quote,
     whole_file,
 )
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Schema
 from enumsmith.workspace import paths
 
 _MOST_NAMED = 5

@@ -10,7 +10,7 @@ from enumsmith.csource.directives import either
 from enumsmith.csource.ordering import merged_order
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, condition
 from enumsmith.diagnostics import error, quote
-from enumsmith.model.conditions import all_of
+from enumsmith.model import all_of
 
 
 class MergedEnum(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from itertools import dropwhile
 from typing import NamedTuple
 
+from enumsmith import naming
 from enumsmith.csource.constants import INT
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.csource.syntax import path
@@ -12,8 +13,7 @@ from enumsmith.csource.tokens import lex, spell, texts
 from enumsmith.importer.draft import merged_table
 from enumsmith.importer.draft.merged_table import MergedTable
 from enumsmith.importer.enums_to_import import EnumToImport, why_not_alone
-from enumsmith.model import naming
-from enumsmith.model.naming import is_identifier
+from enumsmith.naming import is_identifier
 from enumsmith.schema.cells import BUILT_IN_TYPES
 from enumsmith.schema.writing import Inline, Keys, Numeral, present
 from enumsmith.tables.analysis import expressions

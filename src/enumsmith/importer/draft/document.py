@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from enumsmith import targets
+from enumsmith import naming, targets
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.diagnostics import Diagnostic, Position, Report, Source
 from enumsmith.importer.draft import columns, items, name_checks
@@ -17,8 +17,7 @@ from enumsmith.importer.draft.merged_table import MergedTable
 from enumsmith.importer.edits import comments, placement
 from enumsmith.importer.edits.outputs import OutputPlan, PlacementOptions
 from enumsmith.importer.enums_to_import import EnumsToImport, EnumToImport
-from enumsmith.model import naming
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Schema
 from enumsmith.schema import keys, writing
 from enumsmith.schema.writing import Keys, LiteralBlock, Row, YamlComment, present
 from enumsmith.tables.pairing import EnumIndex

@@ -2,6 +2,7 @@
 
 import re
 
+from enumsmith import naming
 from enumsmith.csource import literals
 from enumsmith.csource.source_file import condition
 from enumsmith.csource.tokens import IfBranches, spell, texts
@@ -9,7 +10,6 @@ from enumsmith.importer import eligibility
 from enumsmith.importer.draft import merged_table
 from enumsmith.importer.draft.members import EnumDraft
 from enumsmith.importer.enums_to_import import EnumToImport
-from enumsmith.model import naming
 from enumsmith.schema.writing import Inline, Keys, LiteralBlock, Row
 from enumsmith.tables.syntax import copying, functions, wrappers
 from enumsmith.tables.syntax.definitions import CodeFile

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from enumsmith.model import naming
+from enumsmith import naming
 
 _BOUNDARY = re.compile(r"(?<=[^_]_)(?=[^_])|(?<=[a-z0-9])(?=[A-Z])")
 _DETAIL_COST = 24  # An `identifier` spoils a line more than its length says.

@@ -9,7 +9,7 @@ from enumsmith.importer.draft.label_style import LabelStyle, choose
 from enumsmith.importer.draft.merged_table import MergedRow, MergedTable
 from enumsmith.importer.edits import comments
 from enumsmith.importer.enums_to_import import EnumToImport, common_start
-from enumsmith.model.integers import INTEGER_TYPES
+from enumsmith.model import INTEGER_TYPES
 from enumsmith.schema.writing import Inline, Keys, Numeral, Row, YamlComment, present
 from enumsmith.tables.table import Table
 

@@ -10,7 +10,7 @@ from enumsmith.csource.tokens import Tokens, lex, text_at
 from enumsmith.diagnostics import quote
 from enumsmith.importer import eligibility
 from enumsmith.importer.enums_to_import import EnumToImport
-from enumsmith.model.naming import fold_case
+from enumsmith.naming import fold_case
 from enumsmith.tables import roles
 from enumsmith.tables.syntax.definitions import Unsupported
 from enumsmith.tables.table import Table, TableCell

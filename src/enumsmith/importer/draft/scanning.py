@@ -11,7 +11,7 @@ from enumsmith.importer.draft.document import Candidate, Draft, Drafter, Invalid
 from enumsmith.importer.draft.members import EnumDraft
 from enumsmith.importer.enums_to_import import EnumToImport
 from enumsmith.importer.project import Project
-from enumsmith.model.enums import Enum
+from enumsmith.model import Enum
 from enumsmith.schema.writing import Keys, Row, present
 from enumsmith.tables.analysis import expressions
 from enumsmith.workspace import paths

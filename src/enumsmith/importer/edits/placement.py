@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+from enumsmith import naming
 from enumsmith.csource.source_file import Span
 from enumsmith.importer.edits import comments, whole_files
 from enumsmith.importer.edits.output_names import name_apart, stem_of
 from enumsmith.importer.edits.outputs import ItemToEmit, OutputPlan, PlacementOptions
 from enumsmith.importer.edits.spare_arrays import spare_arrays
 from enumsmith.importer.enums_to_import import EnumToImport
-from enumsmith.model import naming
 from enumsmith.tables.syntax.definitions import CodeFile, FunctionDef
 
 _SEMICOLON = re.compile(r"[ \t]*;")

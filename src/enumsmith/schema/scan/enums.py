@@ -6,8 +6,15 @@ from typing import cast
 from enumsmith.csource import constants
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.diagnostics import Error, Report, quote
-from enumsmith.model.enums import Enum, EnumKind, HeaderPath, Matching, Scanned
-from enumsmith.model.integers import INTEGER_TYPES, IntegerType
+from enumsmith.model import (
+    INTEGER_TYPES,
+    Enum,
+    EnumKind,
+    HeaderPath,
+    IntegerType,
+    Matching,
+    Scanned,
+)
 from enumsmith.schema import members, spellings
 from enumsmith.schema.enums import LabelledEnum
 from enumsmith.schema.nodes import Mapping, Node, Scalar

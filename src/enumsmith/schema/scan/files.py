@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from enumsmith.csource.files import open_source
 from enumsmith.csource.scan.headers import Header
 from enumsmith.diagnostics import Error, Report, os_error, quote
-from enumsmith.model.enums import HeaderPath
+from enumsmith.model import HeaderPath
 from enumsmith.schema.shapes import Fields, Located
 from enumsmith.workspace import banner, paths
 from enumsmith.workspace.paths import in_text, on_disk, relative

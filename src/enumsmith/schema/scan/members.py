@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.diagnostics import Position, Report, quote
-from enumsmith.model.enums import Number
+from enumsmith.model import Number
 from enumsmith.schema import rules
 from enumsmith.schema.members import NEEDS_LABELS
 from enumsmith.schema.shapes import Entry, Fields

@@ -9,8 +9,7 @@ from enumsmith.csource.directives import MacroDefinition
 from enumsmith.csource.scan.headers import IncludeGraph
 from enumsmith.csource.scan.reader import HeaderReader
 from enumsmith.diagnostics import Report, counted, first_few, quote, whole_file
-from enumsmith.model.enums import HeaderPath
-from enumsmith.model.outputs import ScanInputs
+from enumsmith.model import HeaderPath, ScanInputs
 from enumsmith.schema import rules
 from enumsmith.schema.enums import LabelledEnum
 from enumsmith.schema.language import EnumsByName

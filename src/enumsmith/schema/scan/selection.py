@@ -11,7 +11,7 @@ from enumsmith.csource.scan.merging import merge
 from enumsmith.csource.scan.reader import HeaderReader
 from enumsmith.csource.source_file import EnumDecl, Note, condition
 from enumsmith.diagnostics import Error, Position, Report, error, quote
-from enumsmith.model.naming import is_identifier, tails
+from enumsmith.naming import is_identifier, tails
 from enumsmith.schema import limits
 from enumsmith.schema.scan import annotations
 from enumsmith.schema.scan.annotations import Annotation, Annotations

@@ -21,7 +21,7 @@ from enumsmith.csource.syntax import (
 )
 from enumsmith.csource.tokens import Tokens, all_under, is_within, lex, spell, text_at, texts
 from enumsmith.diagnostics import Position, quote
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import IntegerType
 from enumsmith.tables.analysis import code_paths, comparisons, expressions
 from enumsmith.tables.analysis.code_paths import CellSlot, CodePath
 from enumsmith.tables.syntax import arrays, copying, functions, statements, wrappers

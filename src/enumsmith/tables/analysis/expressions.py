@@ -8,7 +8,7 @@ from enumsmith.csource.source_file import condition
 from enumsmith.csource.syntax import QualifiedName, names_in, path, unbracketed, uncast
 from enumsmith.csource.tokens import IfBranches, Tokens, lex, spell, text_at, texts
 from enumsmith.diagnostics import quote
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import IntegerType
 from enumsmith.tables.syntax import copying, functions
 from enumsmith.tables.syntax.definitions import CodeFile, FunctionDef, Unsupported
 from enumsmith.tables.table import TableCell, TableRow

@@ -14,7 +14,7 @@ from enumsmith.csource.constants import INT, UNSIGNED, NotConstant, UnknownName,
 from enumsmith.csource.syntax import QualifiedName, closing, find, names_in
 from enumsmith.csource.tokens import Token, Tokens, spell, text_at, texts
 from enumsmith.diagnostics import quote
-from enumsmith.model.integers import INTEGER_TYPES, IntegerType
+from enumsmith.model import INTEGER_TYPES, IntegerType
 from enumsmith.tables.analysis import array_contents, array_layout, expressions, guard_clauses
 from enumsmith.tables.analysis.array_contents import WHOLE
 from enumsmith.tables.analysis.array_layout import ArrayLayout

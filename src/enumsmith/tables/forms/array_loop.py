@@ -7,7 +7,7 @@ from enumsmith.csource.constants import NotConstant, Value
 from enumsmith.csource.syntax import QualifiedName, names_in, path, split, unbracketed, uncast
 from enumsmith.csource.tokens import Tokens, all_under, spell, texts
 from enumsmith.diagnostics import quote
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import IntegerType
 from enumsmith.tables.analysis import (
     array_contents,
     array_layout,

@@ -17,7 +17,7 @@ from enumsmith.csource.syntax import (
     without_attributes,
 )
 from enumsmith.csource.tokens import PLAIN_COMMENT, Token, Tokens, text_at, texts
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import IntegerType
 from enumsmith.tables.syntax.definitions import CodeFile, FunctionDef
 
 _DECORATION = frozenset(

@@ -2,8 +2,7 @@
 
 import re
 
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Enum, Schema
 from enumsmith.targets.c.emit.render import Renderer
 from enumsmith.targets.c.language import signatures
 from enumsmith.targets.c.language.names import Locals

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from enumsmith.diagnostics import Error, Report
-from enumsmith.model.outputs import Schema, Symbol
+from enumsmith.model import Schema, Symbol
 from enumsmith.schema import keys
 from enumsmith.schema.language import EnumsByName
 from enumsmith.schema.shapes import Entry, Key, Record

@@ -1,7 +1,7 @@
 """What a Python module cannot mirror."""
 
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model.enums import Enum, Member
+from enumsmith.model import Enum, Member
 from enumsmith.targets import python_names
 from enumsmith.targets.python.mirror import PythonOutput
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from enumsmith.diagnostics import Report
-from enumsmith.model.enums import Column, Enum, Matching
-from enumsmith.model.outputs import Item, Output, Schema, Symbol
+from enumsmith.model import Column, Enum, Item, Matching, Output, Schema, Symbol
 from enumsmith.schema.items import covered
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.language import EnumsByName

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from enumsmith.model.cells import Cell, CellKind
-from enumsmith.model.enums import Column, Enum, Matching, Member, Number
-from enumsmith.model.outputs import Goal
+from enumsmith.model import Cell, CellKind, Column, Enum, Goal, Matching, Member, Number
 from enumsmith.targets.python import syntax
 from enumsmith.targets.python.mirror import PythonOutput
 from enumsmith.targets.python_names import Names, member_doc

@@ -2,7 +2,7 @@
 
 from unicodedata import ucd_3_2_0
 
-from enumsmith.model.cells import Cell, CellKind
+from enumsmith.model import Cell, CellKind
 
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from enumsmith.diagnostics import Report
-from enumsmith.model.outputs import Schema, Symbol
+from enumsmith.model import Schema, Symbol
 from enumsmith.schema import keys
 from enumsmith.schema.language import EnumsByName
 from enumsmith.schema.shapes import Entry, Key, Record

@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import dataclass
 
 from enumsmith.diagnostics import Position
-from enumsmith.model.outputs import Output, Schema
+from enumsmith.model import Output, Schema
 from enumsmith.targets.target import PlannedFile
 from enumsmith.targets.template import comments
 

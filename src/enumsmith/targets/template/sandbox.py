@@ -10,7 +10,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
 from enumsmith.diagnostics import Error, Position, did_you_mean, error, quote
-from enumsmith.model.naming import CASE_STYLES
+from enumsmith.naming import CASE_STYLES
 from enumsmith.targets.c.language.syntax import string_literal
 from enumsmith.targets.template.loader import TemplateLoader
 

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from enumsmith.diagnostics import Error, Report
-from enumsmith.model.outputs import Item, Schema
+from enumsmith.model import Item, Schema
 from enumsmith.schema import rules
 from enumsmith.schema.items import covered
 from enumsmith.schema.keys import FOR

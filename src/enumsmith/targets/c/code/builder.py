@@ -4,9 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from enumsmith.model.conditions import all_of, any_of
-from enumsmith.model.enums import Column, Enum, Member
-from enumsmith.model.outputs import Goal
+from enumsmith.model import Column, Enum, Goal, Member, all_of, any_of
 from enumsmith.targets.c.code.nodes import Code, Line
 from enumsmith.targets.c.language.dialect import STDINT, Dialect, Include
 from enumsmith.targets.c.language.names import Locals, PrivateNames

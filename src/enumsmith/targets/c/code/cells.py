@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from enumsmith.model.cells import Cell
-from enumsmith.model.enums import Column, Enum
+from enumsmith.model import Cell, Column, Enum
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.nodes import Code, Expression
 from enumsmith.targets.c.code.prototypes import TypeName

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from enumsmith.model.outputs import Goal
+from enumsmith.model import Goal
 from enumsmith.targets.c.code.nodes import Code
 from enumsmith.targets.c.language.dialect import Dialect
 from enumsmith.targets.c.language.names import Locals

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from string import Template
 from typing import Literal, NamedTuple
 
-from enumsmith.model.enums import LABEL_COLUMN, Column, Enum
+from enumsmith.model import LABEL_COLUMN, Column, Enum
 from enumsmith.targets.c.code.builder import FileBuilder, Site
 from enumsmith.targets.c.code.nodes import INSIDE, Code, Expression, Statements
 from enumsmith.targets.c.code.prototypes import (

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, TypeVar, cast
 
-from enumsmith.model.integers import bits_needed
+from enumsmith.model import bits_needed
 from enumsmith.targets.c.code.builder import Section, Site
 from enumsmith.targets.c.code.nodes import Code, Line, Statements
 from enumsmith.targets.c.code.prototypes import Function, Head, Prototype

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Error, error, os_error, whole_file
-from enumsmith.model.outputs import Goal
+from enumsmith.model import Goal
 from enumsmith.targets.c.language.syntax import COMMENT_OR_LITERAL
 from enumsmith.workspace import paths
 

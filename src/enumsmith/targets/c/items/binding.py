@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from enumsmith.model.enums import Enum
+from enumsmith.model import Enum
 from enumsmith.schema import rules
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Fields, Key, Text

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from enumsmith.model.enums import Enum, Member, Number
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import Enum, Member, Number, Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Fields
 from enumsmith.targets.c.code.builder import Site

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from enumsmith.diagnostics import quote
-from enumsmith.model.enums import Column, Enum, Member
+from enumsmith.model import Column, Enum, Member
 from enumsmith.schema.shapes import Choice, Entry, Fields, Key, ListOf, Text
 from enumsmith.targets.c.code import cells
 from enumsmith.targets.c.code.builder import Site

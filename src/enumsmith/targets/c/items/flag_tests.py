@@ -1,7 +1,6 @@
 """The item `flag_tests`: has_all and has_any."""
 
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import Enum, Symbol
 from enumsmith.schema.shapes import Fields
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction

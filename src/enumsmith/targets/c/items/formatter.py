@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import Enum, Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Key
 from enumsmith.targets.c.code.builder import Site

@@ -3,8 +3,7 @@
 A number becomes the enum only once it is known to be valid, since the conversion may cut it short.
 """
 
-from enumsmith.model.enums import Enum, Member
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import Enum, Member, Symbol
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.code.nodes import Code, Expression, Statements

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from enumsmith.model.enums import LABEL_COLUMN, Enum, Matching
+from enumsmith.model import LABEL_COLUMN, Enum, Matching
 from enumsmith.schema.shapes import Choice, Entry, Key, Text
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.functions import PublicFunction

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from enumsmith.diagnostics import Error
-from enumsmith.model.cells import Cell
-from enumsmith.model.enums import Column, Enum
+from enumsmith.model import Cell, Column, Enum
 from enumsmith.schema import cells as schema_cells
 from enumsmith.schema.shapes import Entry, Fields, Key, ListOf, Text
 from enumsmith.schema.tables import CELL

@@ -3,8 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from enumsmith.model.enums import Enum, Member
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import Enum, Member, Symbol
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.code.helpers import Helpers

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from enumsmith.diagnostics import quote, quote_label
-from enumsmith.model.enums import Enum, Matching
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import Enum, Matching, Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Entry
 from enumsmith.targets.c.code.builder import Site

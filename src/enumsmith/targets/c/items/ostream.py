@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from enumsmith.model.enums import Enum
+from enumsmith.model import Enum
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.functions import PublicFunction
 from enumsmith.targets.c.code.nodes import Code, Expression, Statements

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from enumsmith.diagnostics import quote
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import Enum, Symbol
 from enumsmith.schema.shapes import Entry, Fields
 from enumsmith.targets import python_names
 from enumsmith.targets.c.code.builder import Site

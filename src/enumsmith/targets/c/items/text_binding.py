@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from enumsmith.model.enums import LABEL_COLUMN, Enum, Matching
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import LABEL_COLUMN, Enum, Matching, Symbol
 from enumsmith.schema.shapes import Entry
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.functions import choices

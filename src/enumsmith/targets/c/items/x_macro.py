@@ -6,9 +6,8 @@ from string import Template
 from typing import NamedTuple
 
 from enumsmith.diagnostics import quote
-from enumsmith.model.enums import LABEL_COLUMN, Column, Enum, Member
-from enumsmith.model.naming import is_identifier
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import LABEL_COLUMN, Column, Enum, Member, Symbol
+from enumsmith.naming import is_identifier
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Entry, Key, ListOf, Text
 from enumsmith.targets.c.code import cells

@@ -3,8 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
-from enumsmith.model.enums import Enum, Member
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import Enum, IntegerType, Member
 
 Standard = Literal["c", "c++11", "c++14", "c++17", "c++20"]
 STANDARDS: tuple[Standard, ...] = get_args(Standard)

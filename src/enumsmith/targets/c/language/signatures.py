@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from enumsmith.model.naming import IDENTIFIER
+from enumsmith.naming import IDENTIFIER
 from enumsmith.targets.c.language.dialect import (
     IOSFWD,
     OPTIONAL,

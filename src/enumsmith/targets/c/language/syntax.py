@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from enumsmith.model.integers import IntegerType
+from enumsmith.model import IntegerType
 
 # Output must also compile under later standards, so these run up to C23 and C++26.
 _SHARED_KEYWORDS = """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from enumsmith.lookup import numbers, strategy
 from enumsmith.lookup.strategy import Lookup, Strategy
-from enumsmith.model.enums import Column, Member
+from enumsmith.model import Column, Member
 from enumsmith.targets.c.code import cells
 from enumsmith.targets.c.code.builder import UNLISTED_CASE
 from enumsmith.targets.c.code.helpers import Helpers

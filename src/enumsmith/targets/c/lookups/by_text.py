@@ -5,7 +5,7 @@ from functools import cached_property
 
 from enumsmith.lookup import strategy
 from enumsmith.lookup.strategy import Lookup, Strategy
-from enumsmith.model.enums import LABEL_COLUMN, Matching, Spelling
+from enumsmith.model import LABEL_COLUMN, Matching, Spelling
 from enumsmith.schema.shapes import Boolean, Choice, Fields, Key, ListOf
 from enumsmith.targets.c.code.helpers import Helpers
 from enumsmith.targets.c.code.nodes import Code, Expression, ResultCode, Statements

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from enumsmith.lookup import strategy
 from enumsmith.lookup.strategy import Algorithm, Lookup, Strategy
-from enumsmith.model.enums import Enum, Member
+from enumsmith.model import Enum, Member
 from enumsmith.targets.c.code.builder import UNLISTED_CASE, Site
 from enumsmith.targets.c.code.helpers import Helpers
 from enumsmith.targets.c.code.nodes import Code, Expression, ResultCode, Statements

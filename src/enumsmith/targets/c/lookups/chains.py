@@ -3,8 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from enumsmith.model.conditions import all_of, any_of
-from enumsmith.model.enums import Spelling
+from enumsmith.model import Spelling, all_of, any_of
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.helpers import Helpers, SharedHelper
 from enumsmith.targets.c.code.nodes import Code, ResultCode, Statements

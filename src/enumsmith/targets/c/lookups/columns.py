@@ -4,9 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from enumsmith.model.cells import Cell
-from enumsmith.model.enums import Column, Member, Spelling
-from enumsmith.model.integers import INTEGER_TYPES
+from enumsmith.model import INTEGER_TYPES, Cell, Column, Member, Spelling
 from enumsmith.targets.c.code import cells
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.helpers import Helpers

@@ -7,7 +7,7 @@ numbers that the compiler folds into that code.
 from typing import ClassVar, NamedTuple
 
 from enumsmith.lookup import texts
-from enumsmith.model.enums import Column, Spelling
+from enumsmith.model import Column, Spelling
 from enumsmith.targets.c.code.helpers import Helpers, SharedHelper
 from enumsmith.targets.c.code.nodes import Code, ResultCode, Statements
 from enumsmith.targets.c.code.prototypes import Prototype

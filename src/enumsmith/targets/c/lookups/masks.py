@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from enumsmith.model.enums import Member
+from enumsmith.model import Member
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.helpers import Helpers
 from enumsmith.targets.c.code.nodes import Code, Line, Statements

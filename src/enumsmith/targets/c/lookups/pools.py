@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from enumsmith.lookup import pool
-from enumsmith.model.enums import Spelling
+from enumsmith.model import Spelling
 from enumsmith.targets.c.code.helpers import Helpers
 from enumsmith.targets.c.code.nodes import Code
 from enumsmith.targets.c.code.prototypes import Prototype

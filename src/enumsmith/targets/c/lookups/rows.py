@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from enumsmith.lookup import numbers, perfect
-from enumsmith.model.enums import Enum, Member
+from enumsmith.model import Enum, Member
 from enumsmith.targets.c.code.helpers import Enumerators, Helpers
 from enumsmith.targets.c.code.nodes import Code, Expression, Line
 from enumsmith.targets.c.code.prototypes import Prototype

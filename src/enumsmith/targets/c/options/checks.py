@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model.enums import Enum
+from enumsmith.model import Enum
 from enumsmith.targets.c.language.syntax import C_KEYWORDS, CPP_KEYWORDS, GNU_KEYWORDS
 from enumsmith.targets.c.options.output import COutput
 

@@ -1,7 +1,7 @@
 """What C and C++ ask of the enums that they declare."""
 
 from enumsmith.diagnostics import Report
-from enumsmith.model.enums import Enum, EnumKind
+from enumsmith.model import Enum, EnumKind
 from enumsmith.schema import rules as schema_rules
 from enumsmith.schema.language import DeclaringLanguage, EnumDefaults
 from enumsmith.schema.shapes import BooleanOrText, Choice, Fields, Key, ListOf, Text

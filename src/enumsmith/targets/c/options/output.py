@@ -7,9 +7,7 @@ from enum import IntEnum, auto
 from typing import ClassVar, Literal, NamedTuple
 
 from enumsmith.diagnostics import Position, quote
-from enumsmith.model.conditions import all_of
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Item, Output, Role, Schema, Symbol
+from enumsmith.model import Enum, Item, Output, Role, Schema, Symbol, all_of
 from enumsmith.schema.items import lacking
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Entry, Fields, Key, Located, Text

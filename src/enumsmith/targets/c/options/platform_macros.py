@@ -1,7 +1,7 @@
 """Names that a platform's headers define as macros."""
 
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model.enums import Enum
+from enumsmith.model import Enum
 
 # Only names that people choose for enumerators; <windows.h> has tens of thousands more.
 _DEFINED_BY = {

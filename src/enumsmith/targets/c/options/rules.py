@@ -4,7 +4,7 @@ import re
 from string import Template
 
 from enumsmith.diagnostics import did_you_mean
-from enumsmith.model.naming import is_identifier
+from enumsmith.naming import is_identifier
 from enumsmith.schema.shapes import Problem
 from enumsmith.targets.c.language import wraps
 from enumsmith.targets.c.language.syntax import CPP_KEYWORDS

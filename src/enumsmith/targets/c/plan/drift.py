@@ -3,8 +3,7 @@
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from enumsmith.model.conditions import all_of, any_of
-from enumsmith.model.enums import Enum, Member
+from enumsmith.model import Enum, Member, all_of, any_of
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.nodes import Code
 from enumsmith.targets.c.code.statements import Unformatted

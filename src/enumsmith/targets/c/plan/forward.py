@@ -1,7 +1,6 @@
 """Enums that a header forward-declares, so that only its source file includes their headers."""
 
-from enumsmith.model.enums import Enum
-from enumsmith.model.integers import INTEGER_TYPES
+from enumsmith.model import INTEGER_TYPES, Enum
 from enumsmith.targets.c.code.builder import FileBuilder, Section, Site
 from enumsmith.targets.c.code.nodes import Code
 from enumsmith.targets.c.language.dialect import STDINT

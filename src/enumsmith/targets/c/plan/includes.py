@@ -2,8 +2,7 @@
 
 import posixpath
 
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Enum, Schema
 from enumsmith.targets.c.options.output import COutput, c_outputs
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import cast, get_args
 
-from enumsmith.model.enums import Enum
+from enumsmith.model import Enum
 from enumsmith.targets.c.code.builder import (
     PRIVATE_SECTIONS,
     CompilerWarning,

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from enumsmith.diagnostics import Report
-from enumsmith.model.conditions import any_of
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Enum, Schema, any_of
 from enumsmith.targets.c.code.builder import DEPRECATED_USE, FileBuilder, Site
 from enumsmith.targets.c.code.file import CFile
 from enumsmith.targets.c.code.nodes import Code, Line

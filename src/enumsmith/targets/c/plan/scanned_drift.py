@@ -6,9 +6,7 @@ One switch in the schema's outputs finds a new member. Each file asserts what it
 from itertools import groupby
 from typing import NamedTuple
 
-from enumsmith.model.conditions import any_of
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Schema
+from enumsmith.model import Enum, Schema, any_of
 from enumsmith.targets.c.code.builder import Fact, FileBuilder, Site
 from enumsmith.targets.c.code.nodes import Code
 from enumsmith.targets.c.code.statements import Unformatted

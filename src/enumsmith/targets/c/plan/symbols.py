@@ -4,10 +4,8 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model.conditions import all_of
-from enumsmith.model.enums import Enum
-from enumsmith.model.naming import is_identifier
-from enumsmith.model.outputs import Role, Schema, Symbol
+from enumsmith.model import Enum, Role, Schema, Symbol, all_of
+from enumsmith.naming import is_identifier
 from enumsmith.targets.c.language.names import digest_of
 from enumsmith.targets.c.options.output import COutput, c_outputs
 

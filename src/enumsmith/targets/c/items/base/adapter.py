@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from enumsmith.model.enums import Enum, Matching
+from enumsmith.model import Enum, Matching
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.code.helpers import Helpers

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from enumsmith.diagnostics import quote
-from enumsmith.model.enums import Enum
-from enumsmith.model.integers import INTEGER_TYPES
+from enumsmith.model import INTEGER_TYPES, Enum
 from enumsmith.schema.keys import LABEL
 from enumsmith.schema.shapes import Boolean, Choice, Entry, Key, Text
 from enumsmith.targets.c.code.functions import PublicFunction, Unknown

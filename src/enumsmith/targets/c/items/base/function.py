@@ -6,9 +6,8 @@ from typing import ClassVar
 
 from enumsmith.diagnostics import quote
 from enumsmith.lookup.strategy import Strategy
-from enumsmith.model.enums import Enum
-from enumsmith.model.naming import is_identifier
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import Enum, Symbol
+from enumsmith.naming import is_identifier
 from enumsmith.schema.entries import ActionShape
 from enumsmith.schema.items import lacking
 from enumsmith.schema.keys import FOR

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from enumsmith.diagnostics import did_you_mean, quote
-from enumsmith.model.enums import Enum
-from enumsmith.model.outputs import Symbol
+from enumsmith.model import Enum, Symbol
 from enumsmith.schema.shapes import Key, Text
 from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
 from enumsmith.targets.c.code.nodes import Code, Expression, Statements

@@ -1,14 +1,90 @@
-"""An enum as a table: a row for each member, and a column for each fact about it."""
+"""A schema, resolved and checked: its enums as tables, and its outputs, each with its place."""
 
 import posixpath
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from pathlib import Path
+from typing import ClassVar, Literal, NamedTuple
 
-from enumsmith.diagnostics import Position
-from enumsmith.model import naming
-from enumsmith.model.cells import Cell, CellType
-from enumsmith.model.integers import IntegerType
+from enumsmith import naming
+from enumsmith.diagnostics import Position, quote
+
+
+def all_of(*conditions: str | None) -> str | None:
+    return _joined(" && ", [c for c in conditions if c])
+
+
+def any_of(*conditions: str | None) -> str | None:
+    return None if None in conditions else _joined(" || ", [c for c in conditions if c])
+
+
+def _joined(operator: str, conditions: list[str]) -> str | None:
+    distinct = list(dict.fromkeys(conditions))
+    if len(distinct) < 2:
+        return distinct[0] if distinct else None
+    return operator.join(f"({condition})" for condition in distinct)
+
+
+class IntegerType(NamedTuple):
+    name: str
+    bits: int
+    signed: bool
+
+    @property
+    def lowest(self) -> int:
+        return -(1 << self.bits - 1) if self.signed else 0
+
+    @property
+    def highest(self) -> int:
+        return (1 << self.bits - self.signed) - 1
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.bits) - 1
+
+    @property
+    def is_exact_width(self) -> bool:
+        return self.name.endswith("_t")
+
+
+# `long` and `size_t` are absent, because their width differs between platforms.
+INTEGER_TYPES = {
+    name: IntegerType(name, bits, not name.startswith("u"))
+    for bits, names in (
+        (8, ("int8_t", "uint8_t", "signed char", "unsigned char")),
+        (16, ("int16_t", "uint16_t", "short", "unsigned short")),
+        (32, ("int32_t", "uint32_t", "int", "unsigned", "unsigned int")),
+        (64, ("int64_t", "uint64_t", "long long", "unsigned long long")),
+    )
+    for name in names
+}
+# Plain char is signed on some platforms and not on others; only 0..127 fits both.
+INTEGER_TYPES["char"] = IntegerType("char", 8, True)
+
+
+def bits_needed(highest: int) -> int:
+    """The width of the narrowest unsigned type that holds `highest`."""
+    return next(bits for bits in (8, 16, 32, 64) if highest < 1 << bits)
+
+
+CellKind = Literal["text", "bool", "char", "real", "integer", "enum", "code"]
+
+
+class CellType(NamedTuple):
+    kind: CellKind
+    name: str  # As the schema spells it.
+    integer: IntegerType | None = None
+
+
+TEXT = CellType("text", "text")
+
+
+class Cell(NamedTuple):
+    at: Position
+    text: str  # As the schema gives it. For an enum, a word.
+    value: str | int | float  # Equal for cells that are equal at run time.
+
 
 EnumKind = Literal["class", "enum", "typedef", "constants"]
 Notation = Literal["counted", "next bit", "decimal", "hex", "shift", "character", "union"]
@@ -188,3 +264,101 @@ def _texts(member: Member, column: Column, sources: tuple[SpellingSource, ...]) 
     if cell is None:
         return [*member.accept]
     return [*(cell.text if s == "label" else member.identifier for s in sources), *member.accept]
+
+
+Goal = Literal["speed", "review"]
+Role = Literal["type", "tag", "enumerator", "function", "variable", "macro"]
+
+
+class Item:
+    """One entry of an output's `emit`."""
+
+    matching: Matching | None = None  # Set by an item that parses text.
+    defines_enum: ClassVar[bool] = False  # Other outputs of its language get the enum from it.
+    text_column = LABEL_COLUMN  # The column that it prints or parses.
+
+    def __init__(self, at: Position, enums: tuple[Enum, ...], places: dict[str, Position]) -> None:
+        self.at = at
+        self.enums = enums
+        self.places = places  # Of the options that the schema gives.
+
+    def columns(self, enum: Enum) -> list[Column]:
+        """Those that its code reads."""
+        return []
+
+    def searched(self, enum: Enum) -> list[Column]:
+        """Those in which its code seeks a cell that a member gives. Text goes by `matching`."""
+        return []
+
+    @property
+    def mentioned(self) -> list[Enum]:
+        """Its enums, and those whose members are their cells."""
+        targets = (column.target for enum in self.enums for column in self.columns(enum))
+        return [*self.enums, *filter(None, targets)]
+
+    def place(self, option: str) -> Position:
+        return self.places.get(option, self.at)
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    at: Position
+    name: str
+    preamble: str | None
+    items: Sequence[Item]
+    interface_noun: ClassVar[str]  # What its language calls the `interface`.
+
+    @property
+    def files(self) -> list[tuple[str, Position]]:
+        return [(self.name, self.at)]
+
+    @property
+    def interface(self) -> str | None:
+        """The file through which callers reach this output."""
+        return self.name
+
+    @property
+    def enums(self) -> list[Enum]:
+        return list(dict.fromkeys(enum for item in self.items for enum in item.mentioned))
+
+
+class ScanInputs(NamedTuple):
+    """What a schema's `scan` read. Each Path is absolute."""
+
+    paths: tuple[str, ...]  # As the schema writes them.
+    include_dirs: tuple[Path, ...]
+    folders: tuple[Path, ...]  # Those in which a new header would be taken.
+    files: tuple[Path, ...]  # All that were read, with those that they include.
+    sources: tuple[Path, ...]  # Those that gave an enum, or a macro or a constant to one.
+
+
+class Schema(NamedTuple):
+    name: str  # The file's name, without its folder and suffix.
+    namespace: str
+    output_dir: str
+    format: bool
+    optimize: Goal
+    enums: tuple[Enum, ...]
+    outputs: tuple[Output, ...]
+    scan: ScanInputs | None = None
+
+
+class Symbol(NamedTuple):
+    """A public name of the generated code."""
+
+    at: Position
+    role: Role
+    name: str
+    namespace: str = ""
+    enum: Enum | None = None
+    overload: str | None = None  # Functions with different ones may share a name.
+    condition: str | None = None
+    interface: str | None = None  # The file that declares it.
+    fragment: str | None = None  # The one that defines it, if no header declares it.
+    internal: bool = False  # Each file that compiles it may get a copy of its own.
+    matching: Matching | None = None  # Of a parser.
+    column: str | None = None  # What a function or a macro reads or searches.
+
+    def describe(self) -> str:
+        owner = f" of {quote(self.enum.name)}" if self.enum and self.role != "type" else ""
+        return f"the {self.role} {quote(self.name)}{owner}"

@@ -1,1 +1,0 @@
-"""A schema, resolved and checked. Every part knows its place in the file."""
