@@ -10,10 +10,17 @@ from typing import NamedTuple
 from enumsmith import parallel, targets
 from enumsmith.diagnostics import Error, Report, whole_file
 from enumsmith.model import Schema
-from enumsmith.schema import limits
+from enumsmith.schema import rules
 from enumsmith.targets.target import F, FileText, PlacedFile, PlannedFile, Target
-from enumsmith.workspace import banner, destinations, paths, textfile
-from enumsmith.workspace.destinations import Built, Destination
+from enumsmith.workspace import banner, paths
+from enumsmith.workspace.files import read_source
+from enumsmith.workspace.outputs import (
+    Built,
+    Destination,
+    check_destinations,
+    check_templates,
+    destinations_of,
+)
 from enumsmith.workspace.views import DISK, DiskView
 
 # Schemas in a batch. Fewer do not repay another process, and more would take much memory.
@@ -34,7 +41,7 @@ class Loaded(NamedTuple):
 def read_schema(name: str, report: Report, view: DiskView = DISK) -> Schema | None:
     try:
         file = view.file_to_read(Path(name))
-        source = textfile.read(name, most_megabytes=limits.MEGABYTES, file_to_read=file)
+        source = read_source(name, most_megabytes=rules.MOST_SCHEMA_MEGABYTES, file_to_read=file)
         return targets.READER.read(source, report, view.for_inputs())
     except Error as failure:
         report.absorb(failure)
@@ -56,7 +63,7 @@ def load(
         # A template may write YAML beside the schemas.
         if one or name in names or not (path in declared or banner.schema_of_file(path, path)):
             report.merge(own)
-    destinations.check(places, report)
+    check_destinations(places, report)
     return loaded
 
 
@@ -67,7 +74,7 @@ def _load_one(name: str, out_dir: str | None, view: DiskView) -> tuple[Loaded | 
     path = paths.located(name)
     if "\n" in str(path) or "\r" in str(path):
         report.error(whole_file(name), "a banner cannot hold a path with a line break")
-    return Loaded(schema, destinations.of(schema, path, out_dir)), report
+    return Loaded(schema, destinations_of(schema, path, out_dir)), report
 
 
 def build(loaded: list[Loaded], report: Report, view: DiskView = DISK) -> list[Built]:
@@ -92,7 +99,7 @@ def build(loaded: list[Loaded], report: Report, view: DiskView = DISK) -> list[B
         _with_headers(Built(place, content, [*map(view.original, styles)], templates), schema)
         for (schema, place), (content, styles, templates) in zip(owners, made, strict=True)
     ]
-    destinations.check_templates(outputs, report)
+    check_templates(outputs, report)
     report.raise_errors()
     return outputs
 

@@ -14,7 +14,7 @@ from support.tools import run
 
 from enumsmith import parallel
 from enumsmith.targets.c.emit import formatter
-from enumsmith.workspace import sync
+from enumsmith.workspace import files
 
 ENUMSMITH = [sys.executable, "-m", "enumsmith"]
 SCHEMA = """
@@ -61,7 +61,7 @@ def test_read_only_folder(stale):
         raise PermissionError(errno.EROFS, "Read-only file system")
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sync, "open", refuse, raising=False)
+        patch.setattr(files, "open", refuse, raising=False)
         result = stale.run("generate")
     assert result.status == 2 and "Read-only file system" in result.err
     assert is_old(stale) == [True, True]

@@ -4,7 +4,7 @@ import pytest
 
 from enumsmith.csource import macros
 from enumsmith.csource.scan import headers, reader
-from enumsmith.schema import limits
+from enumsmith.schema import rules
 
 ENUM = "enum E { A };\n"
 
@@ -30,7 +30,7 @@ def small_limits(monkeypatch):
     """To reach the true ones takes seconds."""
     monkeypatch.setattr(headers, "MOST_TOKENS", 1000)
     monkeypatch.setattr(reader, "MOST_TOKENS", 1000)
-    monkeypatch.setattr(limits, "MEMBERS", 100)
+    monkeypatch.setattr(rules, "MOST_MEMBERS", 100)
     monkeypatch.setattr(macros, "_STEPS", 1000)
 
 

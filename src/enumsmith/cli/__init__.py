@@ -14,6 +14,15 @@ from enumsmith.diagnostics import Error, error
 
 ERROR = 2
 INTERRUPTED = 130
+# The module that has each command's `run_COMMAND`, which takes the arguments and gives the status.
+_MODULES = {
+    **dict.fromkeys(["generate", "check", "outputs"], "generate"),
+    **dict.fromkeys(["dump", "json-schema", "cmake-dir"], "info"),
+    "hook": "hook",
+    "compat": "compat",
+    "audit": "audit",
+    "import": "adopt",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -54,10 +63,10 @@ def _run(argv: Sequence[str] | None) -> int:
     except SystemExit as stop:
         return ERROR if stop.code else 0
     # Each command loads only what it needs.
-    module = "audit_since" if args.command == "audit" and args.since is not None else args.module
-    command = import_module(f"enumsmith.cli.commands.{module}")
+    module = import_module(f"enumsmith.cli.{_MODULES[args.command]}")
+    run = getattr(module, f"run_{args.command.replace('-', '_')}")
     try:
-        return int(command.run(args))
+        return int(run(args))
     except Error as failure:
         console.failure(failure)
     except MemoryError:

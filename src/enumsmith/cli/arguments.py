@@ -44,7 +44,6 @@ def _command(commands: Any, name: str, summary: str, *examples: str) -> argparse
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,  # Or each new option could break a script.
     )
-    command.set_defaults(module="import_tables" if name == "import" else name.replace("-", "_"))
     return command
 
 

@@ -11,10 +11,10 @@ from enumsmith import pipeline, targets
 from enumsmith.cli import console
 from enumsmith.diagnostics import Diagnostic, Report, counted, note, quote, whole_file
 from enumsmith.model import Schema
-from enumsmith.workspace import freshness, git, paths, sparse, sync
-from enumsmith.workspace.destinations import Built
-from enumsmith.workspace.freshness import Change, Orphan
-from enumsmith.workspace.views import DISK, DiskView
+from enumsmith.workspace import git, paths
+from enumsmith.workspace.files import current_bytes, delete_file, sweep_temporaries, write_files
+from enumsmith.workspace.outputs import Built, Change, Orphan, find_changes, find_orphans
+from enumsmith.workspace.views import DISK, DiskView, filled_in
 
 _WORD = re.compile(rb"\w+")
 _MOST_NOTES = 3
@@ -42,7 +42,7 @@ def compare(
 
 def _sparse_top() -> Path | None:
     top = git.current_top()
-    return top if top and sparse.may_be_sparse(top) else None
+    return top if top and git.may_be_sparse(top) else None
 
 
 def _differences(
@@ -50,29 +50,27 @@ def _differences(
 ) -> DiskComparison:
     loaded = pipeline.load(view.prepare(args.paths), args.out_dir, report, view)
     outputs = pipeline.build(loaded, report, view)
-    changes = freshness.changes(outputs, view, report)
+    changes = find_changes(outputs, view, report)
     if not may_replace:
         refuse_foreign(args, changes, report)
     report.raise_errors()
     orphans = []
     if args.out_dir is None:
-        orphans = freshness.orphans(outputs, args.paths, targets.READER.by_suffix, view, report)
+        orphans = find_orphans(outputs, args.paths, targets.READER.by_suffix, view, report)
     return DiskComparison([one.schema for one in loaded], outputs, changes, orphans)
 
 
 def _differences_if_sparse(
     args: Namespace, may_replace: bool, top: Path, report: Report
 ) -> DiskComparison:
-    from enumsmith.workspace import project_views
-
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
-        view = project_views.filled_in(top, targets.STYLE_NAMES, Path(scratch))
+        view = filled_in(top, targets.STYLE_NAMES, Path(scratch))
         found = _differences(args, may_replace, view, report)
     places = [change.built.destination for change in found.changes]
     absent = [p for p in places if not os.path.lexists(p.path) and git.top_of(p.path) == top]
     new = {place.path for place in absent if place.path not in view.commit.files}
     ignored = git.ignored(top, new)
-    outside = sparse.outside_cone(top, new - ignored) | view.commit.files.keys()
+    outside = git.outside_cone(top, new - ignored) | view.commit.files.keys()
     # Nobody here needs an ignored output of a schema that is not checked out.
     needless = {p.path for p in absent if p.path in ignored and p.schema in view.commit.files}
     changes = [
@@ -106,12 +104,12 @@ def write_changes(args: Namespace, found: DiskComparison, build_files: dict[Path
     refuse_outside_cone(found.changes, report)
     report.raise_errors()
     written = [*(built.destination.path for built in found.outputs), *build_files]
-    sync.sweep({path.parent for path in written})
+    sweep_temporaries({path.parent for path in written})
     changed = [change.built for change in found.changes]
-    sync.write({**{built.destination.path: built.content for built in changed}, **build_files})
+    write_files({**{built.destination.path: built.content for built in changed}, **build_files})
     pruned = found.orphans if args.prune else []
     for orphan in pruned:
-        sync.delete(orphan.path)
+        delete_file(orphan.path)
     for built in changed:
         console.result(f"wrote {built.destination.name}")
     for orphan in pruned:
@@ -123,15 +121,13 @@ def show(args: Namespace, found: DiskComparison) -> int:
     if not (found.changes or found.orphans):
         console.result(f"{counted(len(found.outputs), 'output')} checked: all fresh")
         return 0
-    from enumsmith.cli import diffs
-
     for change in found.changes:
-        diff = diffs.unified(change.built.destination.name, change.old, change.built.content)
+        diff = console.short_diff(change.built.destination.name, change.old, change.built.content)
         console.finding(_stale(args, change), diff)
         for missing in new_in_headers(change):
             console.finding(missing)
     for orphan in found.orphans:
-        diff = diffs.unified(paths.shown(orphan.path), sync.current(orphan.path), None)
+        diff = console.short_diff(paths.shown(orphan.path), current_bytes(orphan.path), None)
         console.finding(orphaned(args, orphan), diff)
     return 1
 

@@ -2,10 +2,12 @@
 
 import io
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import TextIO
 
 from enumsmith.diagnostics import Diagnostic, Error, Report, counted
@@ -14,6 +16,9 @@ _SEVERITY_COLOURS = {"error": "1;31", "warning": "1;35", "note": "1;36"}
 _CLEAR_LINE = "\033[K"
 _QUIET_SECONDS = 1.0
 _DIFF_COLOURS = {"+": "32", "-": "31", "@": "36"}
+_MOST_DIFF_LINES = 40
+_MOST_COMPARED = 1000  # difflib is quadratic.
+_DIFF_CONTEXT = 3
 
 
 def result(text: str) -> None:
@@ -109,3 +114,42 @@ def _in_workspace(name: str) -> str:
 
 def _escape(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def short_diff(name: str, old: bytes | None, new: bytes | None) -> list[str]:
+    """A unified diff that is short to read and quick to make."""
+    import difflib  # Only a run that finds something needs it.
+
+    before, after = _lines(old), _lines(new)
+    same = next(
+        (i for i, (a, b) in enumerate(zip(before, after, strict=False)) if a != b),
+        min(len(before), len(after)),
+    )
+    start = max(0, same - _DIFF_CONTEXT)
+    window = slice(start, start + _MOST_COMPARED)
+    labels = (
+        "/dev/null" if old is None else name,
+        "/dev/null" if new is None else f"{name} (fresh)",
+    )
+    diff = difflib.unified_diff(
+        before[window], after[window], *labels, n=_DIFF_CONTEXT, lineterm=""
+    )
+    lines = [_shifted(line, start) for line in islice(diff, _MOST_DIFF_LINES)]
+    rest = sum(1 for _ in diff)
+    if before[window.stop :] != after[window.stop :]:
+        lines.append("... and more: the diff is cut short")
+    elif rest:
+        lines.append(f"... and {counted(rest, 'more line')} of diff")
+    return [line if len(line) <= 200 else line[:197] + "..." for line in lines]
+
+
+def _lines(content: bytes | None) -> list[str]:
+    text = (content or b"").decode(errors="replace")
+    lines = re.sub(r"[\0-\x08\x0b-\x1f]", "?", text).split("\n")
+    return [*lines, "\\ No newline at end of file"] if lines[-1] else lines[:-1]
+
+
+def _shifted(line: str, by: int) -> str:
+    if not line.startswith("@@"):
+        return line
+    return re.sub(r"(?<=[-+])\d+", lambda number: str(int(number[0]) + by), line)

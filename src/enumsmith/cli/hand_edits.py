@@ -13,10 +13,10 @@ from typing import NamedTuple
 from enumsmith import pipeline, targets
 from enumsmith.cli import comparison
 from enumsmith.diagnostics import Diagnostic, Error, Report, warning, whole_file
-from enumsmith.workspace import git, git_views, paths, sync
-from enumsmith.workspace.destinations import Built
-from enumsmith.workspace.freshness import Change
-from enumsmith.workspace.project_views import ProjectView
+from enumsmith.workspace import git, paths
+from enumsmith.workspace.files import current_bytes
+from enumsmith.workspace.outputs import Built, Change
+from enumsmith.workspace.views import ProjectView, at_commit
 
 
 class TextsAtRisk(NamedTuple):
@@ -30,7 +30,7 @@ def find(
     """Among the files that `changes` would overwrite, and those that would be `pruned`."""
     by_path = {change.built.destination.path: change for change in changes}
     for_commit = {built.destination.path: built.content for built in staged}
-    now = {path: sync.current(path) for path in [*by_path, *pruned]}
+    now = {path: current_bytes(path) for path in [*by_path, *pruned]}
     texts = {path: text for path, text in now.items() if text and text != for_commit.get(path)}
     head = _view(top, "HEAD", scratch) if texts else None
     in_head = dict(_committed(head, texts))
@@ -54,14 +54,14 @@ def _view(top: Path, revision: str, scratch: Path) -> ProjectView | None:
     if not (commit := git.object_named(top, revision)):
         return None
     (folder := scratch / f"at-{revision}").mkdir()
-    return ProjectView(git_views.at_commit(top, commit, folder), targets.STYLE_NAMES)
+    return ProjectView(at_commit(top, commit, folder), targets.STYLE_NAMES)
 
 
 def _committed(view: ProjectView | None, files: Collection[Path]) -> Iterator[tuple[Path, object]]:
     for path in files:
         with contextlib.suppress(Error):
             if view and view.commit.real_path(path) in view.commit.files:
-                yield path, sync.current(view.file_to_read(path))
+                yield path, current_bytes(view.file_to_read(path))
 
 
 def _generated(view: ProjectView | None, schemas: set[Path]) -> Iterator[tuple[Path, bytes]]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from enumsmith.diagnostics import Diagnostic, warning, whole_file
 from enumsmith.workspace import git, paths
-from enumsmith.workspace.destinations import Built
-from enumsmith.workspace.project_views import StagedView
+from enumsmith.workspace.outputs import Built
+from enumsmith.workspace.views import StagedView
 
 _EXCLUDE = "name it in 'exclude' of the schema's 'scan'"
 

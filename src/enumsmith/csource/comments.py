@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from enumsmith.csource.tokens import PLAIN_COMMENT
-from enumsmith.workspace import textfile
+from enumsmith.workspace.files import readable
 
 # An `enumsmith:` comment, which is not documentation.
 ANNOTATION = re.compile(r"/(?:/[/!]?|\*[*!]?)<?\s*enumsmith:")
@@ -77,4 +77,4 @@ def _above(gap: str) -> tuple[str, ...]:
 
 
 def _prose(comments: Iterable[str]) -> str | None:
-    return textfile.readable(_MARKERS.sub("", "\n".join(comments)).strip()) or None
+    return readable(_MARKERS.sub("", "\n".join(comments)).strip()) or None

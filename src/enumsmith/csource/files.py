@@ -6,16 +6,14 @@ from pathlib import Path
 
 from enumsmith.csource.tokens import Token
 from enumsmith.diagnostics import Error, Source, error, whole_file
-from enumsmith.workspace import textfile
+from enumsmith.workspace.files import read_source
 
 MOST_MEGABYTES = 16
 _MOST_TOKENS = 4_000_000  # More would not fit in a gigabyte.
 
 
 def open_source(name: str, file_to_read: Path | None = None) -> Source:
-    return textfile.read(
-        name, most_megabytes=MOST_MEGABYTES, lenient=True, file_to_read=file_to_read
-    )
+    return read_source(name, most_megabytes=MOST_MEGABYTES, lenient=True, file_to_read=file_to_read)
 
 
 def within_limit(source: Source, stream: Iterable[Token], most: int = _MOST_TOKENS) -> list[Token]:

@@ -14,7 +14,7 @@ from enumsmith.importer.messages import Reporter
 from enumsmith.model import INTEGER_TYPES
 from enumsmith.tables.syntax.definitions import Unsupported
 from enumsmith.targets.c.emit import writing
-from enumsmith.workspace.textfile import is_utf8
+from enumsmith.workspace.files import is_utf8
 
 # All that a generated declaration can say outside its braces.
 _DECLARATION = re.compile(

@@ -1,13 +1,106 @@
 """The columns of one enum, beside its labels, and each member's cells."""
 
-from enumsmith.diagnostics import Error, Report, did_you_mean, quote
-from enumsmith.model import TEXT, Cell, CellType, Column, Enum, Member
-from enumsmith.schema import cells
+import math
+import re
+from array import array
+
+from enumsmith.diagnostics import Error, Position, Report, did_you_mean, error, quote
+from enumsmith.model import INTEGER_TYPES, TEXT, Cell, CellType, Column, Enum, IntegerType, Member
+from enumsmith.schema import rules
 from enumsmith.schema.language import EnumsByName
+from enumsmith.schema.members import NUMBER, read_number
 from enumsmith.schema.shapes import Entry, Fields, Located
 
+BUILT_IN_TYPES = {
+    **{name: CellType("integer", name, kind) for name, kind in INTEGER_TYPES.items()},
+    "size_t": CellType("integer", "size_t", IntegerType("size_t", 64, signed=False)),
+    "text": TEXT,
+    "bool": CellType("bool", "bool"),
+    "char": CellType("char", "char"),
+    "float": CellType("real", "float"),
+    "double": CellType("real", "double"),
+}
 
-def build(enum: Enum, fields: Fields, enums: EnumsByName, report: Report) -> list[Column] | None:
+_REAL = re.compile(r"-?(?P<digits>(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+
+
+def read_cell(column: Column, text: str, at: Position) -> Cell:
+    """Raises Error if `text` is no cell of the column. An enum's column must have its target."""
+    match column.type.kind:
+        case "integer":
+            return Cell(at, text, _integer(column, text, at))
+        case "real":
+            return Cell(at, text, _real(column, text, at))
+        case "enum":
+            assert column.target
+            return Cell(at, text, _canonical_word(column.target, text, at))
+        case "bool":
+            if text.lower() not in ("true", "false"):
+                raise _type_error(column, text, at, "write true or false")
+            return Cell(at, text.lower(), text.lower() == "true")
+        case "char":
+            if len(text) != 1 or not text.isascii():
+                raise _type_error(column, text, at, "write one ASCII character")
+            return Cell(at, text, ord(text))
+        case "code":
+            if not text.strip() or "\0" in text:
+                raise _type_error(column, text, at, "write an expression")
+            return Cell(at, text.strip(), text.strip())
+        case "text":
+            if problem := rules.label(text):
+                raise error(at, f"the '{column.name}' {quote(text)} {problem[0]}")
+            return Cell(at, text, text)
+
+
+def _type_error(column: Column, text: str, at: Position, hint: str) -> Error:
+    message = f"{quote(text)} does not fit the column '{column.name}', of {column.type.name}"
+    return error(at, message, hint)
+
+
+def _integer(column: Column, text: str, at: Position) -> int:
+    kind = column.type.integer
+    assert kind
+    if not NUMBER.fullmatch(text):
+        raise _type_error(
+            column, text, at, "write 12, -12, 0xC, 0b1100 or 1 << 3, with no leading zero"
+        )
+    number = read_number(text, at).value
+    if not kind.lowest <= number <= kind.highest:
+        raise _type_error(column, text, at, f"it holds {kind.lowest} to {kind.highest}")
+    return number
+
+
+def _real(column: Column, text: str, at: Position) -> float:
+    found = _REAL.fullmatch(text)
+    if not found:
+        raise _type_error(column, text, at, "write a number such as 0.5 or 1e6")
+    number = float(text)
+    if column.type.name == "float":
+        number = array("f", [number])[0]
+    if math.isinf(number):
+        raise _type_error(column, text, at, "it is too large")
+    if number == 0 and found["digits"].strip("0."):
+        raise _type_error(column, text, at, "it is so small that it would become 0")
+    return number
+
+
+def _canonical_word(enum: Enum, word: str, at: Position) -> str:
+    if word not in enum.by_word:
+        message = f"{quote(word)} is no member of {quote(enum.name)}"
+        raise error(at, message, did_you_mean(word, enum.by_word))
+    return enum.by_word[word].canonical
+
+
+def check_exists(column: Column, cell: Cell, condition: str | None) -> None:
+    """Raises Error if the cell names a member that may be absent where `condition` holds."""
+    if column.target and column.target.by_word[cell.text].condition not in (None, condition):
+        message = f"{quote(cell.text)} has an 'if', so it may not exist"
+        raise error(cell.at, message, "choose another, or put the same 'if' here")
+
+
+def build_columns(
+    enum: Enum, fields: Fields, enums: EnumsByName, report: Report
+) -> list[Column] | None:
     """None if a column's own keys have an error. Every enum has its members by now."""
     rows = {entry.name: entry.fields for entry in fields.values("values")}
     columns = []
@@ -35,14 +128,14 @@ def _declared(entry: Entry, enums: EnumsByName, report: Report) -> Column | None
     column = Column(at, name, TEXT, {}, partial=fields.get("partial", False), doc=fields.get("doc"))
     if fields.get("code"):
         column.type = CellType("code", spelt)
-    elif spelt in cells.BUILT_IN_TYPES:
-        column.type = cells.BUILT_IN_TYPES[spelt]
+    elif spelt in BUILT_IN_TYPES:
+        column.type = BUILT_IN_TYPES[spelt]
     elif enums.knows(spelt):
         column.type = CellType("enum", spelt)
         column.target = enums.find(spelt, fields.place("type"), report)
         return column if column.target else None
     else:
-        known = [*cells.BUILT_IN_TYPES, *enums.names]
+        known = [*BUILT_IN_TYPES, *enums.names]
         hint = "for a type of your own code, add 'code: true'"
         if near := did_you_mean(spelt, known):
             hint = f"{near} Or, {hint}"
@@ -68,8 +161,8 @@ def _keys_agree(fields: Fields, report: Report) -> bool:
 
 def _cell(column: Column, given: Located, condition: str | None, report: Report) -> Cell | None:
     try:
-        cell = cells.read(column, given.value, given.at)
-        cells.check_exists(column, cell, condition)
+        cell = read_cell(column, given.value, given.at)
+        check_exists(column, cell, condition)
     except Error as failure:
         report.absorb(failure)
         return None
@@ -109,9 +202,9 @@ def _fill_from_lists(column: Column, fields: Fields, enum: Enum, report: Report)
                 hint = f"it first stands on line {column.given[word].at.line}; keep one"
                 report.error(at, f"{quote(word)} is listed twice for '{column.name}'", hint)
             else:
-                column.given[word] = cells.read(column, truth, at)
+                column.given[word] = read_cell(column, truth, at)
     if "false_for" not in fields:
-        column.default = cells.read(column, "false", column.at)
+        column.default = read_cell(column, "false", column.at)
     elif report.error_count == errors_before:
         for member in enum.listed:
             if member.word not in column.given:

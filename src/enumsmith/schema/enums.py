@@ -1,13 +1,14 @@
-"""One enum, from its keys."""
+"""An enum that the schema lists, from its keys, and whether its spellings can be told apart."""
 
 from typing import NamedTuple
 
-from enumsmith.diagnostics import Report, quote
-from enumsmith.model import INTEGER_TYPES, Enum, Matching
+from enumsmith.diagnostics import Report, quote, quote_label
+from enumsmith.model import INTEGER_TYPES, LABEL_COLUMN, Enum, Matching, Member, Schema, Spelling
 from enumsmith.naming import is_identifier
-from enumsmith.schema import columns, limits, members, rules, spellings
+from enumsmith.schema import rules
+from enumsmith.schema.columns import build_columns
 from enumsmith.schema.language import DeclaringLanguage, EnumsByName
-from enumsmith.schema.numbers import Numbering
+from enumsmith.schema.members import Numbering, build_labels, build_members, distinct_entries
 from enumsmith.schema.shapes import Entry, Fields
 
 
@@ -23,7 +24,7 @@ def full_name(entry: Entry, top: Fields) -> str:
     return f"{namespace}::{entry.name}" if namespace else entry.name
 
 
-def build_all(
+def build_enums(
     top: Fields, scanned: dict[str, LabelledEnum | None], host: DeclaringLanguage, report: Report
 ) -> EnumsByName:
     """`top` holds the schema's own keys. A listed enum takes the place of the scanned one."""
@@ -43,7 +44,7 @@ def build_all(
     # Cells come last, since they may name any member.
     invalid = []
     for key, _, draft in drafts:
-        if draft and (more := columns.build(draft.enum, draft.fields, enums, report)) is not None:
+        if draft and (more := build_columns(draft.enum, draft.fields, enums, report)) is not None:
             draft.enum.columns.extend(more)
         else:
             invalid.append(key)
@@ -57,11 +58,11 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
     owned = external is False
     _check_keys(entry, owned, report)
     values = fields.get("values", [])
-    if len(values) > limits.MEMBERS:
-        message = f"{quote(name)} has {len(values):,} members; the limit is {limits.MEMBERS:,}"
+    if len(values) > rules.MOST_MEMBERS:
+        message = f"{quote(name)} has {len(values):,} members; the limit is {rules.MOST_MEMBERS:,}"
         report.error(at, message, "split it into several enums")
         return None
-    entries = members.distinct([value.value for value in values if value], report)
+    entries = distinct_entries([value.value for value in values if value], report)
     if not entries:
         return None
 
@@ -72,7 +73,7 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
     numbers = {}
     if not _cannot_number(fields):
         numbers = Numbering(underlying, owned, flags, defaults.fit_hint).assign(entries, report)
-    rows = members.build(entries, fields, numbers, report)
+    rows = build_members(entries, fields, numbers, report)
     enum = Enum(
         at,
         name,
@@ -86,10 +87,10 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
         flags=flags,
         doc=fields.get("doc"),
         members=rows,
-        columns=[members.labels(entries, rows, fields, report)],
+        columns=[build_labels(entries, rows, fields, report)],
     )
     if flags:
-        spellings.check_flags(enum, Matching(), report)
+        check_flag_spellings(enum, Matching(), report)
     host.check_enum(enum, fields, report)
     return enum
 
@@ -112,3 +113,47 @@ def _check_keys(entry: Entry, owned: bool, report: Report) -> None:
     elif fields.get("kind") == "constants" and fields.get("exhaustive"):
         message = "constants are never 'exhaustive', since no compiler can list them all"
         report.error(fields.keys["exhaustive"], message, "leave it out")
+
+
+def check_spellings(schema: Schema, report: Report) -> None:
+    parsers: dict[tuple[Enum, Matching], None] = {}
+    for output in schema.outputs:
+        for item in output.items:
+            for enum in item.enums:
+                if item.matching:
+                    parsers[enum, item.matching] = None
+                if enum.flags and item.text_column != LABEL_COLUMN:
+                    check_flag_spellings(enum, Matching(column=item.text_column), report)
+    for enum, matching in parsers:
+        _check_distinct(enum, matching, report)
+
+
+def _check_distinct(enum: Enum, matching: Matching, report: Report) -> None:
+    holders: dict[str, Member] = {}
+    for text, member in enum.spellings(matching):
+        holder = holders.setdefault(text, member)
+        if holder.canonical != member.canonical:
+            both = f"{quote(holder.word)} and {quote(member.word)}"
+            report.error(
+                member.at,
+                f"{both} both parse from {quote_label(text)}"
+                + (" under 'ignore_case'" if matching.ignore_case else ""),
+                f"give one another {matching.column}, "
+                f"or write '{member.word}: {{same_as: {holder.word}}}'",
+            )
+
+
+def check_flag_spellings(enum: Enum, matching: Matching, report: Report) -> None:
+    spellings = enum.spellings(matching)
+    column = enum.by_column[matching.column]
+    if column.default:
+        defaulted = (member for member in enum.listed if member.word not in column.given)
+        spellings += [Spelling(column.default.text, member) for member in defaulted]
+    for text, member in spellings:
+        if not text or "|" in text or text != text.strip(" ") or text[0] in "0123456789":
+            report.error(
+                member.at,
+                f"the flag {quote(member.word)} cannot be spelt {quote_label(text)}",
+                "a flag's spelling is not empty, holds no '|' or outer space, "
+                "and starts with no digit",
+            )

@@ -3,18 +3,34 @@
 A language adds the keys of its outputs, and each item declares its own options.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import get_args
 
 from enumsmith.model import INTEGER_TYPES, EnumKind, Goal
 from enumsmith.naming import LABEL_STYLES
 from enumsmith.schema import rules
-from enumsmith.schema.entries import ItemShape, Named
+from enumsmith.schema.key_shapes import (
+    CELL,
+    PATTERNS,
+    ColumnsShape,
+    EnumShape,
+    ScanShape,
+    members_key,
+    values_key,
+)
 from enumsmith.schema.language import DeclaringLanguage, Language
 from enumsmith.schema.members import NEEDS_LABELS
-from enumsmith.schema.scan_keys import PATTERNS, ScanShape
-from enumsmith.schema.shapes import Boolean, BooleanOrText, Choice, Key, ListOf, Record, Text
-from enumsmith.schema.tables import CELL, ColumnsShape, EnumShape, members_key, values_key
+from enumsmith.schema.shapes import (
+    Boolean,
+    BooleanOrText,
+    Choice,
+    ItemShape,
+    Key,
+    ListOf,
+    Named,
+    Record,
+    Text,
+)
 
 VERSION = "1"
 
@@ -31,7 +47,7 @@ _UNDER_SCAN = "'scan' takes it, as in 'scan: {{paths: ..., {}: ...}}'"
 _FROM_HEADER = "the header says that for a scanned enum"
 
 
-def of_schema(host: DeclaringLanguage, languages: Sequence[Language]) -> Record:
+def of_schema(host: DeclaringLanguage, languages: tuple[Language, ...]) -> Record:
     records = {language: language.output_keys() for language in languages}
     by_suffix = {suffix: records[one] for one in languages for suffix in one.suffixes}
     by_key = {one.key: records[one] for one in languages if one.key}

@@ -1,10 +1,15 @@
-"""What each kind of text may hold. A rule gives the problem and its fix, or None."""
+"""What each kind of text in a schema may hold. A rule gives the problem and its fix, or None."""
 
 from pathlib import PureWindowsPath
 
 from enumsmith.naming import is_identifier
-from enumsmith.schema import limits
 from enumsmith.schema.shapes import Problem
+
+# Each limit bounds time or memory.
+MOST_SCHEMA_MEGABYTES = 16
+MOST_MEMBERS = 50_000
+MOST_TEXT_BYTES = 4095
+
 
 IDENTIFIER_HINT = "use ASCII letters, digits and '_', and start with no digit"
 
@@ -12,8 +17,8 @@ IDENTIFIER_HINT = "use ASCII letters, digits and '_', and start with no digit"
 def label(text: str) -> Problem | None:
     if "\0" in text:
         return "holds a NUL", None
-    if len(text.encode()) > limits.TEXT_BYTES:
-        return f"is longer than the limit of {limits.TEXT_BYTES:,} bytes", None
+    if len(text.encode()) > MOST_TEXT_BYTES:
+        return f"is longer than the limit of {MOST_TEXT_BYTES:,} bytes", None
     return None
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from enumsmith.schema.numbers import NUMBER
+from enumsmith.schema.members import NUMBER
 
 Keys = dict[str, Any]
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from enumsmith.csource import suffixes
 from enumsmith.diagnostics import error, whole_file
-from enumsmith.workspace import textfile
+from enumsmith.workspace.files import read_source
 
 FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter")
 _PATH_FLAGS = (*FOLDER_FLAGS, "-isysroot", "--sysroot", "-include", "-imacros")
@@ -53,7 +53,7 @@ class BuildFlags:
     def _load(self) -> list[dict[str, Any]]:
         if not os.path.isfile(self.name):
             raise error(whole_file(self.name), "the file does not exist", _HINT)
-        source = textfile.read(self.name, most_megabytes=1000, lenient=True)
+        source = read_source(self.name, most_megabytes=1000, lenient=True)
         try:
             entries = json.loads(source.text)
         except json.JSONDecodeError as cause:

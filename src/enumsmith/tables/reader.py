@@ -29,7 +29,7 @@ from enumsmith.tables.syntax.declarations import CodeReader
 from enumsmith.tables.syntax.definitions import ArrayDef, CodeFile, FunctionDef
 from enumsmith.tables.syntax.statements import FALLS_THROUGH
 from enumsmith.tables.syntax.variation import Variation
-from enumsmith.workspace import textfile
+from enumsmith.workspace.files import read_source
 
 _CPP_PHRASE = re.compile(
     r"\b(?:namespace(?: \w+)? \{|enum (?:class|struct) |template <|class \w+ (?:\w+ )?[:{]"
@@ -100,7 +100,7 @@ def _variation(
 @lru_cache(maxsize=5000)
 def _header(path: str) -> Source | None:
     with suppress(Error):
-        return textfile.read(path, most_megabytes=20, lenient=True)
+        return read_source(path, most_megabytes=20, lenient=True)
     return None
 
 
@@ -112,7 +112,7 @@ def _included_text(file: CodeFile, compiler: Compiler, header: str) -> str | Non
             return compiler.file_texts[path]
         if os.path.isfile(name):
             with suppress(Error):
-                return textfile.read(name, most_megabytes=1, lenient=True).text
+                return read_source(name, most_megabytes=1, lenient=True).text
     return None
 
 

@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from enumsmith.diagnostics import Error, Report
 from enumsmith.model import Enum, Schema, Symbol
 from enumsmith.schema.language import Language
-from enumsmith.workspace.destinations import Destination
+from enumsmith.workspace.outputs import Destination
 from enumsmith.workspace.views import DiskView
 
 CallShapes = dict[tuple[Enum, str], set[str]]  # By the function's enum and name.

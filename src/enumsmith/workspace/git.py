@@ -1,8 +1,10 @@
 """Questions to git. One that it cannot answer raises Error."""
 
+import io
 import os
 import subprocess
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import tempfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -195,3 +197,106 @@ def copy(index: GitIndex, files: Sequence[Path], folder: Path) -> None:
 def store(top: Path, content: bytes) -> str:
     """Gives the name of a new object, which git keeps for two weeks unless told otherwise."""
     return run(top, "hash-object", "-w", "--stdin", given=content).decode().strip()
+
+
+class Blob(NamedTuple):
+    top: Path  # Of its repository, which may be a submodule.
+    name: str
+
+
+def merge_base(top: Path, revision: str) -> str | None:
+    """None before the repository's first commit."""
+    if not object_named(top, "HEAD"):
+        return None
+    if found := ask(top, "merge-base", commit_of(top, revision), "HEAD", searches=True):
+        return found[0].strip()
+    message = f"git finds no commit that {quote(revision)} and HEAD have in common"
+    raise error(None, message, "in a shallow clone, run: git fetch --unshallow")
+
+
+def changed_since(top: Path, commit: str) -> Iterator[tuple[Path, Blob | None]]:
+    """Each changed file by its path now, with its content then, if it is not new."""
+    options = ["--raw", "-z", "--no-abbrev", "-M", "--no-relative", "--ignore-submodules=untracked"]
+    words = iter(ask(top, "diff", *options, commit, "--"))
+    for facts in words:
+        old_mode, new_mode, old_name, _, status = facts.lstrip(":").split()
+        if status[0] in "RC":
+            next(words)
+        path = top / next(words)
+        if old_mode == new_mode == SUBMODULE_MODE and os.path.exists(path / ".git"):
+            yield from changed_since(path, commit_of(path, old_name))
+        elif SUBMODULE_MODE not in (old_mode, new_mode):
+            yield path, None if status == "A" else Blob(top, old_name)
+
+
+def contents(blobs: Iterable[Blob]) -> dict[Blob, bytes]:
+    """One process reads all those of a repository."""
+    found = {}
+    by_top: dict[Path, list[Blob]] = {}
+    for blob in blobs:
+        by_top.setdefault(blob.top, []).append(blob)
+    for top, own in by_top.items():
+        names = "".join(f"{blob.name}\n" for blob in own).encode()
+        printed = io.BytesIO(run(top, "cat-file", "--batch", given=names))
+        for blob in own:
+            size = printed.readline().split()[-1]
+            found[blob] = printed.read(int(size) + 1)[:-1] if size.isdigit() else b""
+    return found
+
+
+def tracked(top: Path) -> list[Path]:
+    return [top / name for name in ask(top, "ls-files", "-z", "--recurse-submodules")]
+
+
+def matching(top: Path, patterns: Sequence[str], *options: str) -> list[Path]:
+    """The tracked text files in which an extended regular expression matches, in any case."""
+    arguments = ["grep", "--no-color", "-lzIiE", *options, "-f", "-"]
+    printed = run(top, *arguments, given="\n".join(patterns).encode(), searches=True)
+    return [top / os.fsdecode(name) for name in printed.split(b"\0") if name]
+
+
+def may_be_sparse(top: Path) -> bool:
+    """Starts no git, since every run asks."""
+    return os.path.exists(_git_folder(top) / "info/sparse-checkout")
+
+
+def _git_folder(top: Path) -> Path:
+    try:  # In a submodule or a linked work tree, a file leads to the folder.
+        return top / os.fsdecode((top / ".git").read_bytes().removeprefix(b"gitdir:").strip())
+    except OSError:
+        return top / ".git"
+
+
+def outside_cone(top: Path, files: Collection[Path]) -> set[Path]:
+    """Those that `git add` would refuse. Older gits have no other way to ask about a new file."""
+    found = set()
+    with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
+        settings = {"GIT_INDEX_FILE": os.path.join(scratch, "index"), "GIT_LITERAL_PATHSPECS": "1"}
+        settings |= {"GIT_DIR": str(_git_folder(top)), "GIT_WORK_TREE": f"{scratch}/files"}
+        for file in files:
+            stand_in = Path(scratch, "files", file.relative_to(top))
+            stand_in.parent.mkdir(parents=True, exist_ok=True)
+            stand_in.touch()
+            question = ["add", "--dry-run", "--force", "--", file.relative_to(top).as_posix()]
+            if not run(top, *question, searches=True, settings=settings):
+                found.add(file)
+    return found
+
+
+def is_only_off_the_disk(file: Path) -> bool:
+    """Whether a sparse checkout or a submodule's state explains why nobody sees this file."""
+    top = top_of(file.parent)
+    if top is None:
+        return False
+    files = listed(top, {})
+    if file in files:
+        return files[file].is_skipped
+    if any(folder in files and files[folder].is_submodule for folder in file.parents):
+        return True  # It is not checked out, or it would be the top.
+    outer = top_of(top.parent)
+    entry = listed(outer, {}).get(top) if outer else None
+    if entry is None or object_named(top, "HEAD") == entry.object_name:
+        return False
+    if not object_named(top, f"{entry.object_name}^{{commit}}"):
+        return True  # The commit that is staged has not been fetched, so it may have the file.
+    return bool(object_named(top, f"{entry.object_name}:{file.relative_to(top).as_posix()}"))

@@ -7,7 +7,8 @@ from pathlib import Path
 from enumsmith.csource import suffixes
 from enumsmith.csource.files import MOST_MEGABYTES, open_source
 from enumsmith.diagnostics import Error, Source
-from enumsmith.workspace import git_changes, paths, textfile
+from enumsmith.workspace import git, paths
+from enumsmith.workspace.files import decode_source
 
 
 class CodeChange:
@@ -15,16 +16,16 @@ class CodeChange:
 
     def __init__(self, top: Path, base: str) -> None:
         self.top = top
-        self.blobs = dict(git_changes.changed_since(top, base))
+        self.blobs = dict(git.changed_since(top, base))
         self.code_files = [path for path in self.blobs if suffixes.is_c_or_cpp(path.name)]
-        self._contents = git_changes.contents(filter(None, map(self.blobs.get, self.code_files)))
+        self._contents = git.contents(filter(None, map(self.blobs.get, self.code_files)))
         self.now = cache(self._now)
         self.before = cache(self._before)
 
     @cached_property
     def tracked(self) -> list[Path]:
         """Now or at the base."""
-        return list(dict.fromkeys([*git_changes.tracked(self.top), *self.blobs]))
+        return list(dict.fromkeys([*git.tracked(self.top), *self.blobs]))
 
     def _now(self, path: Path) -> Source | None:
         with suppress(Error):
@@ -37,8 +38,8 @@ class CodeChange:
             return self.now(path)
         if not (blob := self.blobs[path]):
             return None
-        content = self._contents.get(blob) or git_changes.contents([blob])[blob]
+        content = self._contents.get(blob) or git.contents([blob])[blob]
         with suppress(Error):
             if len(content) <= MOST_MEGABYTES * 2**20:
-                return textfile.decode(paths.shown(path), content, lenient=True)
+                return decode_source(paths.shown(path), content, lenient=True)
         return None

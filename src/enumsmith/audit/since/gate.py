@@ -7,7 +7,7 @@ from enumsmith.audit import prefilter
 from enumsmith.audit.since.change import CodeChange
 from enumsmith.csource import suffixes
 from enumsmith.diagnostics import Source
-from enumsmith.workspace import git_changes
+from enumsmith.workspace import git
 
 _ENUM = re.compile(r"\benum\b[^;{}()]{0,200}\{[^{}]*\}")
 # A row of a list from which an enum may take its members: `X(Name, ...)` or `Name,`.
@@ -27,7 +27,7 @@ def enum_files(change: CodeChange) -> list[Path]:
     lists = [path for path in lists if path not in found and _differs(change, path, _ROW)]
     if lists:
         patterns = [rf'include *[<"](.*/)?{re.escape(path.name)}[>"]' for path in lists]
-        users = [*lists, *git_changes.matching(change.top, patterns, "--recurse-submodules")]
+        users = [*lists, *git.matching(change.top, patterns, "--recurse-submodules")]
         sources = {path: change.now(path) for path in users if suffixes.is_c_or_cpp(path.name)}
         found += [path for path, source in sources.items() if source and "enum" in source.text]
     return list(dict.fromkeys(found))

@@ -12,7 +12,7 @@ from enumsmith.audit.since.places import Place
 from enumsmith.csource import suffixes
 from enumsmith.csource.source_file import MemberDecl
 from enumsmith.diagnostics import Diagnostic, Source, quote, warning
-from enumsmith.workspace import git_changes
+from enumsmith.workspace import git
 
 _EXEMPT_PATH = re.compile(
     r"(?:^|[/_.-])(?:change-?logs?|tests?|unittests?|testdata|release[-_]?notes|generated|prebuilt)(?:$|[/_.-])"
@@ -29,7 +29,7 @@ _MOST_PATTERNS = 10
 
 def findings(change: CodeChange, growth: Growth, drifts: list[Diagnostic]) -> Iterator[Diagnostic]:
     """A table that has its finding among `drifts` gets no second one."""
-    candidates = git_changes.matching(change.top, _patterns(growth))
+    candidates = git.matching(change.top, _patterns(growth))
     code = (change.now(path) for path in candidates if suffixes.is_c_or_cpp(path.name))
     has_similar_enum = any(
         code_places.declares_similar_enum(one.text, growth) for one in code if one

@@ -14,7 +14,7 @@ from enumsmith.importer.draft import merged_table
 from enumsmith.importer.draft.merged_table import MergedTable
 from enumsmith.importer.enums_to_import import EnumToImport, why_not_alone
 from enumsmith.naming import is_identifier
-from enumsmith.schema.cells import BUILT_IN_TYPES
+from enumsmith.schema.columns import BUILT_IN_TYPES
 from enumsmith.schema.writing import Inline, Keys, Numeral, present
 from enumsmith.tables.analysis import expressions
 from enumsmith.tables.pairing import EnumIndex

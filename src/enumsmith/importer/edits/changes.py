@@ -13,15 +13,17 @@ from enumsmith.importer.draft.document import Draft
 from enumsmith.importer.edits import source_edits, splicing, tidying
 from enumsmith.importer.edits.splicing import Edit
 from enumsmith.tables.syntax.definitions import CodeFile
-from enumsmith.workspace import banner, destinations, paths, textfile
+from enumsmith.workspace import banner, paths
+from enumsmith.workspace.files import read_source, rewritten
+from enumsmith.workspace.outputs import check_destinations, destinations_of
 
 
 def new_contents(draft: Draft, schema_name: str) -> dict[Path, bytes]:
     """In the order to write them in: no source then includes a file that is not there."""
     path, report = paths.located(schema_name), Report()
     schema = draft.schema._replace(name=path.stem)
-    on_disk = destinations.of(schema, path, None)
-    destinations.check(on_disk, report)
+    on_disk = destinations_of(schema, path, None)
+    check_destinations(on_disk, report)
     built = pipeline.build([pipeline.Loaded(schema, on_disk)], report)
     for one in built:
         destination, plan = one.destination, draft.outputs[one.destination.file]
@@ -42,7 +44,7 @@ def new_contents(draft: Draft, schema_name: str) -> dict[Path, bytes]:
 def _edited(draft: Draft, file: CodeFile, edits: list[Edit]) -> bytes:
     name = file.source.name
     fragments = [o.name for o in draft.outputs.values() if o.file is file and o.is_fragment]
-    return textfile.rewritten(
+    return rewritten(
         name, lambda old: tidying.tidied(old, splicing.applied(old, edits), name, fragments)
     )
 
@@ -50,7 +52,7 @@ def _edited(draft: Draft, file: CodeFile, edits: list[Edit]) -> bytes:
 def check_unchanged(draft: Draft) -> None:
     """A run can take minutes, and its edits fit only the text that it read."""
     for source in {output.file.source for output in draft.outputs.values() if output.is_edit}:
-        if textfile.read(source.name, lenient=True).text != source.text:
+        if read_source(source.name, lenient=True).text != source.text:
             raise error(whole_file(source.name), "the file changed during the import", "run again")
 
 

@@ -11,7 +11,7 @@ from enumsmith.csource.source_file import EnumDecl, SourceFile, Span
 from enumsmith.csource.tokens import code_tokens, comments_in, stream
 from enumsmith.tables.syntax.definitions import CodeFile, Unsupported
 from enumsmith.tables.table import Table
-from enumsmith.workspace.textfile import is_utf8
+from enumsmith.workspace.files import is_utf8
 
 # These hold for the file that they are in, so no other place will do.
 _FOR_THE_FILE = re.compile(r"(?i)copyright|\(c\) *\d|©|SPDX-|clang-format o|NOLINT(BEGIN|END)")

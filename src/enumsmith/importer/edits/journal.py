@@ -10,7 +10,8 @@ import os
 from pathlib import Path
 
 from enumsmith.diagnostics import error, os_error, whole_file
-from enumsmith.workspace import paths, sync
+from enumsmith.workspace import paths
+from enumsmith.workspace.files import delete_file, sweep_temporaries, write_files
 
 
 def write(contents: dict[Path, bytes], schema: str) -> None:
@@ -19,9 +20,9 @@ def write(contents: dict[Path, bytes], schema: str) -> None:
         [os.path.relpath(path, journal.parent), _digest(path), base64.b64encode(content).decode()]
         for path, content in contents.items()
     ]
-    sync.sweep({path.parent for path in contents})
-    sync.write({journal: json.dumps(entries).encode(), **contents})
-    sync.delete(journal)
+    sweep_temporaries({path.parent for path in contents})
+    write_files({journal: json.dumps(entries).encode(), **contents})
+    delete_file(journal)
 
 
 def unfinished(schema: str) -> dict[Path, bytes] | None:

@@ -11,7 +11,7 @@ from enumsmith.importer.edits.spare_arrays import copied_names, spare_arrays
 from enumsmith.tables.syntax.definitions import CodeFile
 from enumsmith.tables.table import Table
 from enumsmith.targets.c.language import signatures
-from enumsmith.workspace.textfile import is_utf8
+from enumsmith.workspace.files import is_utf8
 
 _SUFFIXES = ((".c", ".h"), (".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx"))  # C, and C++.
 

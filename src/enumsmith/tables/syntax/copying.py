@@ -9,7 +9,7 @@ from enumsmith.csource.macros import EMPTY_MACRO
 from enumsmith.csource.tokens import Token, Tokens, lex, spell, texts
 from enumsmith.tables.syntax.definitions import FunctionDef
 from enumsmith.tables.syntax.statements import Statements, tokens_of
-from enumsmith.workspace import textfile
+from enumsmith.workspace.files import is_utf8, readable
 
 
 def code(function: FunctionDef, tokens: Tokens) -> str:
@@ -73,7 +73,7 @@ def _slice(function: FunctionDef, at: Token, start: int, end: int) -> str:
     if not _is_balanced(written):
         raise function.reject(at, "an #if runs through its code")
     check_own_macros(function, at, written)
-    if not textfile.is_utf8(written):
+    if not is_utf8(written):
         written = _as_utf8(written)
     return _dedented(
         written, text[max(text.rfind("\n", max(0, start - 200), start) + 1, start - 200) : start]
@@ -130,7 +130,7 @@ def _as_utf8(text: str) -> str:
 
     def cleaned(found: re.Match[str]) -> str:
         if found.group()[0] == "/":
-            return textfile.readable(found.group())
+            return readable(found.group())
         return re.sub("[\udc80-\udcff]", lambda c: f"\\{ord(c.group()) - 0xDC00:o}", found.group())
 
     return re.sub(r'//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"', cleaned, text, flags=re.DOTALL)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from enumsmith.diagnostics import Report
 from enumsmith.model import Column, Enum, Item, Matching, Output, Schema, Symbol
-from enumsmith.schema.items import covered
 from enumsmith.schema.keys import FOR
-from enumsmith.schema.language import EnumsByName
+from enumsmith.schema.language import EnumsByName, covered_enums
 from enumsmith.schema.shapes import Entry, Key, Text
 from enumsmith.targets.python_names import NAMES, Names, class_name, names_of
 
@@ -19,7 +18,7 @@ class Mirror(Item):
     matching = Matching()
 
     def __init__(self, entry: Entry, enums: EnumsByName, report: Report) -> None:
-        chosen = covered(entry, enums, lambda enum: None, report)
+        chosen = covered_enums(entry, enums, lambda enum: None, report)
         super().__init__(entry.at, chosen, entry.fields.keys)
         self._options = entry.fields
         if "name" in entry.fields and len(chosen) > 1:

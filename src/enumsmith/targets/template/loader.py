@@ -7,8 +7,9 @@ from pathlib import Path
 import jinja2
 
 from enumsmith.diagnostics import Position, Source, error, quote
-from enumsmith.schema import limits, rules
-from enumsmith.workspace import paths, textfile
+from enumsmith.schema import rules
+from enumsmith.workspace import paths
+from enumsmith.workspace.files import read_source
 from enumsmith.workspace.views import DiskView
 
 
@@ -34,8 +35,8 @@ class TemplateLoader(jinja2.BaseLoader):
         file = self.view.file_to_read(path)
         if not paths.is_file(file):
             raise jinja2.TemplateNotFound(template, f"found no template at {paths.shown(path)}")
-        source = textfile.read(
-            paths.shown(path), most_megabytes=limits.MEGABYTES, file_to_read=file
+        source = read_source(
+            paths.shown(path), most_megabytes=rules.MOST_SCHEMA_MEGABYTES, file_to_read=file
         )
         self.files[path] = source
         return source.text, str(path), None

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from enumsmith.diagnostics import Error, Report
 from enumsmith.model import Item, Schema
 from enumsmith.schema import rules
-from enumsmith.schema.items import covered
 from enumsmith.schema.keys import FOR
-from enumsmith.schema.language import EnumsByName
+from enumsmith.schema.language import EnumsByName, covered_enums
 from enumsmith.schema.shapes import Entry, Key, Record, Text
 from enumsmith.targets.target import FileText, PlacedFile, Target
 from enumsmith.targets.template.output import TemplateFile, TemplateOutput
@@ -36,7 +35,7 @@ class TemplateTarget(Target[TemplateFile]):
         name, at, fields = entry
         if fields.has_errors:
             return None
-        item = Item(at, covered(entry, enums, lambda enum: None, report), fields.keys)
+        item = Item(at, covered_enums(entry, enums, lambda enum: None, report), fields.keys)
         template = fields.found["template"]
         return TemplateOutput(
             at, posixpath.normpath(name), None, [item], template.value, template.at, standard

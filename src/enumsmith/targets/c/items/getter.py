@@ -6,9 +6,9 @@ from functools import partial
 
 from enumsmith.diagnostics import Error
 from enumsmith.model import Cell, Column, Enum
-from enumsmith.schema import cells as schema_cells
+from enumsmith.schema.columns import check_exists, read_cell
+from enumsmith.schema.key_shapes import CELL
 from enumsmith.schema.shapes import Entry, Fields, Key, ListOf, Text
-from enumsmith.schema.tables import CELL
 from enumsmith.targets.c.code import cells
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
@@ -113,7 +113,7 @@ class Getter(FromValueItem):
         """The cell for any other value, unless that runs code."""
         unknown = self.function.unknown
         if unknown is None:
-            return column.default or schema_cells.read(column, _ZEROS[column.type.kind], self.at)
+            return column.default or read_cell(column, _ZEROS[column.type.kind], self.at)
         if unknown.action in ("cell", "text"):
             return self._given(column, unknown.argument, "unknown", self.condition)
         return None
@@ -124,8 +124,8 @@ class Getter(FromValueItem):
         return self._given(column, self.otherwise, "otherwise", None)
 
     def _given(self, column: Column, text: str, option: str, condition: str | None) -> Cell:
-        cell = schema_cells.read(column, text, self.place(option))
-        schema_cells.check_exists(column, cell, condition)
+        cell = read_cell(column, text, self.place(option))
+        check_exists(column, cell, condition)
         return cell
 
     def plan(self, site: Site) -> None:

@@ -2,8 +2,8 @@
 
 from enumsmith.diagnostics import Report
 from enumsmith.model import Enum, EnumKind
-from enumsmith.schema import rules as schema_rules
 from enumsmith.schema.language import DeclaringLanguage, EnumDefaults
+from enumsmith.schema.rules import identifier
 from enumsmith.schema.shapes import BooleanOrText, Choice, Fields, Key, ListOf, Text
 from enumsmith.targets.c.language.dialect import STANDARDS
 from enumsmith.targets.c.options import platform_macros, rules
@@ -21,7 +21,7 @@ class CHost(DeclaringLanguage):
         ),
         Key(
             "allow_macros",
-            ListOf(Text(schema_rules.identifier), may_be_empty=True),
+            ListOf(Text(identifier), may_be_empty=True),
             "Enumerators that get no warning for being a platform's macro.",
         ),
     )

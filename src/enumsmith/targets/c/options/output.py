@@ -8,8 +8,8 @@ from typing import ClassVar, Literal, NamedTuple
 
 from enumsmith.diagnostics import Position, quote
 from enumsmith.model import Enum, Item, Output, Role, Schema, Symbol, all_of
-from enumsmith.schema.items import lacking
 from enumsmith.schema.keys import FOR
+from enumsmith.schema.language import why_columns_lack
 from enumsmith.schema.shapes import Entry, Fields, Key, Located, Text
 from enumsmith.targets.c.code.builder import Site
 from enumsmith.targets.c.language.dialect import Dialect, Standard
@@ -63,7 +63,7 @@ class CItem(Item, ABC):
         """Why the item cannot cover this enum. Without `for`, such an enum is left out."""
         if cls.cpp_only and not enum.is_type:
             return "is plain constants, with no type to overload on"
-        return lacking(enum, (name for name, _ in cls.named_columns(options)))
+        return why_columns_lack(enum, (name for name, _ in cls.named_columns(options)))
 
     @classmethod
     def named_columns(cls, options: Fields) -> list[Located]:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from enumsmith.diagnostics import Position, Report, quote
-from enumsmith.schema import rules as schema_rules
-from enumsmith.schema.items import columns_exist, covered
-from enumsmith.schema.language import EnumsByName
+from enumsmith.schema.language import EnumsByName, columns_exist, covered_enums
+from enumsmith.schema.rules import file_name, identifier
 from enumsmith.schema.shapes import Boolean, Choice, Entry, Key, ListOf, Text
 from enumsmith.targets.c.language.dialect import DEFAULT_STANDARD, STANDARDS
 from enumsmith.targets.c.options import rules
@@ -20,9 +19,9 @@ KINDS: dict[str, OutputKind] = {
     ".inc": "fragment",
 }
 OUTPUT_KEYS = (
-    Key("header", Text(schema_rules.file_name), "For a source file: a header to write too."),
+    Key("header", Text(file_name), "For a source file: a header to write too."),
     Key("includes", ListOf(Text(rules.include), may_be_empty=True), "Further includes, in order."),
-    Key("include_guard", Text(schema_rules.identifier), "The guard's macro, or 'pragma'."),
+    Key("include_guard", Text(identifier), "The guard's macro, or 'pragma'."),
     Key("include_as", Text(rules.include), "How generated files spell the include of its header."),
     Key("export", Text(rules.code), "A macro for each declaration that the source file defines."),
     Key("block_comments", Boolean(), "Write no // comment, as a C90 project needs."),
@@ -79,7 +78,8 @@ def _item(
     if not columns_exist(kind.named_columns(entry.fields), enums, report):
         return None
     item = kind(
-        entry, covered(entry, enums, partial(kind.why_unsupported, options=entry.fields), report)
+        entry,
+        covered_enums(entry, enums, partial(kind.why_unsupported, options=entry.fields), report),
     )
     item.schema_namespace = enums.namespace
     if entry.fields.has_errors:

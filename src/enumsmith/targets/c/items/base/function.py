@@ -8,10 +8,9 @@ from enumsmith.diagnostics import quote
 from enumsmith.lookup.strategy import Strategy
 from enumsmith.model import Enum, Symbol
 from enumsmith.naming import is_identifier
-from enumsmith.schema.entries import ActionShape
-from enumsmith.schema.items import lacking
 from enumsmith.schema.keys import FOR
-from enumsmith.schema.shapes import Choice, Entry, Fields, Key, Record, Text
+from enumsmith.schema.language import why_columns_lack
+from enumsmith.schema.shapes import ActionShape, Choice, Entry, Fields, Key, Record, Text
 from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction, Unknown
 from enumsmith.targets.c.code.nodes import Statements
 from enumsmith.targets.c.code.statements import Abort
@@ -186,7 +185,7 @@ def why_no_columns(enum: Enum, options: Fields) -> str | None:
         return None
     if not named and not enum.columns[1:]:
         return "lacks columns"
-    return lacking(enum, named)
+    return why_columns_lack(enum, named)
 
 
 def abort_or_code(function: PublicFunction, unknown: Unknown) -> Statements:

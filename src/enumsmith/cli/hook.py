@@ -1,22 +1,22 @@
-"""Stop a commit that would lack a fresh output."""
+"""The command `hook`: stops a commit that would lack a fresh output."""
 
 import contextlib
+import os
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
 from enumsmith import targets
-from enumsmith.cli import comparison, console, hand_edits, rewriting, uncommitted
+from enumsmith.cli import comparison, console, hand_edits, uncommitted
 from enumsmith.cli.comparison import DiskComparison
-from enumsmith.diagnostics import Diagnostic, Error, Report, note, whole_file
+from enumsmith.diagnostics import Diagnostic, Error, Report, error, note, whole_file
 from enumsmith.workspace import git, paths
-from enumsmith.workspace.destinations import Built
-from enumsmith.workspace.freshness import Change
-from enumsmith.workspace.project_views import StagedView
+from enumsmith.workspace.outputs import Built, Change
+from enumsmith.workspace.views import StagedView
 
 
-def run(args: Namespace) -> int:
+def run_hook(args: Namespace) -> int:
     top = git.top_of(Path.cwd().resolve())
     if top is None:
         found = comparison.compare(args, may_replace=args.check)
@@ -30,11 +30,11 @@ def run(args: Namespace) -> int:
 
 def _run_in(args: Namespace, view: StagedView) -> int:
     staged = _compare_staged(args, view)
-    rewriting.refuse_guess(view, staged)
+    _refuse_guess(view, staged)
     # Only a comparison with the disk learns which stale outputs a sparse checkout leaves out.
     may_differ = view.commit.has_differed or (view.unwatched and staged.changes)
     on_disk = _compare_unstaged(args) if may_differ else staged
-    plan = rewriting.planned(view, staged, on_disk)
+    plan = _files_to_write(view, staged, on_disk)
     pruned = [orphan.path for orphan in plan.orphans if args.prune]
     ours = [change for change in plan.changes if not (change.foreign or change.is_outside_cone)]
     at_risk = hand_edits.find(view.commit.top, ours, pruned, staged.outputs, view.commit.scratch)
@@ -173,3 +173,47 @@ def _stale_as_staged(
                 "or go back to the staged commit with 'git submodule update'"
             )
             yield note(whole_file(paths.shown(path)), message)
+
+
+def _files_to_write(
+    view: StagedView, staged: DiskComparison, on_disk: DiskComparison
+) -> DiskComparison:
+    """An output follows the disk, unless that would mislead: then it follows the commit.
+
+    pre-commit puts aside unstaged changes, but not untracked headers, the state of a submodule, or
+    files that git does not watch. An output that followed those would stop every commit.
+    """
+    needed = {built.destination.path: built for built in staged.outputs}
+    stale = {change.built.destination.path for change in staged.changes}
+    misled = _misled(view, [*on_disk.outputs, *staged.outputs]) if on_disk is not staged else set()
+    changes = []
+    for change in on_disk.changes:
+        path = change.built.destination.path
+        if path not in misled:
+            changes.append(change)
+        elif path in stale and change.old != needed[path].content:
+            changes.append(change._replace(built=needed[path]))
+    orphans = [orphan for orphan in on_disk.orphans if orphan.path not in needed]
+    return on_disk._replace(changes=changes, orphans=orphans)
+
+
+def _misled(view: StagedView, outputs: list[Built]) -> set[Path]:
+    found = {
+        built.destination.path
+        for built in outputs
+        if uncommitted.untracked_headers(built, view)
+        or any(view.tracked[p].is_submodule for p in uncommitted.unstaged_inputs([built], view))
+        or any(path in view.unwatched and os.path.lexists(path) for path in built.inputs)
+    }
+    return found - uncommitted.ignored_among(found, view)
+
+
+def _refuse_guess(view: StagedView, staged: DiskComparison) -> None:
+    """An output may differ only because some of its enums are not checked out."""
+    scanning = [change.built.destination for change in staged.changes if change.built.headers]
+    committed = [place for place in scanning if place.path in view.tracked]
+    if committed and view.commit.empty_submodules:
+        names = sorted(map(paths.shown, view.commit.empty_submodules))
+        message = f"cannot tell whether this is fresh: the scanned {names[0]} is not checked out"
+        command = paths.command_line(["git", "submodule", "update", "--init", *names])
+        raise error(whole_file(committed[0].name), message, f"run: {command}")

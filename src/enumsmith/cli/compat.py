@@ -1,16 +1,32 @@
-"""Reads the schemas as they are, and as a git revision has them."""
+"""The command `compat`: the breaking changes between two schemas, or since a git revision."""
 
 import os
 import tempfile
+from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith import pipeline
-from enumsmith.diagnostics import Diagnostic, Report, Source, error, note, warning, whole_file
+from enumsmith import compat, pipeline
+from enumsmith.cli import console
+from enumsmith.compat.schemas import breaks_among
+from enumsmith.diagnostics import (
+    Diagnostic,
+    Report,
+    Source,
+    counted,
+    error,
+    first_few,
+    note,
+    quote,
+    warning,
+    whole_file,
+)
 from enumsmith.model import Schema
-from enumsmith.workspace import git, git_views, paths
-from enumsmith.workspace.git_views import CommitView
+from enumsmith.workspace import git, paths
+from enumsmith.workspace.views import CommitView, at_commit
+
+_MOST_NAMED = 5
 
 
 class SchemaHistory(NamedTuple):
@@ -19,11 +35,69 @@ class SchemaHistory(NamedTuple):
     remarks: list[Diagnostic]
 
 
-def read(revision: str, names: Sequence[str]) -> SchemaHistory:
+def run_compat(args: Namespace) -> int:
+    findings = _between_files(args) if args.since is None else _since_revision(args)
+    for finding in findings:
+        console.finding(finding)
+    errors = sum(finding.severity == "error" for finding in findings)
+    summary = counted(len(findings), "breaking change") if findings else "no breaking change"
+    if errors < len(findings):
+        summary += f", {len(findings) - errors if errors else 'all'} allowed"
+    console.result(summary)
+    return 1 if errors else 0
+
+
+def _since_revision(args: Namespace) -> list[Diagnostic]:
+    old, new, remarks = _read_history(args.since, args.paths or ["schema"])
+    for remark in remarks + _unknown_numbers([*old.values(), *new.values()], args):
+        console.problem(remark)
+    sources = _sources_of(old.values())
+    findings = [found.diagnostic(args.allow) for found in breaks_among(old, new)]
+    return [_dated(finding, sources, args.since) for finding in findings]
+
+
+def _between_files(args: Namespace) -> list[Diagnostic]:
+    if len(args.paths) != 2:
+        message = "compat needs two schemas, OLD and NEW, or --since REV"
+        raise error(None, message, "to compare with the last commit: enumsmith compat --since HEAD")
+    old_name, new_name = args.paths
+    command = paths.command_line(["enumsmith", "compat", "--since", "REV", new_name])
+    hint = f"to compare with the headers of a git revision, run: {command}"
+    report = Report()
+    old, new = (pipeline.read_schema(name, report) for name in args.paths)
+    if old is None and new and new.scan:
+        report.error(whole_file(old_name), "cannot compare with this schema", hint)
+    report.raise_errors()
+    assert old and new
+    if shared := sorted(_scanned_files(old) & _scanned_files(new)):
+        header = paths.shown(paths.located(shared[0]))
+        raise error(None, f"both schemas scan {header}, so no change to it can be found", hint)
+    for remark in _unknown_numbers([old, new], args):
+        console.problem(remark)
+    return [found.diagnostic(args.allow) for found in compat.breaks(old, new)]
+
+
+def _scanned_files(schema: Schema) -> set[str]:
+    """Those that give an enumerator. Two trees may well include one header of a third."""
+    names = {m.at.source.name for enum in schema.enums if enum.scanned for m in enum.members}
+    return {os.path.realpath(name) for name in names}
+
+
+def _unknown_numbers(schemas: Iterable[Schema], args: Namespace) -> list[Diagnostic]:
+    enums = (enum for schema in schemas for enum in schema.enums)
+    names = [*dict.fromkeys(quote(e.full_name) for e in enums if e.scanned and not e.numbered)]
+    if not names or "numbers" in args.allow:
+        return []
+    listed = first_few(names, _MOST_NAMED)
+    compared = "so just the order and the initializers were compared"
+    return [note(None, f"only a compiler knows the numbers of {listed}, {compared}")]
+
+
+def _read_history(revision: str, names: Sequence[str]) -> SchemaHistory:
     top = _repository(names)
     commit = git.commit_of(top, revision)
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
-        view = git_views.at_commit(top, commit, Path(scratch))
+        view = at_commit(top, commit, Path(scratch))
         candidates = [p for p in view.files if p.name.lower().endswith(paths.SCHEMA_SUFFIXES)]
         then = [p for p in candidates if any(paths.is_schema_in(p, name) for name in names)]
         now = _read_current(names, then)
@@ -70,7 +144,7 @@ def _read_former(former: dict[Path, Path], view: CommitView, revision: str) -> d
         path: pipeline.read_schema(paths.shown(was), report, view) for path, was in former.items()
     }
     sources = {diagnostic.at.source for diagnostic in report.errors if diagnostic.at}
-    report.errors = [dated(diagnostic, sources, revision) for diagnostic in report.errors]
+    report.errors = [_dated(diagnostic, sources, revision) for diagnostic in report.errors]
     report.raise_errors()
     return {path: schema for path, schema in schemas.items() if schema}
 
@@ -82,7 +156,7 @@ def _not_in(revision: str, schemas: Iterable[Schema], view: CommitView) -> list[
     return [warning(whole_file(paths.shown(path)), message) for path in absent]
 
 
-def sources_of(schemas: Iterable[Schema]) -> set[Source]:
+def _sources_of(schemas: Iterable[Schema]) -> set[Source]:
     places = []
     for schema in schemas:
         places += [output.at for output in schema.outputs]
@@ -91,7 +165,7 @@ def sources_of(schemas: Iterable[Schema]) -> set[Source]:
     return {place.source for place in places}
 
 
-def dated(diagnostic: Diagnostic, old_sources: set[Source], revision: str) -> Diagnostic:
+def _dated(diagnostic: Diagnostic, old_sources: set[Source], revision: str) -> Diagnostic:
     """A place in an old file is named as git names it, or it would be sought on the disk."""
     at = diagnostic.at
     if at is None or at.source not in old_sources:

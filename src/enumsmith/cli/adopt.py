@@ -1,4 +1,4 @@
-"""Write a schema from existing enums and tables."""
+"""The command `import`."""
 
 import gc
 import os
@@ -15,10 +15,11 @@ from enumsmith.importer.project import Project
 from enumsmith.importer.reading import open_inputs
 from enumsmith.importer.selection import Request
 from enumsmith.tables.compiler import Compiler
-from enumsmith.workspace import paths, sync
+from enumsmith.workspace import paths
+from enumsmith.workspace.files import write_files
 
 
-def run(args: Namespace) -> int:
+def run_import(args: Namespace) -> int:
     in_place = args.apply or args.diff
     if in_place and not args.output:
         option = "--apply" if args.apply else "--diff"
@@ -58,7 +59,7 @@ def run(args: Namespace) -> int:
             changes.check_unchanged(draft)
             _apply(result.contents, args)
         elif args.output:
-            sync.write({Path(args.output): draft.text.encode()})
+            write_files({Path(args.output): draft.text.encode()})
         else:
             console.result(draft.text.removesuffix("\n"))
     for line in result.summary:

@@ -1,17 +1,88 @@
-"""How the disk differs from what the schemas say. `generate` fixes it, and `check` reports it."""
+"""Where each output goes, and how the disk differs from what the schemas give."""
 
 import contextlib
 import os
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.diagnostics import Error, Report
-from enumsmith.workspace import banner, git, paths, sparse, sync
-from enumsmith.workspace.destinations import Built
+from enumsmith.diagnostics import Error, Position, Report, quote
+from enumsmith.model import Enum, Schema
+from enumsmith.workspace import banner, git, paths
+from enumsmith.workspace.files import current_bytes
 from enumsmith.workspace.views import DISK, DiskView
+
+
+class Destination(NamedTuple):
+    at: Position
+    schema: Path
+    file: str  # As the schema names it.
+    declared: Path  # Its banner and its style follow from this place.
+    path: Path  # Where it is written.
+    name: str  # The same, for messages.
+
+
+class Built(NamedTuple):
+    destination: Destination
+    content: bytes
+    styles: list[Path]  # The files that laid it out.
+    templates: Sequence[Path]  # The user's own, from which it was rendered.
+    scanned: Sequence[Enum] = ()  # Those of its enums that `scan` read.
+    headers: Sequence[Path] = ()  # The files on which its schema's scanned enums rest.
+
+    @property
+    def inputs(self) -> list[Path]:
+        """All the files on which its content rests."""
+        return [self.destination.schema, *self.shaped_by, *self.headers]
+
+    @property
+    def shaped_by(self) -> list[Path]:
+        return [*map(paths.located, self.styles), *self.templates]
+
+
+def destinations_of(schema: Schema, path: Path, out_dir: str | None) -> list[Destination]:
+    found = []
+    for output in schema.outputs:
+        for name, at in output.files:
+            folder, file = paths.on_disk(schema.output_dir), paths.on_disk(name)
+            declared = Path(os.path.normpath(path.parent / folder / file))
+            written = paths.located(declared if out_dir is None else Path(out_dir, file))
+            shown = paths.shown(written) if out_dir is None else Path(out_dir, file).as_posix()
+            found.append(Destination(at, path, name, declared, written, shown))
+    return found
+
+
+def check_templates(outputs: list[Built], report: Report) -> None:
+    """If a template were also an output, one run would not make the files fresh."""
+    declared = {paths.located(built.destination.declared) for built in outputs}
+    for built in outputs:
+        for path in declared.intersection(built.templates):
+            message = f"this output's template {quote(paths.shown(path))} is itself an output"
+            report.error(built.destination.at, message, "rename one of them")
+
+
+def check_destinations(destinations: list[Destination], report: Report) -> None:
+    first: dict[str, Destination] = {}
+    for one in destinations:
+        key = unicodedata.normalize("NFC", str(one.path)).casefold()
+        if (rival := first.setdefault(key, one)) is one:
+            continue
+        if rival.path == one.path:
+            message = f"two outputs have the path {quote(one.name)}"
+        else:
+            message = (
+                f"{quote(one.name)} and {quote(rival.name)} differ only in letter case, "
+                "so on Windows and macOS they are one file"
+            )
+        report.error(one.at, message, f"rename this one, or the one at {rival.at}")
+    files = {one.path for one in destinations}
+    for one in destinations:
+        if not files.isdisjoint(one.path.parents):
+            report.error(one.at, f"a folder of {quote(one.name)} is itself an output")
+
 
 _CONFLICT_START = re.compile(rb"^<{7}( .*)?\r?\n", re.MULTILINE)
 _BACKUP_NAME = re.compile(r"[.#].*|.*(?:~|\.(?:bak|backup|old|orig|save|tmp))", re.IGNORECASE)
@@ -33,11 +104,11 @@ class Orphan(NamedTuple):
     reason: str
 
 
-def changes(outputs: list[Built], view: DiskView, report: Report) -> list[Change]:
+def find_changes(outputs: list[Built], view: DiskView, report: Report) -> list[Change]:
     found = []
     for built in outputs:
         try:
-            old = sync.current(view.file_to_read(built.destination.path))
+            old = current_bytes(view.file_to_read(built.destination.path))
         except Error as failure:
             report.absorb(failure)
             continue
@@ -66,12 +137,12 @@ def stale_copies(outputs: list[Built]) -> list[Built]:
         place = built.destination
         if _identity(place.declared) != _identity(place.path) and _owner(place.declared, DISK):
             with contextlib.suppress(Error):
-                if sync.current(place.declared) != built.content:
+                if current_bytes(place.declared) != built.content:
                     found.append(built)
     return found
 
 
-def orphans(
+def find_orphans(
     outputs: list[Built],
     names: Sequence[str],
     suffixes: Collection[str],
@@ -120,7 +191,7 @@ def orphans(
 
 def _is_deleted(schema: Path, report: Report) -> bool:
     try:
-        return os.path.lexists(schema) or not sparse.is_only_off_the_disk(schema)
+        return os.path.lexists(schema) or not git.is_only_off_the_disk(schema)
     except Error as failure:
         cause = failure.diagnostics[0].message
         report.warning(None, f"cannot tell whether {paths.shown(schema)} was deleted: {cause}")

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 import yaml
 
 from enumsmith.diagnostics import Error, Position, Report, Source, error, quote, whole_file
-from enumsmith.schema import limits
 
+_DEEPEST = 32
+# Aliases multiply both nodes and text, so one budget covers the two.
+_MOST_NODES, _NODE_WEIGHT = 1_000_000, 32
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 # PyYAML breaks lines at these three characters, and editors do not. Private-use characters stand
@@ -22,7 +24,7 @@ _SHOW_BREAKS = {hidden: shown for shown, hidden in _HIDE_BREAKS.items()}
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
 _QUOTE_IT = "put the text in quotes"
-_TOO_DEEP = f"the nesting is deeper than the limit of {limits.NESTING} levels"
+_TOO_DEEP = f"the nesting is deeper than the limit of {_DEEPEST} levels"
 
 
 class Scalar(NamedTuple):
@@ -118,11 +120,11 @@ class _Builder:
         before = self.weight
         if event.anchor:
             self.anchors[event.anchor] = None
-        self._weigh(limits.NODE_WEIGHT + len(getattr(event, "value", "")), at)
+        self._weigh(_NODE_WEIGHT + len(getattr(event, "value", "")), at)
         node: Node
         if isinstance(event, yaml.ScalarEvent):
             node = self._scalar(event, at, in_flow, key)
-        elif depth > limits.NESTING:
+        elif depth > _DEEPEST:
             raise error(at, _TOO_DEEP)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Sequence(at, self._items(depth + 1, bool(event.flow_style)))
@@ -147,9 +149,10 @@ class _Builder:
 
     def _weigh(self, weight: int, at: Position) -> None:
         self.weight += weight
-        if self.weight > limits.EXPANDED_WEIGHT:
+        if self.weight > _MOST_NODES * _NODE_WEIGHT:
             message = (
-                f"with its aliases written out, the schema is past the limit of {limits.EXPANDED}"
+                "with its aliases written out, the schema is past the limit of "
+                f"{_MOST_NODES:,} YAML nodes ({_NODE_WEIGHT} characters of text count as one)"
             )
             raise error(at, message, "split it into several files")
 

@@ -1,4 +1,4 @@
-"""Report what a change left behind."""
+"""The command `audit`: tables that have drifted, and with `--since`, what a change left behind."""
 
 import os
 from argparse import Namespace
@@ -6,16 +6,46 @@ from pathlib import Path
 
 from enumsmith.audit.since import gate
 from enumsmith.audit.since.change import CodeChange
+from enumsmith.audit.tree import audit_tree
 from enumsmith.cli import console
-from enumsmith.diagnostics import Diagnostic, by_place, counted, error, whole_file
+from enumsmith.diagnostics import Diagnostic, by_place, counted, error, note, whole_file
 from enumsmith.tables import folders
-from enumsmith.workspace import git, git_changes, paths
+from enumsmith.tables.compiler import Compiler
+from enumsmith.workspace import git, paths
 
 
-def run(args: Namespace) -> int:
+def run_audit(args: Namespace) -> int:
+    if args.since is not None:
+        return _run_since(args)
+    if not args.paths:
+        raise error(
+            None, "audit needs a PATH, or --since", "to read this folder: enumsmith audit ."
+        )
+    compiler = Compiler(args.include_dirs, args.defines)
+    with console.progress() as progress:
+        outcome = audit_tree(args.paths, args.exclude, compiler, progress)
+    for diagnostic in outcome.unread:
+        console.problem(diagnostic)
+    for diagnostic in outcome.findings:
+        console.finding(diagnostic)
+    if args.verbose:
+        for at, text in outcome.skipped:
+            console.finding(note(at, text))
+    found = sum(diagnostic.severity == "warning" for diagnostic in outcome.findings)
+    why = " (--verbose says why)" if outcome.skipped and not args.verbose else ""
+    why += f", and {outcome.ignored:,} ignored," if outcome.ignored else ""
+    console.result(
+        f"{counted(outcome.checked, 'table')} checked and {len(outcome.skipped):,} skipped{why} "
+        f"in {counted(outcome.files, 'file')}: "
+        f"{counted(found, 'finding')}, {counted(len(outcome.findings) - found, 'note')}"
+    )
+    return 1 if found else 0
+
+
+def _run_since(args: Namespace) -> int:
     names = args.paths or ["."]
     top = _repository(names)
-    base = git_changes.merge_base(top, args.since)
+    base = git.merge_base(top, args.since)
     if base is None:
         console.result("there is no commit yet to compare with: 0 findings")
         return 0

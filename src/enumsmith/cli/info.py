@@ -1,15 +1,17 @@
-"""Print the data that templates see."""
+"""The commands that only print: `dump`, `json-schema` and `cmake-dir`."""
 
 import json
 from argparse import Namespace
+from pathlib import Path
 
-from enumsmith import pipeline
+import enumsmith
+from enumsmith import pipeline, targets
 from enumsmith.cli import console
 from enumsmith.diagnostics import Report
 from enumsmith.targets import data
 
 
-def run(args: Namespace) -> int:
+def run_dump(args: Namespace) -> int:
     report = Report()
     schema = pipeline.read_schema(args.schema, report)
     console.warnings(report)
@@ -17,4 +19,14 @@ def run(args: Namespace) -> int:
     assert schema
     everything = {"version": data.VERSION, "enums": data.of_enums(schema, schema.enums)}
     console.result(json.dumps(everything, indent=2, ensure_ascii=False))
+    return 0
+
+
+def run_json_schema(args: Namespace) -> int:
+    console.result(json.dumps(targets.READER.json_schema(), indent=2))
+    return 0
+
+
+def run_cmake_dir(args: Namespace) -> int:
+    console.result((Path(enumsmith.__file__).resolve().parent / "cmake").as_posix())
     return 0

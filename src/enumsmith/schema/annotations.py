@@ -11,8 +11,8 @@ from enumsmith.csource.scan.headers import Header
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.csource.tokens import COMMENT
 from enumsmith.diagnostics import Diagnostic, Error, Position, Report, Source, error, quote, warning
-from enumsmith.schema import nodes
-from enumsmith.schema.nodes import Node
+from enumsmith.schema import yaml_nodes
+from enumsmith.schema.yaml_nodes import Node
 
 _COMMENT_OR_LITERAL = re.compile(
     rf"""{COMMENT}|R"([^\s()\\"]{{0,16}})\(.*?\)\1"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'""",
@@ -41,7 +41,7 @@ class Annotation(NamedTuple):
             raise error(self.at, message)
         own = Report()
         try:
-            node = nodes.parse(Source(self.at.source.name, self.text), own)
+            node = yaml_nodes.parse(Source(self.at.source.name, self.text), own)
         except Error as failure:
             own.absorb(failure)
         if own.errors:
@@ -59,11 +59,11 @@ class Annotation(NamedTuple):
 
     def _placed(self, node: Node) -> Node:
         at = self._in_header(node.at)
-        if isinstance(node, nodes.Sequence):
-            return nodes.Sequence(at, [self._placed(item) for item in node.items])
-        if isinstance(node, nodes.Mapping):
+        if isinstance(node, yaml_nodes.Sequence):
+            return yaml_nodes.Sequence(at, [self._placed(item) for item in node.items])
+        if isinstance(node, yaml_nodes.Mapping):
             pairs = [(k._replace(at=self._in_header(k.at)), self._placed(v)) for k, v in node.pairs]
-            return nodes.Mapping(at, pairs)
+            return yaml_nodes.Mapping(at, pairs)
         return node._replace(at=at)
 
 

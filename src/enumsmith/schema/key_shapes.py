@@ -1,23 +1,28 @@
-"""The shapes of an enum, whose members' keys depend on its own `columns` and `row`."""
+"""The shapes of the keys that need their own: an enum's members and columns, and `scan`."""
 
+import re
 from collections.abc import Callable, Collection
 
 from enumsmith.diagnostics import Report, counted, quote
-from enumsmith.naming import is_identifier
-from enumsmith.schema import numbers, rules
-from enumsmith.schema.entries import ONE_KEY, Named, NamedEntryShape, entry
-from enumsmith.schema.nodes import InvalidNode, Mapping, Node, Scalar, Sequence, under_key
+from enumsmith.naming import IDENTIFIER, is_identifier
+from enumsmith.schema import rules
+from enumsmith.schema.members import NUMBER
 from enumsmith.schema.shapes import (
     ANY_SCALAR,
+    ONE_KEY,
     Entry,
     Fields,
     Json,
     Key,
     ListOf,
+    Named,
+    NamedEntryShape,
     Record,
     Shape,
     Text,
+    entry,
 )
+from enumsmith.schema.yaml_nodes import InvalidNode, Mapping, Node, Scalar, Sequence, under_key
 
 _LIST_DETAIL = "cells"
 
@@ -76,7 +81,7 @@ class MemberShape(NamedEntryShape):
     def _entry(self, name: Scalar, value: Node | None, report: Report) -> Entry:
         if value is None:
             return entry(name, Fields(name.at))
-        if isinstance(value, Scalar) and value.plain and numbers.NUMBER.fullmatch(value.text):
+        if isinstance(value, Scalar) and value.plain and NUMBER.fullmatch(value.text):
             report.error(
                 value.at,
                 f"{quote(value.text)} could be the number or the label of {quote(name.text)}",
@@ -220,3 +225,56 @@ def _row(node: Node, details: Record, report: Report) -> list[str] | None:
         else:
             row.append(item.text)
     return row if row and len(row) == len(items) else None
+
+
+_MACRO = re.compile(rf"({IDENTIFIER.pattern})(\([\w\s,.]*\))?")
+_PATH = Text(rules.input_path)
+_PATHS = ListOf(_PATH, may_be_empty=True)
+PATTERNS = ListOf(Text(rules.not_blank), may_be_empty=True)
+
+
+class DefinesShape(Shape):
+    """Gives each macro's name, with all that would follow it in a #define."""
+
+    expected = "a mapping from each macro's name to its text"
+
+    def _read(self, node: Node, what: str, report: Report) -> list[tuple[str, str]] | None:
+        if not isinstance(node, Mapping):
+            self._mismatch(node, what, report)
+            return None
+        defines = []
+        for key, value in node.pairs:
+            text = Text().read(value, f"the macro {quote(key.text)}", report)
+            if not (head := _MACRO.fullmatch(key.text)):
+                report.error(
+                    key.at, f"{quote(key.text)} is no macro's name", "write NAME or NAME(x)"
+                )
+            elif text is not None:
+                defines.append((head[1], f"{head[2] or ''} {' '.join(text.splitlines())}"))
+        return defines
+
+    def json(self) -> Json:
+        return {"type": "object", "additionalProperties": ANY_SCALAR}
+
+
+class ScanShape(Record):
+    """Its keys, or the value of `paths` alone. `defaults` are keys of an enum."""
+
+    def __init__(self, *defaults: Key) -> None:
+        super().__init__(
+            Key("paths", ListOf(_PATH), "Headers, globs, or folders of headers.", required=True),
+            Key("exclude", _PATHS, "Paths or globs to leave out, also where they are included."),
+            Key("only", ListOf(Text(rules.not_blank)), "The enums to take, as patterns with *."),
+            Key("skip", PATTERNS, "The enums to leave, as patterns with *."),
+            Key("include_dirs", _PATHS, "The folders in which an #include is sought."),
+            Key("defines", DefinesShape(), "Macros that no header defines, as NAME: text."),
+            *defaults,
+        )
+
+    def read(self, node: Node, what: str, report: Report) -> object:
+        if not isinstance(node, Mapping):
+            node = under_key("paths", node)
+        return super().read(node, what, report)
+
+    def json(self) -> Json:
+        return {"anyOf": [super().json(), self.keys["paths"].shape.json()]}

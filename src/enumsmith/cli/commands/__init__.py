@@ -1,1 +1,0 @@
-"""One module a command. Its `run` takes the parsed arguments, and gives the exit status."""

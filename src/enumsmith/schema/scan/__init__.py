@@ -1,1 +1,0 @@
-"""Makes enums of the model from the headers that a schema's `scan` names."""

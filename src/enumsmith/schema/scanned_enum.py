@@ -1,0 +1,333 @@
+"""One scanned enum, from its declaration and from what the schema and its comments add."""
+
+from collections.abc import Collection, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple, cast
+
+from enumsmith.csource import constants
+from enumsmith.csource.scan.headers import Header
+from enumsmith.csource.source_file import EnumDecl, MemberDecl
+from enumsmith.diagnostics import Error, Position, Report, quote
+from enumsmith.model import (
+    INTEGER_TYPES,
+    Enum,
+    EnumKind,
+    HeaderPath,
+    IntegerType,
+    Matching,
+    Number,
+    Scanned,
+)
+from enumsmith.schema import rules
+from enumsmith.schema.annotations import Annotation
+from enumsmith.schema.enums import LabelledEnum, check_flag_spellings
+from enumsmith.schema.members import NEEDS_LABELS, build_labels, build_members
+from enumsmith.schema.shapes import Entry, Fields, Located, Shape
+from enumsmith.schema.yaml_nodes import Mapping, Node, Scalar
+
+_DEFAULTS = ("labels", "prefix", "exhaustive")
+
+
+class FoundEnum(NamedTuple):
+    declaration: EnumDecl
+    condition: str | None
+    headers: list[Header]
+    annotations: list[Annotation]
+
+
+def keys_of(
+    found: FoundEnum, entries: Sequence[Node], shape: Shape, report: Report
+) -> Fields | None:
+    """Those of the header's comments and of the schema's `entries`. None if any has an error."""
+    errors_before = report.error_count
+    parts: list[Node] = []
+    rows: list[tuple[Scalar, Node]] = []
+    for annotation in found.annotations:
+        try:
+            node = annotation.parse()
+        except Error as failure:
+            report.absorb(failure)
+            continue
+        if annotation.member:
+            rows.append((Scalar(annotation.at, annotation.member, True), node))
+        else:
+            parts.append(node)
+    what = f"the enum {quote(found.declaration.title)}"
+    pairs: dict[str, tuple[Scalar, Node]] = {}
+    for part in (*parts, *entries):
+        if not isinstance(part, Mapping):
+            shape.read(part, what, report)
+            continue
+        for key, value in part.pairs:
+            if (first := pairs.setdefault(key.text, (key, value))[0]) is not key:
+                given_twice(key.text, first.at, key.at, report)
+    at = found.declaration.at
+    key, listed = pairs.get("members", (Scalar(at, "members", True), Mapping(at, [])))
+    if rows and isinstance(listed, Mapping):
+        pairs["members"] = key, Mapping(listed.at, rows + listed.pairs)
+    fields: Fields | None = shape.read(Mapping(at, list(pairs.values())), what, report)
+    return fields if report.error_count == errors_before else None
+
+
+def build_scanned_enum(
+    found: FoundEnum,
+    fields: Fields,
+    scan: Fields,
+    headers: tuple[HeaderPath, ...],
+    macros: Collection[str],
+    report: Report,
+) -> LabelledEnum | None:
+    """`macros` are the names that any header defines."""
+    declaration = found.declaration
+    _check_prefix(declaration, fields, report)  # Not the scan's, which need not fit every enum.
+    for key in _DEFAULTS:
+        fields.set_default(key, scan.get(key), scan.place(key))
+    errors_before = report.error_count
+    own = ScannedMembers(declaration, fields, scan.values("sentinels"), report)
+    namespace = _namespace(declaration, fields, report)
+    flags = fields.get("flags", False)
+    if flags and own.why_unnumbered:
+        message = f"flags need their numbers, but {own.why_unnumbered}"
+        report.error(fields.keys["flags"], message, "see 'include_dirs' and 'defines'")
+    underlying = _underlying(declaration, fields, report)
+    if report.error_count > errors_before:
+        return None
+    entries = own.entries()
+    fields.set_default("values", [Located(entry, entry.at) for entry in entries])
+    rows = build_members(entries, fields, own.numbers(), report)
+    is_in_place = namespace == declaration.scope.namespace
+    # A forward declaration would see neither a macro nor an #if's definitions.
+    needs_macro = found.condition or any(part in macros or part.isupper() for part in namespace)
+    enum = Enum(
+        declaration.at,
+        "::".join(declaration.path[len(namespace) :]),
+        kind=cast(EnumKind, declaration.kind),
+        namespace="::".join(namespace),
+        owned=False,
+        header=None,
+        exhaustive=fields.get("exhaustive", True) and own.are_distinct,
+        underlying=underlying,
+        underlying_at=fields.keys.get("underlying"),
+        flags=flags,
+        doc=fields.get("doc", declaration.comments.doc),
+        members=rows,
+        columns=[build_labels(entries, rows, fields, report, is_scanned=True)],
+        condition=found.condition,
+        scanned=Scanned(
+            headers,
+            own.are_distinct,
+            own.why_unnumbered,
+            declaration.deprecated,
+            declaration.may_be_hidden,
+            _fixed_type(declaration),
+            _forward_type(declaration) if is_in_place and not needs_macro else None,
+        ),
+    )
+    if flags:
+        check_flag_spellings(enum, Matching(), report)
+    return LabelledEnum(enum, fields)
+
+
+def _check_prefix(enum: EnumDecl, fields: Fields, report: Report) -> None:
+    if not (prefix := fields.get("prefix")):
+        return
+    words = [name.removeprefix(prefix) for name in enum.by_name if name.startswith(prefix)]
+    if not words:
+        message = f"no enumerator of {quote(enum.title)} starts with {quote(prefix)}"
+        hint = f"the first is {quote(enum.members[0].name)}"
+        report.warning(fields.place("prefix"), message, hint)
+    elif all(word.startswith("_") for word in words):
+        message = f"this prefix leaves words such as {quote(words[0])}"
+        report.warning(fields.place("prefix"), message, f"write {quote(prefix + '_')}")
+
+
+def _namespace(enum: EnumDecl, fields: Fields, report: Report) -> tuple[str, ...]:
+    own = enum.scope.namespace
+    if "namespace" not in fields:
+        return own
+    given = tuple(filter(None, fields.get("namespace").split("::")))
+    if own[: len(given)] != given:
+        message = f"{quote('::'.join(enum.path))} does not stand in this namespace"
+        report.error(fields.place("namespace"), message, "name one around it, or leave the key out")
+    return given
+
+
+def _underlying(enum: EnumDecl, fields: Fields, report: Report) -> IntegerType:
+    numbers = [member.number for member in enum.members if member.number is not None]
+    if "underlying" in fields:
+        kind = INTEGER_TYPES[fields.get("underlying")]
+        if strays := [number for number in numbers if not kind.lowest <= number <= kind.highest]:
+            message = f"the header gives a member the number {strays[0]}, which does not fit"
+            report.error(fields.place("underlying"), message, "leave the key out")
+        return kind
+    if enum.underlying in INTEGER_TYPES:
+        return INTEGER_TYPES[enum.underlying]
+    # A value of an unknown type may have bits beyond those of any member.
+    is_wide = enum.underlying and fields.get("flags")
+    names = ["int", "unsigned"] * (not is_wide) + ["long long", "unsigned long long"]
+    kinds = [INTEGER_TYPES[name] for name in names]
+    return next((k for k in kinds if all(k.lowest <= n <= k.highest for n in numbers)), kinds[-1])
+
+
+def _fixed_type(enum: EnumDecl) -> str | None:
+    if enum.underlying is None:
+        return "int" if enum.kind == "class" else None
+    return None if enum.underlying == "?" else enum.underlying
+
+
+def _forward_type(enum: EnumDecl) -> str | None:
+    if enum.scope.classes or enum.scope.unnamed or enum.deprecated or enum.tag != enum.name:
+        return None
+    if enum.underlying is None:
+        return "" if enum.kind == "class" else None
+    is_built_in = constants.built_in_type(enum.underlying.split()) and enum.underlying != "size_t"
+    return enum.underlying if is_built_in else None
+
+
+def given_twice(key: str, first: Position, again: Position, report: Report) -> None:
+    report.error(again, f"{quote(key)} is given twice", f"it also stands at {first}; keep one")
+
+
+class ScannedMembers:
+    """`fields` are the enum's keys, and `sentinels` the patterns of the whole scan."""
+
+    def __init__(
+        self, enum: EnumDecl, fields: Fields, sentinels: tuple[str, ...], report: Report
+    ) -> None:
+        self.enum = enum
+        self.fields = fields
+        self.report = report
+        self.are_distinct = enum.are_distinct
+        self.details = {member.name: Fields(member.at) for member in enum.members}
+        self.words = {
+            name: name.removeprefix(fields.get("prefix", "")) or name for name in self.details
+        }
+        self.by_word: dict[str, str] = {}
+        for name, word in self.words.items():
+            if (first := self.by_word.setdefault(word, name)) != name:
+                message = f"{quote(first)} and {quote(name)} both have the word {quote(word)}"
+                report.error(enum.by_name[name].at, message, "give this enum another 'prefix'")
+        for entry in fields.get("members", []):
+            self._add_details(entry)
+        self._mark_sentinels(sentinels)
+        self._link_aliases()
+
+    def entries(self) -> list[Entry]:
+        entries = []
+        for member in self.enum.members:
+            details = self.details[member.name]
+            details.set_default("identifier", member.name)
+            details.set_default("if", member.condition)
+            details.set_default("deprecated", member.deprecated)
+            details.set_default("doc", member.comments.doc)
+            self._label(member, details)
+            entries.append(Entry(self.words[member.name], member.at, details))
+        return entries
+
+    def numbers(self) -> dict[str, Number]:
+        """Of all the members, or of none."""
+        if self.why_unnumbered:
+            return {}
+        return {self.words[member.name]: _number(member) for member in self.enum.members}
+
+    @property
+    def why_unnumbered(self) -> str | None:
+        if note := self.enum.why_no_numbers:
+            return f"{note.text} ({note.at})"
+        holders: dict[int | None, str] = {}
+        for member in self.enum.members:
+            if "same_as" in self.details[member.name]:
+                continue
+            if (first := holders.setdefault(member.number, member.name)) != member.name:
+                return f"{quote(first)} and {quote(member.name)} have one number, under an #if"
+        return None
+
+    def _enumerator(self, name: str, at: Position) -> str | None:
+        """From an enumerator or its word."""
+        if found := name if name in self.details else self.by_word.get(name):
+            return found
+        message = f"{quote(name)} is no member of {quote(self.enum.title)}, at {self.enum.at}"
+        self.report.unknown(at, message, name, dict.fromkeys([*self.by_word, *self.details]))
+        return None
+
+    def _add_details(self, entry: Entry) -> None:
+        name = self._enumerator(entry.name, entry.at)
+        if name is None:
+            return
+        details = self.details[name]
+        for key in entry.fields.keys.keys() & details.keys.keys():
+            given_twice(key, details.keys[key], entry.fields.keys[key], self.report)
+        details.found.update(entry.fields.found)
+        details.keys.update(entry.fields.keys)
+        details.has_errors |= entry.fields.has_errors
+
+    def _mark_sentinels(self, shared: tuple[str, ...]) -> None:
+        for pattern, at in [*((one, None) for one in shared), *self.fields.located("sentinels")]:
+            names = [name for name in self.details if fnmatchcase(name, pattern)]
+            for name in names:
+                self.details[name].set_default("sentinel", True)
+            if at and not names:
+                message = f"{quote(pattern)} matches no enumerator of {quote(self.enum.title)}"
+                self.report.warning(at, message, "write it as the header does, with its prefix")
+
+    def _link_aliases(self) -> None:
+        groups: dict[str, list[MemberDecl]] = {}
+        for member in self.enum.members:
+            groups.setdefault(member.same_as or member.name, []).append(member)
+            self._check_given_alias(member)
+        for group in groups.values():
+            free = [member for member in group if "same_as" not in self.details[member.name]]
+            if len(free) > 1:
+                self._link_group(group[0], free)
+
+    def _check_given_alias(self, member: MemberDecl) -> None:
+        details = self.details[member.name]
+        if "same_as" not in details:
+            return
+        text, at = details.found.pop("same_as")
+        if name := self._enumerator(text, at):
+            target = self.enum.by_name[name]
+            are_linked = (member.same_as or member.name) == (target.same_as or target.name)
+            are_known = None not in (member.number, target.number)
+            differ = member.number != target.number if are_known else self.enum.are_distinct
+            if differ and not are_linked:
+                message = f"{quote(member.name)} and {quote(name)} have different numbers"
+                self.report.error(at, message, "to parse another text, use 'accept'")
+            else:
+                details.set_default("same_as", self.words[name], at)
+
+    def _link_group(self, first: MemberDecl, group: list[MemberDecl]) -> None:
+        """All have the number of `first`. One that is no sentinel stands for them."""
+        always = (None, first.condition)
+
+        def rank(member: MemberDecl) -> tuple[bool, bool]:
+            return self.details[member.name].get("sentinel", False), member.condition not in always
+
+        holder = min(group, key=rank)
+        for member in group:
+            if member is holder:
+                continue
+            if holder.condition in (*always, member.condition):
+                self.details[member.name].set_default("same_as", self.words[holder.name])
+            else:
+                self.are_distinct = False
+
+    def _label(self, member: MemberDecl, details: Fields) -> None:
+        style = self.fields.get("labels")
+        if "label" in details.keys or details.get("unlabelled") or details.get("sentinel"):
+            return
+        if style == "comment" and (label := member.comments.label):
+            if "\ufffd" in label and "\ufffd" not in member.at.source.text:
+                message = f"the comment of {quote(member.name)} is not valid UTF-8"
+                self.report.error(member.at, message, "save the header as UTF-8")
+            elif problem := rules.label(label):
+                self.report.error(member.at, f"the label {quote(label)} {problem[0]}")
+            details.set_default("label", label)
+        elif style in NEEDS_LABELS and "same_as" in details:
+            details.set_default("unlabelled", True)
+
+
+def _number(member: MemberDecl) -> Number:
+    assert member.number is not None
+    is_bits = member.notation in ("hex", "shift", "union") and member.number >= 0
+    return Number(member.number, "hex" if is_bits else "decimal")

@@ -1,0 +1,109 @@
+"""What a build tool is told: the depfile, the folders to watch, and the include path."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+from enumsmith.diagnostics import error
+from enumsmith.model import Schema
+from enumsmith.workspace import banner, paths
+from enumsmith.workspace.outputs import Destination
+
+
+def depfile_text(
+    targets: Sequence[str], files: Sequence[Path], folders: Sequence[Path], *, bare: bool
+) -> bytes:
+    """A folder's time changes when a file is added to it, or deleted."""
+    names = [_escaped(str(path)) for path in files]
+    # Without the slash, Make's built-in rules would take net/ for a program to link from net.c.
+    names += [_escaped(os.path.join(path, "")) for path in folders]
+    rule = " ".join(map(_escaped, targets)) + ":" + "".join(f" \\\n  {name}" for name in names)
+    if bare:
+        return os.fsencode(rule + "\n")
+    # With a rule of its own, an input that has been deleted makes Make run the step, not stop.
+    return os.fsencode(rule + "\n" + "".join(f"\n{name}:\n" for name in names))
+
+
+def _escaped(path: str) -> str:
+    return re.sub(r"([ #])", r"\\\1", path.replace(os.sep, "/")).replace("$", "$$")
+
+
+# What CMake, Meson and GN leave at the top of a build folder, and what stands beside the sources.
+_BUILD_MARKS = ("CMakeCache.txt", "meson-private", "args.gn")
+_SOURCE_MARKS = ("CMakeLists.txt", "meson.build", "BUILD.gn")
+
+
+def without_build_folders(
+    folders: Sequence[Path], written: Collection[Path], is_code: Callable[[str], bool]
+) -> list[Path]:
+    """The folders less those of a build, in which a run writes the files `written`.
+
+    One with hand-written code always stays, since a header may be added to it.
+    """
+    above = {parent for path in written for parent in path.parents}
+    builds = {
+        folder
+        for folder in folders
+        if _is_marked(folder) or (folder in above and not _has_own_code(folder, written, is_code))
+    }
+    return [folder for folder in folders if builds.isdisjoint((folder, *folder.parents))]
+
+
+def _is_marked(folder: Path) -> bool:
+    def has(names: Sequence[str]) -> bool:
+        return any(os.path.exists(folder / name) for name in names)
+
+    return has(_BUILD_MARKS) and not has(_SOURCE_MARKS)
+
+
+def _has_own_code(folder: Path, written: Collection[Path], is_code: Callable[[str], bool]) -> bool:
+    files = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
+    code = (file for file in files if is_code(file.name) and file not in written)
+    return not all(banner.schema_of_file(file, file) for file in code)
+
+
+def include_folders(schema: Schema, places: Sequence[Destination]) -> list[Path]:
+    """A build asks once, so these also serve the enums and headers that are added later."""
+    if not (scan := schema.scan):
+        return []
+    read = dict.fromkeys([*scan.folders, *(file.parent for file in scan.files)])
+    relative = [one for one in read if not any(map(one.is_relative_to, scan.include_dirs))]
+    headers = (header for enum in schema.enums if enum.scanned for header in enum.scanned.headers)
+    if not relative and any(header.is_from_output_dir for header in headers):
+        relative = list(read)  # One of `include_dirs` hides a header of a later one.
+    found = list(scan.include_dirs)
+    for place in places if relative else ():
+        start = _start_of_relative_paths(place, relative)
+        if start != place.path.parent:  # A compiler looks beside the including file by itself.
+            found.append(start)
+    return found
+
+
+def _start_of_relative_paths(place: Destination, header_folders: Sequence[Path]) -> Path:
+    """A folder from which the output's #includes lead where they do from its declared place.
+
+    Each goes up to a parent and down from there, so any folder at the same depth under the
+    nearest such parent will do. It must exist when the compiler runs, for `..` to lead out of it.
+    """
+    declared, written = place.declared.parent, place.path.parent
+    parents = {parent for folder in header_folders for parent in (folder, *folder.parents)}
+    nearest = next((one for one in (declared, *declared.parents) if one in parents), declared)
+
+    def serves(folder: Path) -> bool:
+        return folder.is_relative_to(nearest) and len(folder.parts) == len(declared.parts)
+
+    if serves(written):
+        return written
+    for folder in (declared, *place.schema.parents, *written.parents, *sorted(parents)):
+        if serves(folder) and (os.path.isdir(folder) or folder in written.parents):
+            return folder
+    try:
+        declared.mkdir(parents=True)
+    except OSError as cause:
+        message = (
+            f"this output includes headers by their paths from {paths.shown(declared)}, "
+            f"and that folder cannot be made: {cause.strerror}"
+        )
+        raise error(place.at, message, "list the headers' folder in 'include_dirs'") from None
+    return declared
