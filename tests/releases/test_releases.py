@@ -1,7 +1,8 @@
 """What was written for an earlier release still works.
 
 Each folder here holds schemas that its release accepted, files that it generated, callers of its
-code, and what those callers printed. None of them may change.
+code, and what those callers printed. None of them may change. In 0.3.0, `import --apply` wrote
+schema/imported.yaml and the fragment in src/.
 """
 
 import shutil
@@ -37,3 +38,15 @@ def test_old_output_is_pruned_with_its_schema(old_project):
     (old_project.root / "schema/log_level.yaml").unlink()
     assert old_project.run("generate", "--prune").status == 0
     assert "generated/log_level.h" not in old_project.files()
+
+
+def test_imported_fragment_still_follows_its_schema(project):
+    shutil.copytree(Path(__file__).parent / "0.3.0", project.root, dirs_exist_ok=True)
+    project.edit("schema/imported.yaml", "Shut: closed", "Shut: sealed")
+    assert project.run("generate", "schema/imported.yaml").status == 0
+    main = """
+        #include <cstdio>
+        #include "src/panel.hpp"
+        int main() { std::puts(caption(plant::valve_of("sealed"))); }
+    """
+    assert project.execute(main, standard="c++11") == "sealed\n"
