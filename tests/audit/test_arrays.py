@@ -29,6 +29,10 @@ LENGTHS = {
     "too few": (COLOR + indexed("r g"), warning("names color BLUE -GREEN", "t.cpp:2")),
     "too few numbers": (COLOR + sizes("1, 2"), warning("sizes BLUE")),
     "enough numbers": (COLOR + sizes("1, 1, 2"), SOUND),
+    "placeholder, and a label twice": (
+        enum("RED, GREEN, BLUE, OTHER") + indexed("r gr gr"),
+        *[note("OTHER"), warning("GREEN BLUE")],
+    ),
     "lost comma": (COLOR + indexed('"r", "g" "b"'), warning("BLUE")),
     "null entry": (COLOR + indexed('"r", NULL, "b"'), SOUND),
     "none for the sentinel": (COUNTED + indexed("r g b"), SOUND),
@@ -88,6 +92,7 @@ FLAGS = {
         enum(SHIFTS + ", BOLD = 8") + indexed("r g y z", "c - 1"),
         warning("BOLD"),
     ),
+    "sets beside the flags' own names": (enum(SHIFTS) + indexed("red green both", "c - 1"), SOUND),
     "flags as if counted": (
         enum(SHIFTS + ", BLUE = 1 << 2") + indexed("red green blue", "c - 1"),
         warning("BLUE"),
@@ -327,6 +332,14 @@ CONDITIONS = {
     "around the whole array": (IF_GREEN + under("A", indexed("r g b")), SKIPPED),
     "same macro around the whole array": (IF_GREEN + under("A > 1", indexed("r g b")), SKIPPED),
     "another macro around the whole array": (IF_GREEN + under("B", indexed("r g b")), warning("A")),
+    "members with unknown numbers": (
+        IF_GREEN.replace("BLUE", "BLUE = SDK_A") + indexed("r g b"),
+        SKIPPED,
+    ),
+    "members that are not all known": (
+        IF_GREEN.replace("BLUE", "BLUE, MORE(x)") + indexed("r g b"),
+        SKIPPED,
+    ),
     "members with numbers": (IF_GREEN.replace("BLUE", "BLUE = 2") + indexed("r g b"), SOUND),
     "entry that may be a list": (IF_GREEN + indexed('"r", MORE, "b"'), SKIPPED),
     "order that is not known": (IF_GREEN + indexed("r g b", "c - base"), SKIPPED),

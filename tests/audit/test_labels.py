@@ -178,6 +178,22 @@ ROUND_TRIPS = {
         COLOR + NAME + switch("RED GREEN", BLUE="navy", head="word(color c)") + NAVY,
         SOUND,
     ),
+    "function with one case of logic": (
+        COLOR + NAME.replace('return "blue";', "f(); break;") + parser(RGB),
+        SOUND,
+    ),
+    "two parsers": (COLOR + parser(RGB, name="other") + NAVY, SOUND),
+    "parser fits the function in its own case": (
+        COLOR
+        + switch(RED="RED", GREEN="GREEN", BLUE="BLUE", head="shout(color c)")
+        + NAME
+        + parser(RGB),
+        SOUND,
+    ),
+    "parser of a few members": (
+        long_enum(7) + switch(series(7)) + parser(series(2), M_AC="c"),
+        *[warning("name parse M_AC"), note("parse M_AD")],
+    ),
     "parser within a larger function": (
         COLOR
         + NAME
@@ -237,7 +253,9 @@ def re_and_red(test, second=None, between=(), red="red"):
 
 def assigning(joint):
     return chain(
-        'if (!strncmp(s, "re", 2)) c = GREEN;', f'{joint} (!strncmp(s, "red", 3)) c = RED;'
+        'if (s == "a") c = RED; else if (s == "b") c = GREEN;',
+        'else if (!strncmp(s, "re", 2)) c = GREEN;',
+        f'{joint} (!strncmp(s, "red", 3)) c = RED;',
     )
 
 
@@ -256,6 +274,8 @@ PREFIXES = {
     "whole label before a prefix": (re_and_red('!strcmp(s, "{}")', STARTS),),
     "another input": (re_and_red(STARTS, STARTS.replace("(s", "(t")),),
     "other code between": (re_and_red(STARTS, between=["s = next(s);"]),),
+    "else if": (assigning("else if"), HIDDEN),
+    "later step overrides": (assigning("if"),),
     "same outcome": (chain(*steps(RED="re", test=STARTS), *steps(RED="red", test=STARTS)),),
     "prefix in another case": (re_and_red(STARTS, red="RED"),),
     "prefix that ignores case": (re_and_red(STARTS_FOLDED, red="RED"), warning("re RED")),
@@ -274,6 +294,11 @@ PREFIXES = {
     ),
     "array, from its end": (COLOR + searching("x xy b", PREFIX, "int i = 2; i >= 0; i--"),),
     "array, left by a break": (COLOR + searching("x xy b", PREFIX, then="break;"), warning("xy")),
+    "array, with more in its loop": (
+        COLOR
+        + searching("x xy b", PREFIX).replace("++) if", "++) { if").replace(")i;", ")i; f(); }"),
+    ),
+    "array, from an offset": (COLOR + searching("x xy b", PREFIX.replace("[i]", "[i] + 1")),),
     "array, searched to its end": (COLOR + searching("x xy b", PREFIX, then="found = i;"),),
     "array, with designators": (
         COLOR + searching('[GREEN] = "re", [RED] = "red", [BLUE] = "b"', PREFIX),

@@ -200,6 +200,21 @@ ROLES = {
         note("INVALID"),
     ),
     "sentinel before padding": (beside("..., N_HUES, FORCE_DWORD"), note("N_HUES")),
+    "alias of a member does not hide the sentinel's place": (
+        beside("..., PINK, N_HUES, ROSE = PINK"),
+        *[warning("PINK -ROSE"), note("N_HUES")],
+    ),
+    "value is named by its member, not by the end of a range": (
+        beside("..., WARM_BEGIN = 7, PINK = 7"),
+        warning("PINK -WARM_BEGIN"),
+    ),
+    "placeholder with the enum's plural name": (
+        beside("NO_ERROR_FLAGS, ...").replace("color", "flags"),
+        note("NO_ERROR_FLAGS"),
+    ),
+    "placeholder before a number": (beside("HUE_MASK_2, ..."), note("HUE_MASK_2")),
+    "maximum with a small number is no padding": (beside("..., MAX = 9"), note("MAX")),
+    "size before counted padding": (beside("..., SIZE = 9, FORCE_DWORD"), warning("SIZE")),
     "sentinel before an alias": (beside("..., N_HUES, NAVY = BLUE"), note("N_HUES")),
     "maximum of something, after the prefix": (prefixed("..., C_HUE_MAX"), note("C_HUE_MAX")),
     "size of something, after the prefix": (prefixed("..., C_HUE_SIZE"), warning("C_HUE_SIZE")),
