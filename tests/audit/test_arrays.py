@@ -296,6 +296,51 @@ BOUNDS = {
         },
         warning("BLUE", "t.c:4"),
     ),
+    "scoped enum, through auto": (
+        COLOR.replace("enum", "enum class")
+        + indexed("r g b", "n", first=["auto n = static_cast<int>(c);", 'if (n > 1) return "?";']),
+        warning("BLUE"),
+    ),
+    "after other code": (
+        COLOR + indexed("r g b", first=["trace();", 'if (c > 1) return "?";']),
+        warning("BLUE"),
+    ),
+    "with an offset": (
+        enum("RED = 1, GREEN, BLUE") + indexed("r g b", "c - 1", first=['if (c > 2) return "?";']),
+        warning("BLUE -GREEN"),
+    ),
+    "with a test for a null entry": (bounded("c >= 2 || names[c] == NULL"), warning("BLUE")),
+    "constant of the file": (
+        bounded("c >= limit", COLOR + "const int limit = 2;\n"),
+        warning("BLUE"),
+    ),
+    "length less one": (bounded("c >= sizeof(names) / sizeof(char*) - 1"), warning("BLUE")),
+    "input that is a number": (
+        COLOR + indexed("r g b", kind="int", first=['if (c > GREEN) return "?";']),
+        warning("BLUE"),
+    ),
+    "designators": (
+        bounded("c >= 2", labels='[BLUE] = "b", [RED] = "r", [GREEN] = "g"'),
+        warning("BLUE -GREEN"),
+    ),
+    "designators of a header's enum": (
+        {
+            "color.h": COLOR,
+            "t.c": bounded("c >= 2", "", '[BLUE] = "b", [RED] = "r", [GREEN] = "g"'),
+        },
+        warning("BLUE -GREEN"),
+    ),
+    "index that is masked": (
+        COLOR + indexed("r g b", "c & 3", first=['if (c > 1) return "?";']),
+        SKIPPED,
+    ),
+    "loop that stops before an end mark": (
+        COLOR
+        + ROW
+        + rows("RED GREEN").replace("};", ", {BLUE, NULL}};")
+        + BY_KEY.replace("sizeof rows / sizeof rows[0]", "2"),
+        SOUND,
+    ),
     "loop that stops early": (
         COLOR + ROW + rows("RED GREEN BLUE") + BY_KEY.replace("sizeof rows / sizeof rows[0]", "2"),
         warning("name rows BLUE", "t.cpp:5"),

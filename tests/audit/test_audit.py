@@ -99,6 +99,10 @@ SURROUNDINGS = {
     "function within a comment": "/* void old(void) {\n  f(); */\nstruct s {\n};\n",
     "comment that ends after a brace": HELPER % "  /* f();\n}\n  */",
     "raw text with a brace": HELPER % '  f(R"(\n}\n)");',
+    "comment that opens in a body": HELPER % "  f(); } /*" + "*/\n",
+    "raw text that opens in a body": HELPER % '  f(R"(' + ')"); }\n',
+    "body that ends on the line of the next": HELPER % "  f(); } struct s {" + ";\n",
+    "#if that opens in a body": HELPER % "  f();\n#if 0" + "#else\n}\n#endif\n",
     "#endif within a body": "#if 0\n" + HELPER % "#endif\n  f();",
     "#else within a body": "#if 0\n" + HELPER % "#else\nint n;" + "%s#endif\n",
 }

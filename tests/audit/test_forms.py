@@ -46,6 +46,7 @@ FORMS = {
     "chain of ==": function(NAME, '@if (c == KEY) return "key";\n@', 'return "?";'),
     "chain of reversed ==": function(NAME, '@if (KEY == c) return "key";\n@', 'return "?";'),
     "chain of else if": function(NAME, '@if (c == KEY) s = "key";\nelse @ s = "?";', "return s;"),
+    "chain of == with qualified keys": function(NAME, '@if (c == color::KEY) return "key";\n@'),
     "strcmp": function(PARSE, '@if (strcmp(s, "key") == 0) return KEY;\n@'),
     "strcmp, label first": function(PARSE, '@if (!strcmp("key", s)) return KEY;\n@'),
     "comparison of its own": function(PARSE, '@if (str_equal(s, "key")) return KEY;\n@'),
@@ -71,6 +72,9 @@ FORMS = {
     + function(NAME, "return infos[c].text;"),
     "std::array": 'const std::array<const char*, 3> words = {@"key", @};\n'
     + function(NAME, "return words[c];"),
+    "array of wrapped labels, not named as a table": indexed('@N_("key"), @', name="w"),
+    "pairs in a loop": 'const std::pair<color, std::string> w[] = {@{KEY, "key"}, @};\n'
+    + function(NAME, "for (auto& r : w) if (r.first == c) return r.second.c_str();", "abort();"),
     "array in a function": function(NAME, array('@"key", @'), "return names[c];"),
     "array in a block": function(NAME, "if (loud) {", array('@"key", @'), "puts(names[c]);", "}"),
     "array behind a getter": function(
@@ -152,6 +156,21 @@ def test_parser_of_each_form_is_compared_with_the_to_string_function(project, co
     check(project, COLOR + switch(RGB) + code.replace("navy", "blue"), SOUND)
 
 
+UNCOMPARED = {
+    "loop that does more": searching("int i = 0; i < 3; i++").replace(") if", ") if (on) if"),
+    "loop after the input is changed": searching("int i = 0; i < 3; i++", first="s = lower(s);"),
+    "loop that compares something else": searching(
+        "int i = 0; i < 3; i++", "matches(rows[i].text, s)"
+    ),
+    "loop that takes every other entry": searching("int i = 0; i < 3; i += 2"),
+}
+
+
+@pytest.mark.parametrize("code", UNCOMPARED.values(), ids=UNCOMPARED)
+def test_search_that_is_no_plain_parser_is_not_compared(project, code):
+    check(project, COLOR + switch(RGB) + code, SOUND)
+
+
 def assigning(*statements, head=NAME):
     lines = [f"case {name}: {code}" for name, code in zip(RGB.split(), statements, strict=True)]
     return COLOR + function(head, "switch (c) {", *lines, "}", "return s;")
@@ -212,6 +231,12 @@ LOOKALIKES = {
         + "int cost(color c) { switch (c) { case RED: return 1; case GREEN: return 2; } }\n"
         + "bool warm(color c) { return c == RED || c == GREEN; }",
     ),
+    "numbers within a function, beside a table": (
+        COLOR
+        + switch(RGB)
+        + "int f(color c) { if (on) switch (c) { case RED: return 1; case GREEN: return 2; } }",
+        SOUND,
+    ),
     "one label": (COLOR + switch("RED"), UNSEEN),
     "one test of two members": (
         COLOR
@@ -221,6 +246,96 @@ LOOKALIKES = {
         UNSEEN,
     ),
     "tests of two inputs": (COLOR + function(NAME, TWO[0], TWO[1].replace("(c", "(d")), UNSEEN),
+    "test of two inputs at once": (
+        COLOR + function(NAME, *TWO, 'if (d == RED || c == BLUE) return "b";'),
+        SOUND,
+    ),
+    "chain with a test that asks more": (
+        COLOR
+        + function(NAME, 'if (on && c == RED) return "r";', 'if (on && c == GREEN) return "g";'),
+        UNSEEN,
+    ),
+    "chain after another test": (
+        COLOR + function(NAME, "if (off) abort();", *TWO),
+        warning("BLUE"),
+    ),
+    "chain with two members in a step": (
+        COLOR + function(NAME, TWO[0], 'if (c == GREEN || c == BLUE) return "green";'),
+        SOUND,
+    ),
+    "chain before much other code": (
+        COLOR + function(NAME, *TWO, *["step();"] * 12),
+        note("BLUE"),
+    ),
+    "chain of members in lower case": (
+        (COLOR + function(NAME, *TWO)).replace("RED", "red").replace("GREEN", "green"),
+        warning("BLUE"),
+    ),
+    "chain of a header's members": (
+        {
+            "color.h": enum("kRed, c_green, Pink, cyan, BLUE"),
+            "t.cpp": function(
+                NAME,
+                *(
+                    f'if (c == {m}) return "{m}";'
+                    for m in ("kRed", "c_green", "Pink", "color::cyan")
+                ),
+            ),
+        },
+        warning("BLUE -kRed -c_green -Pink -cyan"),
+    ),
+    "parser before much other code": (
+        COLOR
+        + function(PARSE, 'if (s == "r") c = RED;', 'if (s == "g") c = GREEN;', *["f();"] * 12),
+        note("BLUE"),
+    ),
+    "parser of one member": (
+        COLOR + function(PARSE, 'if (s == "r") return RED;', 'if (s == "g") other = x;'),
+        UNSEEN,
+    ),
+    "parser that sets a variable of one of two enums": (
+        enum("RED, GREEN, PINK", "tint")
+        + COLOR
+        + function(
+            "void f(Text s)", "color c;", 'if (s == "r") c = RED;', 'if (s == "g") c = GREEN;'
+        ),
+        warning("BLUE"),
+    ),
+    "StringSwitch within a larger function": (
+        string_switch("").replace("return", "if (on) return").replace(";\n}", ";\nreturn BLUE;\n}"),
+        note("BLUE"),
+    ),
+    "switch with a case inside a block": (
+        COLOR
+        + in_switch(
+            " ".join(arms("RED GREEN", 's = "{}"; break;'))
+            + " default: if (on) { case BLUE: f(); }"
+        ),
+        SKIPPED,
+    ),
+    "switch with an #include in a case": (
+        COLOR + switch("RED GREEN", otherwise='\n#include "more.inc"\n'),
+        SKIPPED,
+    ),
+    "switch with a case after the default": (
+        COLOR + switch("RED GREEN", otherwise='case BLUE: return "green";'),
+        SOUND,
+    ),
+    "entry that calls with two texts": (COLOR + indexed('"r", BOTH("g", "b")'), SKIPPED),
+    "numbers from an #include": (
+        COLOR
+        + 'int sizes[] = {1,\n#include "more.inc"\n};\n'
+        + function("int f(color c)", "return sizes[c];"),
+        SKIPPED,
+    ),
+    "structs from a macro": (
+        COLOR + 'info infos[] = {{"r", 1}, MORE};\n' + function(NAME, "return infos[c].text;"),
+        SKIPPED,
+    ),
+    "structs with a zero at the end": (
+        COLOR + 'row rows[] = {{RED, "r"}, {GREEN, "g"}, 0};',
+        warning("BLUE"),
+    ),
     "tests against variables": (
         COLOR + function(NAME, 'if (c == a) return "r";', 'if (c == b) return "g";'),
         UNSEEN,
@@ -276,6 +391,11 @@ LOOKALIKES = {
         SKIPPED,
     ),
     "switch of macros alone": (COLOR + in_switch("CASE(RED);\nCASE(GREEN);"), SKIPPED),
+    "switch with an #else in a case": (
+        COLOR
+        + switch("RED GREEN", otherwise="\n#if A\nabort(); break;\n#else\nf();\n#endif\ng();"),
+        warning("BLUE"),
+    ),
     "switch with an idle break": (
         COLOR + in_switch("\n".join(arms("RED GREEN", 'return "{}"; break;'))),
         warning("BLUE"),

@@ -190,6 +190,10 @@ ROUND_TRIPS = {
         + parser(RGB),
         SOUND,
     ),
+    "parser fits the function in its own case, and differs": (
+        COLOR + switch(RED="RED", GREEN="GREEN", BLUE="NAVY", head="shout(color c)") + NAME + NAVY,
+        warning("name parse BLUE"),
+    ),
     "parser of a few members": (
         long_enum(7) + switch(series(7)) + parser(series(2), M_AC="c"),
         *[warning("name parse M_AC"), note("parse M_AD")],

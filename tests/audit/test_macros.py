@@ -94,6 +94,30 @@ EXPANDED = {
         ),
         warning("C_BLUE"),
     ),
+    "array of a header's texts": (
+        headed(COLOR + TEXTS, indexed("RED_TEXT, GREEN_TEXT")),
+        warning("BLUE"),
+    ),
+    "array of texts that a list makes, indexed by a field": (
+        LIST
+        + "#define TEXT(n) #n,\n"
+        + COLOR
+        + "struct pen { color ink; };\nconst Text w[] = {ALL(TEXT)};\n"
+        + function("void show(pen p)", "color c = p.ink;", "puts(w[c]);"),
+        warning("BLUE"),
+    ),
+    "default that differs between builds": (
+        COLOR
+        + under("A", "#define NEVER abort()\n#else\n#define NEVER")
+        + switch("RED GREEN", otherwise="NEVER;"),
+        warning("BLUE"),
+    ),
+    "wrapper that differs between builds": (
+        COLOR
+        + under("A", "#define TR(s) lookup(s, 1)\n#else\n#define TR(s) s")
+        + in_switch('case RED: return TR("r");', 'case GREEN: return TR("g");'),
+        warning("BLUE"),
+    ),
     "members from an included file": (
         {"colors.def": "RED,\nGREEN,\nBLUE,\n", "t.c": enum('\n#include "colors.def"\n') + GAP},
         warning("BLUE"),
@@ -151,6 +175,9 @@ def test_include_folder_gives_members(project, no_preprocessor):
         ("t.c", "", SOUND),
         ("t.h", "namespace a {}\n", warning("BLUE")),
         ("t.h", "#include <vector>\n", warning("BLUE")),
+        ("t.h", under("A", "#include <vector>"), SOUND),
+        ("t.h", "#ifdef __cplusplus\nnamespace a {}\n#endif\n", SOUND),
+        ("t.h", 'char* s = "a namespace b { c";\n', SOUND),
         ("t.h", "#include <stdio.h>\n", SOUND),
     ],
 )
@@ -191,6 +218,28 @@ HIDDEN = {
     "bound": (outside("#define LIMIT 2\n", COLOR + LIMITED), warning("BLUE"), SOUND),
     "definition that holds": (
         headed(FOUR + under("A", "#define CASE(n)\n#else\n" + CASE), ONE_BY_CASE),
+        warning("BLUE"),
+        SKIPPED,
+    ),
+    "definition that holds, in the file": (
+        {"t.c": FOUR + under("!A", CASE + "#else\n#define CASE(n)") + ONE_BY_CASE},
+        warning("BLUE"),
+        SKIPPED,
+    ),
+    "enum of an array that holds": (
+        outside(
+            LIST,
+            under("A", enum("ALL(MEMBER) PINK") + "#else\n" + enum("ALL(MEMBER) BLUE"))
+            + indexed("r g"),
+        ),
+        warning("BLUE"),
+        SKIPPED,
+    ),
+    "header that includes C++": (
+        {
+            ".sdk/sdk.h": f"#ifndef __cplusplus\n#error\n#endif\n{LIST}",
+            "t.h": '#include ".sdk/sdk.h"\n' + enum("ALL(MEMBER) BLUE") + GAP,
+        },
         warning("BLUE"),
         SKIPPED,
     ),

@@ -204,7 +204,7 @@ ROLES = {
         beside("..., PINK, N_HUES, ROSE = PINK"),
         *[warning("PINK -ROSE"), note("N_HUES")],
     ),
-    "value is named by its member, not by the end of a range": (
+    "value is named by its member, not by a range's end": (
         beside("..., WARM_BEGIN = 7, PINK = 7"),
         warning("PINK -WARM_BEGIN"),
     ),
@@ -215,6 +215,14 @@ ROLES = {
     "placeholder before a number": (beside("HUE_MASK_2, ..."), note("HUE_MASK_2")),
     "maximum with a small number is no padding": (beside("..., MAX = 9"), note("MAX")),
     "size before counted padding": (beside("..., SIZE = 9, FORCE_DWORD"), warning("SIZE")),
+    "placeholder with the name of the enum's namespace": (
+        f"namespace gfx {{ {beside('GFX_NONE, ...')} }}",
+        note("GFX_NONE"),
+    ),
+    "padding that is an alias of the sentinel": (
+        beside("..., N_HUES, MAX_ENUM = N_HUES"),
+        note("N_HUES"),
+    ),
     "sentinel before an alias": (beside("..., N_HUES, NAVY = BLUE"), note("N_HUES")),
     "maximum of something, after the prefix": (prefixed("..., C_HUE_MAX"), note("C_HUE_MAX")),
     "size of something, after the prefix": (prefixed("..., C_HUE_SIZE"), warning("C_HUE_SIZE")),

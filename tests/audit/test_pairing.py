@@ -71,6 +71,10 @@ FILES = {
         },
         BLUE_IT_IS,
     ),
+    "headers that include each other": (
+        {"a.h": including("b.h", COLOR), "b.h": including("a.h", ""), "t.c": including("b.h")},
+        BLUE_IT_IS,
+    ),
     "key that the enum lacks": (COLOR + switch("RED GREEN TEAL"), SKIPPED),
 }
 
@@ -189,6 +193,26 @@ INDEXES = {
     "cast like a call": (COLOR + indexed("r g", "int(c)"), BLUE_IT_IS),
     "cast to a typedef": (COLOR + indexed("r g", "(index_t)c - 0"), BLUE_IT_IS),
     "call": (COLOR + indexed("r g", "slot(c)"), SKIPPED),
+    "arithmetic": (COLOR + indexed("r g", "c / 2"), SKIPPED),
+    "number": (COLOR + indexed("r g", "0"), SKIPPED),
+    "beside a number": (COLOR + indexed("r g", first=["puts(names[0]);"]), BLUE_IT_IS),
+    "copy of a copy": (COLOR + indexed("r g", "n", first=["int m = c;", "int n = m;"]), SKIPPED),
+    "number with a qualified bound": (using("if (n < color::N_HUES) puts(words[n]);"), BLUE_IT_IS),
+    "bound on another number": (using("if (m < N_HUES) puts(words[n]);"), UNSEEN),
+    "long function": (
+        COLOR + indexed("r g", first=["f(1);"] * 100),
+        BLUE_IT_IS,
+    ),
+    "local array of another function": (
+        COLOR
+        + function("void f()", array("r g"), "g(names);")
+        + function("auto g(color c)", "return names[c];"),
+        SKIPPED,
+    ),
+    "array before its reader, and one after": (
+        COLOR + space("a", indexed("r g")) + space("b", indexed("r g b")),
+        warning("BLUE", "t.cpp:3"),
+    ),
     "less a number": (from_one("c - 1"), warning("BLUE -GREEN")),
     "less a number, and enough": (from_one("c - 1", "r g b"), SOUND),
     "less a member": (from_one("c - RED"), warning("BLUE -GREEN")),

@@ -155,6 +155,15 @@ def test_an_enum_in_a_submodule(project):
     assert since(project) == ["t.c:4"]
 
 
+def test_from_outside_the_repository(project):
+    inner = Project(project.root / "lib")
+    inner.write("tree.h", HEADER)
+    inner.write("t.c", CASES)
+    commit_all(inner)
+    grow(inner)
+    assert [place.rpartition("/")[2] for place in since(project, "lib")] == ["t.c:4"]
+
+
 def test_what_git_cannot_answer(forest):
     assert forest.run("audit", "--since", "HEAD").status == 2
     forest.git("init", "-q")

@@ -61,9 +61,9 @@ def gains(member, *expected):
     return header(tree(), tree(member), *expected)
 
 
-def rows(name):
+def rows(name, spelling=None):
     """The enum takes its members from the file `name`."""
-    including = "#define X(n) n,\n" + enum(f'\n#include "{name}"\n', "tree")
+    including = "#define X(n) n,\n" + enum(f'\n#include "{spelling or name}"\n', "tree")
     before = {name: each("X(@)\n"), "tree.h": including, "t.c": listing()}
     return before, {name: each("X(@)\n", [*NAMES, LIME])}, LEFT
 
@@ -93,7 +93,8 @@ GROWTH = {
     "new enum with the members of one that stays": header(
         tree(), tree() + f"namespace b {{ {tree(LIME)} }}"
     ),
-    "enum that keeps only half": header(tree(), tree(LIME, FOUR)),
+    "enum that keeps half": header(tree(), tree(LIME, FOUR)),
+    "enum that also loses a member": header(tree(), tree(LIME, NAMES[1:]), LEFT),
     "first enum of a file": header("", tree(LIME)),
     "former self has the same name": header(
         tree("TREE_LIME, TREE_X", name="wood") + f"namespace b {{ {tree()} }}",
@@ -106,6 +107,8 @@ GROWTH = {
         LEFT,
     ),
     "list in a header": rows("trees.def"),
+    "list in another folder": rows("lists/trees.def", "trees.def"),
+    "unnamed enum": header(tree(name=""), tree(LIME, name=""), LEFT),
     "list under another suffix": rows("trees.tbl"),
 }
 
@@ -134,6 +137,10 @@ CODE = {
         warning("REGISTER", "t.cpp:2"),
     ),
     "declaration with no list": (f"int all = {each('@ | ')}0;",),
+    "after an #include and a namespace": (
+        f"#include <a.h>\nnamespace a {{ int f(); }}\n{listing()}",
+        warning("plant", "t.cpp:4"),
+    ),
     "functions of a namespace": ("namespace a {\n" + each("int f_@() { return @; }\n") + "}",),
     "initialiser of a struct": (f"struct row all[] = {{{each('@, ')}}};", warning("all")),
     "function in a namespace": (f"namespace a {{\n{listing()}}}", warning("plant", "t.cpp:3")),
@@ -222,6 +229,17 @@ TEXTS = {
 def test_place_in_text(project, case):
     text, *expected = case
     grown(project, {"list.txt": text}, *expected)
+
+
+@pytest.mark.parametrize("name", ["plant", ""])
+def test_full_names_need_no_other_sign_of_the_enum(project, name):
+    before = {"e.h": tree(name=name), "a.txt": each("@ @ish @less\n"), "b.txt": AMONG_OTHERS}
+    changed(project, before, {"e.h": tree(LIME, name=name)}, warning(at="a.txt:1"))
+
+
+def test_names_without_a_prefix_are_short_names(project):
+    before = {"e.h": tree("", WORDS[:7]), "a.txt": SHORT, "b.txt": AMONG_OTHERS}
+    changed(project, before, {"e.h": tree("LIME", WORDS[:7])}, warning("LIME", "a.txt:1"))
 
 
 def test_short_name_of_an_enum_must_be_a_word(project):
@@ -354,6 +372,11 @@ NEW_FINDINGS = {
     ),
     "same gap in a second table": edited(
         GAP + WHOLE.replace("name", "label"), GAP + GAP.replace("name", "label"), warning("label")
+    ),
+    "same gap in a table of another changed file": (
+        {"e.h": COLOR, "t.c": GAP, "u.c": WHOLE.replace("name", "label")},
+        {"t.c": GAP + "int n;", "u.c": GAP.replace("name", "label")},
+        warning("label", "u.c:1"),
     ),
     "same gap in a second file": (
         {"e.h": COLOR, "t.c": GAP, "u.c": WHOLE},
