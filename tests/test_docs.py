@@ -67,7 +67,7 @@ def test_every_command_and_option_is_documented(project):
     helps = "".join(project.run(command, "--help").out for command in commands)
     words = {*commands, *re.findall(r"--[a-z-]+", helps)} - {"--output"}
     assert len(words) > 15
-    manual = "".join(TEXTS[f"{page}.md"] for page in ("commands", "migration", "audit"))
+    manual = "".join(TEXTS[f"{page}.md"] for page in ("commands", "importing", "audit"))
     assert [w for w in words if f"`{w}" not in manual] == []
 
 

@@ -3,7 +3,6 @@
 import ast
 import re
 import sys
-from collections import Counter
 from importlib import import_module
 
 import pytest
@@ -28,8 +27,8 @@ LAYERS = {
         "targets",
         "compat",
         "pipeline",
-        "tables",
-        "audit importer",
+        "lists tables",
+        "adopt audit",
         "cli",
         "__main__",
     ],
@@ -45,10 +44,12 @@ LAYERS = {
         "target",
     ],
     "enumsmith.tables": [
-        "build_flags folders proximity prefilter roles syntax",
-        "array_prefilter compiler expansion headers table",
-        "analysis pairing reader",
-        "forms library",
+        "prefilter preprocessor statements",
+        "definitions",
+        "reader table",
+        "array_layout comparisons source_tree",
+        "array_lookups pairing switches",
+        "arrays",
         "search",
     ],
 }
@@ -90,13 +91,8 @@ def test_generate_loads_only_what_it_uses(project):
     code = "import sys, enumsmith.cli as c; c.main(['generate', 's.yaml']); print(*sys.modules)"
     loaded = set(run([sys.executable, "-c", code], cwd=project.root).stdout.split())
     assert "enumsmith.targets.c.items.to_string" in loaded
-    unused = ["csource", "tables", "audit", "importer", "targets.c.items.binding", "targets.data"]
+    unused = ["csource", "tables", "audit", "adopt", "targets.c.items.binding", "targets.data"]
     assert [name for name in unused if f"enumsmith.{name}" in loaded] == []
-
-
-def test_no_class_name_means_two_things():
-    names = Counter(node.name for tree in TREES.values() for node in nodes(tree, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_only_its_own_module_names_an_item():

@@ -206,6 +206,12 @@ GAPS = {
         warning("BLUE"),
     ),
     "wide rows list a subset": (COLOR + WIDE_ROW + WIDE, note("BLUE")),
+    "rows from a macro's list are a subset": (
+        COLOR
+        + '#define WARM {"r", RED}, {"g", GREEN},\n'
+        + "struct { char* text; int id; } names[] = { WARM {0} };\n",
+        note("BLUE"),
+    ),
     "wide rows, searched by member": (COLOR + WIDE_ROW + WIDE + BY_KEY, warning("BLUE")),
     "wide rows, searched by text": (
         COLOR

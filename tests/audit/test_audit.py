@@ -137,3 +137,24 @@ def test_many_files_give_the_same_on_one_core_and_on_several(project, monkeypatc
     shared = project.run("audit", ".")
     monkeypatch.setattr("os.sched_getaffinity", lambda _: {0})
     assert shared == project.run("audit", ".") and count(shared, "finding") == 30
+
+
+@pytest.mark.parametrize("pattern", ["vendor", "vendor/", "./vendor/deep", "*.c", "v*/t.c"])
+def test_exclude_takes_a_folder_or_a_glob(project, pattern):
+    project.write("vendor/deep/t.c", COLOR + switch("RED GREEN"))
+    assert project.run("audit", ".", "--exclude", "deep").status == 1
+    assert project.run("audit", ".", "--exclude", pattern).status == 0
+    assert project.run("audit", project.root, "--exclude", "vendor").status == 0
+
+
+def test_what_git_ignores_is_read_only_if_it_is_named_or_tracked(project):
+    project.write(".gitignore", "build/\n*.tmp.c\n")
+    for name in ("build/t.c", "src/t.tmp.c"):
+        project.write(name, COLOR + switch("RED GREEN"))
+    project.write("src/fine.c", "")
+    project.git("init", "-q")
+    assert project.run("audit", ".").status == 0
+    assert project.run("audit", "build").status == 1
+    assert project.run("audit", "src/t.tmp.c").status == 1
+    project.git("add", "--force", "build/t.c")
+    assert project.run("audit", ".").status == 1

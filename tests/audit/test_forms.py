@@ -407,7 +407,7 @@ LOOKALIKES = {
         ).replace("\n  }", " default: break; }"),
         note("BLUE"),
     ),
-    "label that is no text": (COLOR + switch("RED GREEN", BLUE=r"\xff"), SKIPPED),
+    "label that is no text": (COLOR + switch("RED GREEN", BLUE=r"\xff"), SOUND),
     "entry that is no text": (COLOR + indexed(r'"r", "\xff", "b"'), SKIPPED),
     "entry that may be a list": (COLOR + indexed('"r", MORE'), SKIPPED),
     "entry that may be several structs": (

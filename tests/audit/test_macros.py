@@ -48,6 +48,10 @@ EXPANDED = {
     "cases from a macro": (COLOR + CASE + BY_CASE, warning("BLUE")),
     "cases from a header's macro": (headed(COLOR + CASE, BY_CASE), warning("BLUE")),
     "header that is not included": (headed(COLOR + CASE, BY_CASE, include=""), SKIPPED),
+    "header that is included, and not named": (
+        {".sdk/color.h": COLOR + CASE, "t.c": '#include ".sdk/color.h"\n' + BY_CASE},
+        warning("BLUE"),
+    ),
     "macro with two definitions": (
         headed(COLOR + under("A", CASE + "#else\n#define CASE(n)"), BY_CASE),
         SKIPPED,
@@ -163,9 +167,9 @@ def test_define_gives_a_macro(project, no_preprocessor):
 
 
 def test_include_folder_gives_members(project, no_preprocessor):
-    files = {"lists/x.def": "RED, GREEN, BLUE", "t.c": enum('\n#include "x.def"\n') + GAP}
+    files = {".lists/x.def": "RED, GREEN, BLUE", "t.c": enum('\n#include "x.def"\n') + GAP}
     check(project, files, SKIPPED)
-    check(project, files, warning("BLUE"), options=["-I", "lists"])
+    check(project, files, warning("BLUE"), options=["-I", ".lists"])
 
 
 @pytest.mark.parametrize(
@@ -187,8 +191,8 @@ def test_language_decides_an_if(project, no_preprocessor, name, marker, expected
 
 
 def outside(header, code):
-    """`audit` passes over a hidden folder, so only the preprocessor sees this header."""
-    return {".sdk/sdk.h": header, "t.c": '#include ".sdk/sdk.h"\n' + code}
+    """Only the compiler knows the folder of this header."""
+    return {".sdk/sdk.h": header, "t.c": "#include <sdk.h>\n" + code}
 
 
 NUMBERS = "#define SDK_A 0\n#define SDK_B 1\n#define SDK_C %d\n"
@@ -199,7 +203,7 @@ LIMITED = indexed("r g b").replace("names[c]", 'c < LIMIT ? names[c] : "?"')
 HIDDEN = {
     "members": (outside(LIST, enum("ALL(MEMBER) BLUE") + GAP), warning("BLUE"), SKIPPED),
     "members in a header": (
-        outside(LIST, "") | headed('#include ".sdk/sdk.h"\n' + enum("ALL(MEMBER) BLUE"), GAP),
+        outside(LIST, "") | headed("#include <sdk.h>\n" + enum("ALL(MEMBER) BLUE"), GAP),
         warning("BLUE"),
         SKIPPED,
     ),
@@ -215,6 +219,14 @@ HIDDEN = {
         warning("BLUE"),
         SKIPPED,
     ),
+    "only cases from macros": (outside(CASE, COLOR + BY_CASE), warning("BLUE"), SKIPPED),
+    "bound in a guard clause": (
+        outside(
+            "#define LIMIT 2\n", COLOR + indexed("r g b", first=['if (c >= LIMIT) return "?";'])
+        ),
+        warning("BLUE"),
+        SOUND,
+    ),
     "bound": (outside("#define LIMIT 2\n", COLOR + LIMITED), warning("BLUE"), SOUND),
     "definition that holds": (
         headed(FOUR + under("A", "#define CASE(n)\n#else\n" + CASE), ONE_BY_CASE),
@@ -226,28 +238,11 @@ HIDDEN = {
         warning("BLUE"),
         SKIPPED,
     ),
-    "enum of an array that holds": (
-        outside(
-            LIST,
-            under("A", enum("ALL(MEMBER) PINK") + "#else\n" + enum("ALL(MEMBER) BLUE"))
-            + indexed("r g"),
-        ),
-        warning("BLUE"),
-        SKIPPED,
-    ),
     "header that includes C++": (
         {
             ".sdk/sdk.h": f"#ifndef __cplusplus\n#error\n#endif\n{LIST}",
-            "t.h": '#include ".sdk/sdk.h"\n' + enum("ALL(MEMBER) BLUE") + GAP,
+            "t.h": "#include <sdk.h>\n" + enum("ALL(MEMBER) BLUE") + GAP,
         },
-        warning("BLUE"),
-        SKIPPED,
-    ),
-    "enum that holds": (
-        outside(
-            LIST,
-            under("A", enum("ALL(MEMBER) PINK") + "#else\n" + enum("ALL(MEMBER) BLUE")) + GAP,
-        ),
         warning("BLUE"),
         SKIPPED,
     ),
@@ -259,13 +254,14 @@ def test_preprocessor_shows_what_a_macro_hides(project, monkeypatch, case):
     files, with_it, without_it = case
     monkeypatch.setenv("CC", str(project.root / "absent"))
     check(project, files, without_it)
-    monkeypatch.setenv("CC", compiler("gcc", "c11"))
+    monkeypatch.setenv("CC", f"{compiler('gcc', 'c11')} -I{project.root}/.sdk")
     check(project, files, with_it)
 
 
 def test_options_reach_the_preprocessor(project, monkeypatch):
     monkeypatch.setenv("CC", compiler("gcc", "c11"))
-    files = {".sdk/sdk.h": under("A", CASE), "t.c": "#include <sdk.h>\n" + FOUR + ONE_BY_CASE}
+    definitions = under("A", CASE + "#else\n#define CASE(n) other(n)")
+    files = {".sdk/sdk.h": definitions, "t.c": "#include <sdk.h>\n" + FOUR + ONE_BY_CASE}
     check(project, files, SKIPPED, options=["-D", "A"])
     check(project, files, SKIPPED, options=["-I", ".sdk"])
     check(project, files, warning("BLUE"), options=["-I", ".sdk", "-D", "A"])

@@ -167,6 +167,7 @@ ROLES = {
         enum("RED = 1, GREEN = 2, BLUE = 3") + switch("RED GREEN"),
         warning("BLUE"),
     ),
+    "length of a table": (beside("..., TABLE_LENGTH"), note("TABLE_LENGTH")),
     "count at the end, set apart": (beside("..., SIZE = 9"), note("SIZE")),
     "count of something at the end, set apart": (beside("..., HUE_COUNT = 9"), note("HUE_COUNT")),
     "count set apart before padding": (beside("..., SIZE = 9, FORCE_DWORD = 99"), note("SIZE")),

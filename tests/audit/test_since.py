@@ -8,7 +8,7 @@ from support.checkout import commit_all
 from support.project import Project
 from support.tools import ROOT
 
-from enumsmith.csource import suffixes
+from enumsmith.csource.files import SUFFIXES
 
 WORDS = ["OAK", "ELM", "YEW", "FIR", "ASH", "BAY", "BOX", "SILVER_BIRCH"]
 NAMES = [f"TREE_{word}" for word in WORDS]
@@ -178,4 +178,4 @@ def test_the_audit_hook_runs_for_every_suffix():
     hooks = {
         one["id"]: one for one in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     }
-    assert all(re.search(hooks["enumsmith-audit"]["files"], f"a{s}") for s in suffixes.ALL)
+    assert all(re.search(hooks["enumsmith-audit"]["files"], f"a{s}") for s in SUFFIXES)

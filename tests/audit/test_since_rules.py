@@ -70,6 +70,11 @@ def rows(name, spelling=None):
 
 GROWTH = {
     "new member": gains(LIME, warning("plant tree TREE_LIME", "t.c:2")),
+    "place below the enum, in its file": (
+        {"tree.h": tree() + listing()},
+        {"tree.h": tree(LIME) + listing()},
+        LEFT,
+    ),
     "two new members": gains("TREE_LIME, TREE_PALM", warning("TREE_LIME TREE_PALM")),
     "five members": header(tree("", FIVE), tree(LIME, FIVE), LEFT, names=FIVE),
     "four members": header(tree("", FOUR), tree(LIME, FOUR), names=FOUR),

@@ -1,7 +1,7 @@
 """The items with their default signatures."""
 
 import pytest
-from support.tools import WARNINGS, need, need_header, run
+from support.tools import WARNINGS, need, need_header, need_libcxx, run
 
 FAMILIES = ["gcc", "clang"]
 ENUMS = """
@@ -116,7 +116,7 @@ def test_formatter_takes_width_and_fill(project, shape, library):
     emit = f"emit: [enum, formatter: {{library: {library}}}]}}"
     project.generate(schema(language, shape + emit, "namespace: n"))
     if library == "std":
-        command = [need("clang++-19", "clang-19 and libc++-19-dev"), "-stdlib=libc++"]
+        command = need_libcxx()
     else:
         need_header("fmt/format.h", "libfmt-dev")
         command = [need("g++"), "-DFMT_HEADER_ONLY"]

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from unittest import mock
 
-from importer.test_import_tables import C_ENUM, C_TABLES, CPP_ENUM, CPP_TABLES
+from adopt.test_labels import C_HEADER, C_TABLES, CPP_HEADER, CPP_TABLES
 from support.project import Project
 
 WORDS = [
@@ -14,18 +14,18 @@ WORDS = [
     *["static_cast<", "sizeof ", "operator<<", "[[deprecated]]", 'R"(', "::", " << ", " == "],
 ]
 SEEDS = [
-    *[C_ENUM + table for table in C_TABLES.values()],
-    *[CPP_ENUM + table for table, _ in CPP_TABLES.values()],
+    *[C_HEADER + table for table in C_TABLES.values()],
+    *[f"{CPP_HEADER} using gfx::Color; {table}" for table in CPP_TABLES.values()],
     "#define L(X) X(A, 1 << 2) X(B, 'b')\n#define M(n, v) n = v,\nenum E : int { L(M) C };",
 ]
 
 
-@mock.patch.dict(os.environ, CC="none", CXX="none")  # The reader is under test, not a compiler.
+@mock.patch.dict(os.environ, CC="none")  # The reader is under test, not a compiler.
 def target(data):
     name = "f.cpp" if len(data) % 2 else "f.h"
     project = Project(Path.cwd())
     source = project.write(name, data)
-    options = [[], ["--own"], ["--list"]][len(data) % 3]
+    options = [[], ["--tables-only"], ["--list"]][len(data) % 3]
     audited = project.run("audit", name)
     imported = project.run("import", name, *options)
     source.unlink()

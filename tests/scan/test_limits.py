@@ -2,8 +2,7 @@
 
 import pytest
 
-from enumsmith.csource import macros
-from enumsmith.csource.scan import headers, reader
+from enumsmith.csource import header_reader, includes, macros
 from enumsmith.schema import rules
 
 ENUM = "enum E { A };\n"
@@ -28,8 +27,8 @@ def after_elifs(count):
 @pytest.fixture
 def small_limits(monkeypatch):
     """To reach the true ones takes seconds."""
-    monkeypatch.setattr(headers, "MOST_TOKENS", 1000)
-    monkeypatch.setattr(reader, "MOST_TOKENS", 1000)
+    monkeypatch.setattr(includes, "MOST_TOKENS", 1000)
+    monkeypatch.setattr(header_reader, "MOST_TOKENS", 1000)
     monkeypatch.setattr(rules, "MOST_MEMBERS", 100)
     monkeypatch.setattr(macros, "_STEPS", 1000)
 

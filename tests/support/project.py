@@ -7,7 +7,7 @@ import textwrap
 from typing import NamedTuple
 
 from enumsmith.cli import main
-from support.tools import WARNINGS, compiler, need, run, will_compile
+from support.tools import WARNINGS, compiler, need, run
 
 
 class Result(NamedTuple):
@@ -42,8 +42,6 @@ class Project:
 
     def run(self, *arguments):
         """Run enumsmith in this process, which is much quicker than starting it."""
-        if "--verify" in arguments:
-            will_compile()
         out, err, before = io.StringIO(), io.StringIO(), os.getcwd()
         os.chdir(self.root)
         try:

@@ -5,10 +5,10 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
+from enumsmith.csource.enums import merge_definitions
 from enumsmith.csource.files import open_source
-from enumsmith.csource.scan.headers import Header, IncludeGraph
-from enumsmith.csource.scan.merging import merge
-from enumsmith.csource.scan.reader import HeaderReader
+from enumsmith.csource.header_reader import HeaderReader
+from enumsmith.csource.includes import Header, IncludeGraph
 from enumsmith.diagnostics import Error
 from support.debug_info import compiled_enums
 
@@ -40,11 +40,12 @@ def scan(paths, cpp=True, include_dirs=()):
             if is_reachable and (enum.members or enum.why_incomplete):
                 definitions[enum.path].append(enum)
     for path, own in definitions.items():
-        if reasons := [enum.why_incomplete.text for enum in own if enum.why_incomplete]:
-            result.refused[path] = reasons[0]
+        doubts = (enum.why_incomplete or enum.why_unsafe_outside for enum in own)
+        if doubt := next(filter(None, doubts), None):
+            result.refused[path] = doubt.text
             continue
         try:
-            result.taken[path] = merge(own)
+            result.taken[path] = merge_definitions(own)
         except Error as cause:
             result.refused[path] = str(cause)
     return result

@@ -44,6 +44,14 @@ def need_header(header, package):
         missing(package)
 
 
+def need_libcxx():
+    """The command of a compiler whose library has std::format."""
+    command = (need("clang++-19", "clang-19"), "-stdlib=libc++")
+    if not _compiles((*command, "-std=c++20"), "c++", "#include <format>\nint main() {}\n"):
+        missing("libc++-19-dev and libc++abi-19-dev")
+    return command
+
+
 def need_sanitizers(cc):
     if not _compiles((cc, *SANITIZERS), "c", "int main(void) { return 0; }\n"):
         missing("libclang-rt-dev" if "clang" in cc else "libasan")

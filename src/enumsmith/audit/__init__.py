@@ -1,1 +1,1 @@
-"""Reports hand-written tables that no longer match their enums."""
+"""Reports hand-written tables, and other lists, that no longer match their enums."""

@@ -1,102 +1,100 @@
-"""The command `import`."""
+"""The command `import`: writes a schema from the enums and tables that a project has."""
 
 import gc
 import os
-import re
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 
+from enumsmith.adopt import selection
+from enumsmith.adopt.import_schema import Part, SchemaDraft
+from enumsmith.adopt.overwrite_guard import check_overwrite
+from enumsmith.adopt.selection import Request
 from enumsmith.cli import console
-from enumsmith.csource import suffixes
-from enumsmith.diagnostics import error, quote, whole_file
-from enumsmith.importer.edits import changes, journal, overwriting
-from enumsmith.importer.migration import migrate
-from enumsmith.importer.project import Project
-from enumsmith.importer.reading import open_inputs
-from enumsmith.importer.selection import Request
-from enumsmith.tables.compiler import Compiler
-from enumsmith.workspace import paths
+from enumsmith.csource.files import as_skipped, exclusion_test, open_all
+from enumsmith.diagnostics import Diagnostic, Source, by_place, counted, error, quote, whole_file
+from enumsmith.tables.preprocessor import Preprocessor
+from enumsmith.tables.source_tree import SourceTree
+from enumsmith.tables.table import Table
+from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.files import write_files
 
 
 def run_import(args: Namespace) -> int:
-    in_place = args.apply or args.diff
-    if in_place and not args.output:
-        option = "--apply" if args.apply else "--diff"
-        raise error(None, f"{option} needs -o, the name of the schema to write")
-    _check_suffix(args.fragment_suffix)
-    if args.output and (rest := journal.unfinished(args.output)) is not None:
-        return _finish(rest, args)
     exists = args.output and os.path.lexists(args.output)
     if exists and not args.force:
-        overwriting.check(args.output, None, args.paths)
+        check_overwrite(args.output, None, args.paths)
         raise error(whole_file(args.output), "the file exists", "add --force to overwrite it")
     if args.output and os.path.realpath(args.output) in map(os.path.realpath, args.paths):
         raise error(whole_file(args.output), "the schema would replace a file that it comes from")
-    request = Request(
-        args.output,
-        args.enums,
-        args.tables,
-        args.own,
-        args.tables_only,
-        in_place,
-        args.verify,
-        args.list,
-        args.fragment_suffix,
-    )
+    remarks: list[Diagnostic] = []
     gc.disable()  # The collector would walk all that was read so far, again and again.
     try:
-        project = Project(Compiler(args.include_dirs, args.defines, args.build))
-        inputs = open_inputs(args.paths, args.exclude, project)
         with console.progress() as progress:
-            result = migrate(inputs, request, console.problem, progress)
+            draft = _draft(args, remarks, progress)
+            progress("drafting the schema")
+            text = draft.fill(may_scan=not args.list)
+        remarks += draft.remarks
     finally:
         gc.enable()
-    if draft := result.draft:
-        if exists or in_place:
-            overwriting.check(args.output, draft.text, args.paths)
-        if in_place:
-            changes.check_unchanged(draft)
-            _apply(result.contents, args)
-        elif args.output:
-            write_files({Path(args.output): draft.text.encode()})
-        else:
-            console.result(draft.text.removesuffix("\n"))
-    for line in result.summary:
-        console.status(line)
-    if draft and args.apply and not paths.is_schema_in(paths.located(args.output), "schema"):
-        check = paths.command_line(["enumsmith", "check", args.output])
-        console.status(f"the schema is not in schema/, so name it to every command: {check}")
-    if draft and not in_place:
-        console.status("Next:")
-        for number, step in enumerate(result.steps, 1):
-            console.status(f"  {number}. {step}")
+        for remark in sorted(dict.fromkeys(remarks), key=by_place):
+            console.problem(remark)
+    if text is None:
+        console.status("imported nothing, and wrote no file")
+        return 0
+    if exists:
+        check_overwrite(args.output, text, args.paths)
+    if args.output:
+        write_files({Path(args.output): text.encode()})
+    else:
+        console.result(text.removesuffix("\n"))
+    _show_summary(draft.parts, args.output)
     return 0
 
 
-def _check_suffix(suffix: str) -> None:
-    hint = "give one such as .inc, .inl or .tcc"
-    if not re.fullmatch(r"[\w.+-]*\.[\w+-]+", suffix, re.ASCII):
-        raise error(None, f"--fragment-suffix: {quote(suffix)} is no suffix of a file name", hint)
-    if not suffixes.is_header(suffix) or suffix.lower().endswith(paths.SCHEMA_SUFFIXES):
-        message = f"--fragment-suffix: a {quote(suffix)} file would pass for a source or a schema"
-        raise error(None, message, hint)
+def _draft(
+    args: Namespace, remarks: list[Diagnostic], progress: Callable[[str], None]
+) -> SchemaDraft:
+    sources, project_files = open_all(args.paths, remarks), git.project_files()
+    is_excluded = exclusion_test(args.exclude)
+    wanted = [one for one in sources if not is_excluded(one.name) and _is_own(one, args.paths)]
+
+    def read(include_dirs: list[str]) -> tuple[SourceTree, Request, list[Table]]:
+        tree = SourceTree(sources, project_files or (), Preprocessor(include_dirs, args.defines))
+        readable = [source for source in wanted if source in tree.files]
+        named = [source for source in readable if source.name in args.paths]
+        request = Request(readable, named, args.enums, args.tables, args.tables_only)
+        return tree, request, selection.tables_of_text(tree, request, remarks, progress)
+
+    tree, request, tables = read(args.include_dirs)
+    # To follow the system's headers is slow, so it is done only for a named file that needs one.
+    if any(table.enum is None and table.file.source in request.named for table in tables):
+        tree, request, tables = read([*args.include_dirs, *tree.preprocessor.system_dirs()])
+    try:
+        choices = selection.choose(tree, tables, request, remarks)
+    finally:
+        remarks += [one for failure in tree.too_large for one in as_skipped(failure, "warning")]
+    return SchemaDraft(tree, choices, args.output, project_files, request.named)
 
 
-def _finish(rest: dict[Path, bytes], args: Namespace) -> int:
-    if not (args.apply or args.diff):
-        message = "an import into this schema was stopped before its end"
-        raise error(whole_file(args.output), message, "add --apply to finish it")
-    _apply(rest, args)
-    console.status("that is the rest of an import that was stopped; no source was read again")
-    return 0
+def _is_own(source: Source, named: list[str]) -> bool:
+    """Not if enumsmith generated it, or if a folder gave it from a submodule."""
+    if banner.starts(source.text):
+        return False
+    top = git.top_of(paths.located(source.name).parent)
+    return any(git.top_of(Path(os.path.realpath(name))) in (top, None) for name in named)
 
 
-def _apply(contents: dict[Path, bytes], args: Namespace) -> None:
-    if args.diff:
-        console.data(changes.patch(contents))
-        return
-    verbs = {path: "changed" if path.exists() else "wrote" for path in contents}
-    journal.write(contents, args.output)
-    for path, verb in verbs.items():
-        console.result(f"{verb} {paths.shown(path)}")
+def _show_summary(parts: list[Part], schema: str | None) -> None:
+    tables = [(part.entry.table, part.enum) for part in parts if part.entry.table]
+    for table, enum in tables:
+        console.status(f"{table.at}: {quote(table.name)} gave the labels of {quote(enum.title)}")
+    members = sum(len(part.enum.members) for part in parts)
+    console.status(
+        f"imported {counted(len(parts), 'enum')} with {counted(members, 'enumerator')}, "
+        f"and the labels of {counted(len(tables), 'table')}"
+    )
+    if schema:
+        console.status(f"next, run: {paths.command_line(['enumsmith', 'generate', schema])}")
+    else:
+        console.status("its paths start from the current folder, so save it there, or give -o")

@@ -114,32 +114,21 @@ def _add_adopting(commands: Any) -> None:
     import_ = _command(
         commands,
         "import",
-        "write a schema from existing enums and hand-written tables",
-        "enumsmith import . --exclude 'vendor/*' -o schema/enums.yaml --apply",
-        "enumsmith import color.c -o schema/color.yaml --verify --diff",
+        "write a schema for existing enums, with the labels of their hand-written tables",
+        "enumsmith import . --exclude vendor --tables-only -o schema/enums.yaml",
+        "enumsmith import color.c --table color_name -o schema/color.yaml",
         "enumsmith import /usr/include/vulkan/vulkan_core.h --enum VkResult",
     )
     import_.add_argument("paths", nargs="+", metavar="PATH", help="a C or C++ file, or a folder")
     import_.add_argument("-o", "--output", metavar="SCHEMA", help="default: standard output")
-    _add_list(import_, "--enum", "enums", "NAME", "import only this enum")
-    _add_list(import_, "--table", "tables", "NAME", "import only this function or array")
-    _add_flag(import_, "--own", "let the schema define the enums")
-    _add_flag(import_, "--list", "list each enum's members in the schema, and scan no header")
-    import_.add_argument(
-        "-p", dest="build", metavar="FOLDER", help="use the flags in FOLDER/compile_commands.json"
-    )
-    import_.add_argument(
-        "--fragment-suffix",
-        default=".inc",
-        metavar="SUFFIX",
-        help="of the generated files that a source includes in place of its tables (default: .inc)",
-    )
     _add_flag(import_, "--force", "overwrite SCHEMA if it exists")
+    _add_list(import_, "--enum", "enums", "NAME", "import only this enum")
+    _add_list(
+        import_, "--table", "tables", "NAME", "take the labels, and only the enum, of this table"
+    )
     _add_flag(import_, "--tables-only", "leave out enums that have no table")
-    _add_flag(import_, "--verify", "compile and run each old and new function")
-    writing = import_.add_mutually_exclusive_group()
-    _add_flag(writing, "--apply", "also generate, and edit the sources")
-    _add_flag(writing, "--diff", "print what --apply would do, as a patch")
+    _add_flag(import_, "--list", "list each enum's members in the schema, and scan no header")
+
     audit = _command(
         commands,
         "audit",
@@ -160,7 +149,13 @@ def _add_adopting(commands: Any) -> None:
     )
     _add_flag(audit, "--verbose", "list the skipped tables, and why")
     for command in (import_, audit):
-        _add_list(command, "--exclude", "exclude", "GLOB", "skip the tables in paths that match")
+        _add_list(
+            command,
+            "--exclude",
+            "exclude",
+            "GLOB",
+            "skip this file, folder or glob; its enums still count",
+        )
         _add_list(command, "-I", "include_dirs", "DIR", "an include folder, as for a compiler")
         _add_list(command, "-D", "defines", "NAME[=VALUE]", "a macro, as for a compiler")
 

@@ -4,64 +4,73 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from enumsmith.audit.since import gate
-from enumsmith.audit.since.change import CodeChange
-from enumsmith.audit.tree import audit_tree
+from enumsmith.audit.change import CodeChange
+from enumsmith.audit.findings import Finding
 from enumsmith.cli import console
-from enumsmith.diagnostics import Diagnostic, by_place, counted, error, note, whole_file
-from enumsmith.tables import folders
-from enumsmith.tables.compiler import Compiler
+from enumsmith.csource.files import exclusion_test, open_all
+from enumsmith.diagnostics import Diagnostic, counted, error, note, whole_file
+from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.workspace import git, paths
 
 
 def run_audit(args: Namespace) -> int:
-    if args.since is not None:
-        return _run_since(args)
+    findings = _audit_paths(args) if args.since is None else _audit_since(args)
+    return 0 if all(finding.is_minor for finding in findings) else 1
+
+
+def _audit_paths(args: Namespace) -> list[Finding]:
+    # Imported late, since with --since most changes need no reader.
+    from enumsmith.audit.tree import audit_tree
+    from enumsmith.tables.source_tree import SourceTree
+
     if not args.paths:
-        raise error(
-            None, "audit needs a PATH, or --since", "to read this folder: enumsmith audit ."
-        )
-    compiler = Compiler(args.include_dirs, args.defines)
+        hint = "to read this folder: enumsmith audit ."
+        raise error(None, "audit needs a PATH, or --since", hint)
+    unread: list[Diagnostic] = []
+    sources, is_excluded = open_all(args.paths, unread), exclusion_test(args.exclude)
     with console.progress() as progress:
-        outcome = audit_tree(args.paths, args.exclude, compiler, progress)
-    for diagnostic in outcome.unread:
+        tree = SourceTree(
+            sources, git.project_files() or (), Preprocessor(args.include_dirs, args.defines)
+        )
+        outcome = audit_tree(tree, (one for one in sources if not is_excluded(one.name)), progress)
+    for diagnostic in [*unread, *outcome.unread]:
         console.problem(diagnostic)
-    for diagnostic in outcome.findings:
-        console.finding(diagnostic)
+    for finding in outcome.findings:
+        console.finding(finding.diagnostic)
     if args.verbose:
         for at, text in outcome.skipped:
             console.finding(note(at, text))
-    found = sum(diagnostic.severity == "warning" for diagnostic in outcome.findings)
     why = " (--verbose says why)" if outcome.skipped and not args.verbose else ""
     why += f", and {outcome.ignored:,} ignored," if outcome.ignored else ""
     console.result(
         f"{counted(outcome.checked, 'table')} checked and {len(outcome.skipped):,} skipped{why} "
-        f"in {counted(outcome.files, 'file')}: "
-        f"{counted(found, 'finding')}, {counted(len(outcome.findings) - found, 'note')}"
+        f"in {counted(len(sources), 'file')}: {_totals(outcome.findings)}"
     )
-    return 1 if found else 0
+    return outcome.findings
 
 
-def _run_since(args: Namespace) -> int:
+def _audit_since(args: Namespace) -> list[Finding]:
     names = args.paths or ["."]
     top = _repository(names)
     base = git.merge_base(top, args.since)
     if base is None:
         console.result("there is no commit yet to compare with: 0 findings")
-        return 0
+        return []
     change = CodeChange(top, base)
-    grown, findings = _findings(args, change)
-    scopes = [os.path.realpath(name) for name in names]
-    shown = [one for one in findings if _is_wanted(by_place(one)[0], scopes, args.exclude)]
-    for finding in sorted(shown, key=by_place):
-        console.finding(finding)
-    count = sum(finding.severity == "warning" for finding in shown)
+    grown, findings = _findings_of(change, args)
+    scopes, is_excluded = [os.path.realpath(name) for name in names], exclusion_test(args.exclude)
+
+    def is_wanted(name: str) -> bool:
+        return any(map(paths.located(name).is_relative_to, scopes)) and not is_excluded(name)
+
+    shown = [finding for finding in findings if is_wanted(finding.at.source.name)]
+    for finding in shown:
+        console.finding(finding.diagnostic)
     console.result(
         f"{counted(len(change.blobs), 'file')} changed since {base[:10]}, and "
-        f"{counted(grown, 'enum')} grew: "
-        f"{counted(count, 'finding')}, {counted(len(shown) - count, 'note')}"
+        f"{counted(grown, 'enum')} grew: {_totals(shown)}"
     )
-    return 1 if count else 0
+    return shown
 
 
 def _repository(names: list[str]) -> Path:
@@ -74,22 +83,18 @@ def _repository(names: list[str]) -> Path:
     return top
 
 
-def _findings(args: Namespace, change: CodeChange) -> tuple[int, list[Diagnostic]]:
+def _findings_of(change: CodeChange, args: Namespace) -> tuple[int, list[Finding]]:
     """With the number of enums that grew."""
-    enum_files = gate.enum_files(change)
-    if not (enum_files or gate.touches_a_table(change)):
+    enum_files = change.enum_files()
+    if not (enum_files or change.touches_a_table()):
         return 0, []
-    # Imported late, since most changes need no reader.
-    from enumsmith.audit.since import growth, left_behind, new_findings
-    from enumsmith.tables.compiler import Compiler
+    from enumsmith.audit.since import audit_change
 
-    grown = list(growth.find(change, enum_files))
     with console.progress() as progress:
-        drifts = new_findings.of(change, Compiler(args.include_dirs, args.defines), progress)
-    behind = [one for enum in grown for one in left_behind.findings(change, enum, drifts)]
-    return len(grown), [*dict.fromkeys([*drifts, *behind])]
+        preprocessor = Preprocessor(args.include_dirs, args.defines)
+        return audit_change(change, enum_files, preprocessor, progress)
 
 
-def _is_wanted(name: str, scopes: list[str], excluded: list[str]) -> bool:
-    is_in_scope = any(map(paths.located(name).is_relative_to, scopes))
-    return is_in_scope and not folders.is_excluded(name, excluded)
+def _totals(findings: list[Finding]) -> str:
+    notes = sum(finding.is_minor for finding in findings)
+    return f"{counted(len(findings) - notes, 'finding')}, {counted(notes, 'note')}"

@@ -4,13 +4,13 @@ import contextlib
 import os
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from enumsmith import targets
-from enumsmith.cli import comparison, console, hand_edits, uncommitted
+from enumsmith.cli import comparison, console, hand_edits
 from enumsmith.cli.comparison import DiskComparison
-from enumsmith.diagnostics import Diagnostic, Error, Report, error, note, whole_file
+from enumsmith.diagnostics import Diagnostic, Error, Report, error, note, warning, whole_file
 from enumsmith.workspace import git, paths
 from enumsmith.workspace.outputs import Built, Change
 from enumsmith.workspace.views import StagedView
@@ -40,7 +40,7 @@ def _run_in(args: Namespace, view: StagedView) -> int:
     at_risk = hand_edits.find(view.commit.top, ours, pruned, staged.outputs, view.commit.scratch)
     stale = {change.built.destination.path for change in staged.changes}
     findings = [hand_edits.left_alone(b, path in stale) for path, b in at_risk.edited.items()]
-    findings += uncommitted.findings(staged.outputs, view)
+    findings += _uncommitted(staged.outputs, view)
     if args.check and _outcome(on_disk) == _outcome(staged):
         return max(comparison.show(args, _without_ignored(staged, view)), _show(findings))
     written = []
@@ -70,10 +70,10 @@ def _compare_staged(args: Namespace, view: StagedView) -> DiskComparison:
         with contextlib.suppress(Error):
             if view.commit.has_differed:
                 outputs = comparison.compare(args, may_replace=True, warns=False).outputs
-        causes = {p: built for built in outputs for p in uncommitted.untracked_headers(built, view)}
-        notes = [uncommitted.untracked_header(path, built) for path, built in causes.items()]
-        for path in uncommitted.unstaged_inputs(outputs, view):
-            notes.append(uncommitted.lacking(path, "has changes that are not staged"))
+        causes = {p: built for built in outputs for p in _untracked_headers(built, view)}
+        notes = [_untracked_header(path, built) for path, built in causes.items()]
+        for path in _unstaged_inputs(outputs, view):
+            notes.append(_commit_lacks(path, "has changes that are not staged"))
         notes = [note._replace(severity="note") for note in notes]
         raise Error(*failure.diagnostics, *notes, omitted=failure.omitted) from None
 
@@ -100,7 +100,7 @@ def _outcome(found: DiskComparison) -> object:
 
 def _without_ignored(found: DiskComparison, view: StagedView) -> DiskComparison:
     """An ignored output is no part of the commit."""
-    ignored = uncommitted.ignored_among((c.built.destination.path for c in found.changes), view)
+    ignored = _ignored_among((c.built.destination.path for c in found.changes), view)
     return found._replace(
         outputs=[built for built in found.outputs if built.destination.path not in ignored],
         changes=[c for c in found.changes if c.built.destination.path not in ignored],
@@ -132,7 +132,7 @@ def _judge_staged(
     for change in staged.changes:
         path = change.built.destination.path
         if path in view.tracked and rewritten.get(path) == change.built.content:
-            yield uncommitted.lacking(path, "was stale, and is now rewritten")
+            yield _commit_lacks(path, "was stale, and is now rewritten")
         elif path in view.tracked:
             yield from _stale_as_staged(args, view, change, from_disk.get(path, change.built))
     for orphan in staged.orphans:
@@ -141,12 +141,12 @@ def _judge_staged(
             if path.exists() and path not in from_disk:
                 yield comparison.orphaned(args, orphan)
         elif path in pruned:
-            yield uncommitted.lacking(path, "was an orphan, and is now deleted")
+            yield _commit_lacks(path, "was an orphan, and is now deleted")
         elif not path.exists():
-            yield uncommitted.lacking(path, "is an orphan, and is deleted only on the disk")
-        elif path in from_disk and (inputs := uncommitted.unstaged_inputs([from_disk[path]], view)):
+            yield _commit_lacks(path, "is an orphan, and is deleted only on the disk")
+        elif path in from_disk and (inputs := _unstaged_inputs([from_disk[path]], view)):
             message = "orphaned as staged: only a change that is not staged declares it"
-            hint = f"run: {uncommitted.adding(*inputs)}"
+            hint = f"run: {_add_command(*inputs)}"
             yield Diagnostic(whole_file(paths.shown(path)), message, hint)
         else:
             yield comparison.orphaned(args, orphan)
@@ -157,15 +157,15 @@ def _stale_as_staged(
 ) -> Iterator[Diagnostic]:
     place = change.built.destination
     message = f"stale as staged: it differs from what the staged {comparison.giving(change.built)}"
-    untracked = uncommitted.untracked_headers(from_disk, view)
-    unstaged = uncommitted.unstaged_inputs([change.built, from_disk], view)
+    untracked = _untracked_headers(from_disk, view)
+    unstaged = _unstaged_inputs([change.built, from_disk], view)
     own = [path for path in untracked if not view.commit.submodule_of(path)]
-    hint = uncommitted.adding(place.path, *unstaged, *own)
+    hint = _add_command(place.path, *unstaged, *own)
     if args.check:
         hint = f"{comparison.generate_command(args)}, and then: {hint}"
     yield Diagnostic(whole_file(place.name), message, f"run: {hint}")
     yield from comparison.new_in_headers(change)
-    yield from (uncommitted.untracked_header(path, from_disk) for path in own)
+    yield from (_untracked_header(path, from_disk) for path in own)
     for path in unstaged:
         if view.tracked[path].is_submodule:
             message = (
@@ -201,11 +201,11 @@ def _misled(view: StagedView, outputs: list[Built]) -> set[Path]:
     found = {
         built.destination.path
         for built in outputs
-        if uncommitted.untracked_headers(built, view)
-        or any(view.tracked[p].is_submodule for p in uncommitted.unstaged_inputs([built], view))
+        if _untracked_headers(built, view)
+        or any(view.tracked[p].is_submodule for p in _unstaged_inputs([built], view))
         or any(path in view.unwatched and os.path.lexists(path) for path in built.inputs)
     }
-    return found - uncommitted.ignored_among(found, view)
+    return found - _ignored_among(found, view)
 
 
 def _refuse_guess(view: StagedView, staged: DiskComparison) -> None:
@@ -217,3 +217,88 @@ def _refuse_guess(view: StagedView, staged: DiskComparison) -> None:
         message = f"cannot tell whether this is fresh: the scanned {names[0]} is not checked out"
         command = paths.command_line(["git", "submodule", "update", "--init", *names])
         raise error(whole_file(committed[0].name), message, f"run: {command}")
+
+
+_EXCLUDE = "name it in 'exclude' of the schema's 'scan'"
+
+
+def _uncommitted(outputs: Sequence[Built], view: StagedView) -> list[Diagnostic]:
+    """The outputs that are not ignored, and the inputs of those that the commit holds."""
+    committed = [built for built in outputs if built.destination.path in view.tracked]
+    files = [built.destination.path for built in outputs]
+    files += [built.destination.schema for built in committed]
+    shaping = _with_link_targets(path for built in committed for path in built.shaped_by)
+    headers = {view.commit.real_path(h): built for built in committed for h in built.headers}
+    absent = [path for path in dict.fromkeys([*files, *shaping]) if path not in view.tracked]
+    top = view.commit.top
+    own = _untracked_in_repository(absent, view)
+    ignored = git.ignored(top, own)
+    found = [_commit_lacks(path, "is not tracked") for path in own if path not in ignored]
+    for path in absent:
+        if path in shaping and path in ignored:
+            found.append(_commit_lacks(path, "shapes an output, but is ignored", "--force"))
+        elif path in shaping and not path.is_relative_to(top):
+            message = "this file shapes an output, but lies outside the repository"
+            hint = "give the repository one of its own, or other checkouts will be stale"
+            found.append(warning(whole_file(paths.shown(path)), message, hint))
+    return [*found, *_of_headers(headers, view)]
+
+
+def _of_headers(headers: dict[Path, Built], view: StagedView) -> Iterator[Diagnostic]:
+    top = view.commit.top
+    absent = [path for path in headers if path not in view.tracked and path.is_relative_to(top)]
+    own = [path for path in absent if not view.commit.submodule_of(path)]
+    ignored = git.ignored(top, own)  # The view has hidden the rest.
+    for path, built in headers.items():
+        at, output = whole_file(paths.shown(path)), built.destination.name
+        if not path.is_relative_to(top):
+            message = f"{output} rests on this file, which lies outside the repository"
+            yield warning(at, message, f"{_EXCLUDE}, or other checkouts may be stale")
+        elif path in ignored:
+            message = f"the commit lacks this file: it is ignored, but {output} rests on it"
+            yield Diagnostic(at, message, f"{_EXCLUDE}, or run: {_add_command('--force', path)}")
+
+
+def _ignored_among(files: Iterable[Path], view: StagedView) -> set[Path]:
+    return git.ignored(view.commit.top, _untracked_in_repository(files, view))
+
+
+def _untracked_in_repository(files: Iterable[Path], view: StagedView) -> list[Path]:
+    top = view.commit.top
+    return [path for path in files if path not in view.tracked and git.top_of(path.parent) == top]
+
+
+def _unstaged_inputs(outputs: Iterable[Built], view: StagedView) -> list[Path]:
+    """As `git add` names them, so a submodule stands for its files."""
+    inputs = _with_link_targets({path: None for built in outputs for path in built.inputs})
+    staged_as = (one for path in inputs for one in (path, *path.parents) if one in view.modified)
+    return [*dict.fromkeys(staged_as)]
+
+
+def _untracked_headers(built: Built, view: StagedView) -> list[Path]:
+    """Of an output as the disk gives it."""
+    return [path for path in _with_link_targets(built.headers) if view.commit.hides(path)]
+
+
+def _untracked_header(path: Path, built: Built) -> Diagnostic:
+    reason = f"it is not tracked, but {built.destination.name} rests on it"
+    hint = f"run: {_add_command(path)}, or {_EXCLUDE}"
+    return Diagnostic(whole_file(paths.shown(path)), f"the commit lacks this file: {reason}", hint)
+
+
+def _with_link_targets(files: Iterable[Path]) -> list[Path]:
+    """A link may lead to a file of any name, which the commit needs too."""
+    named = list(files)
+    return [*dict.fromkeys([*named, *(Path(os.path.realpath(file)) for file in named)])]
+
+
+def _commit_lacks(path: Path, reason: str, *options: str) -> Diagnostic:
+    message = f"the commit lacks this file: it {reason}"
+    return Diagnostic(
+        whole_file(paths.shown(path)), message, f"run: {_add_command(*options, path)}"
+    )
+
+
+def _add_command(*arguments: str | Path) -> str:
+    words = [paths.shown(word) if isinstance(word, Path) else word for word in arguments]
+    return paths.command_line(["git", "add", *words])

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from enumsmith.csource import constants, enums
+from enumsmith.csource import constants
 from enumsmith.csource.constants import NotConstant
 from enumsmith.csource.directives import INCLUDE
-from enumsmith.csource.heads import parameter_list, without_templates
+from enumsmith.csource.enums import EnumTokens, read_enum, typedef_name
 from enumsmith.csource.source_file import Note, Scope, SourceFile
 from enumsmith.csource.syntax import (
     QualifiedName,
@@ -15,9 +15,11 @@ from enumsmith.csource.syntax import (
     find,
     last_name,
     outer,
+    parameter_list,
     path,
     split,
     without_attributes,
+    without_templates,
 )
 from enumsmith.csource.tokens import IfBranches, Token, Tokens, all_under, is_within, text_at, texts
 from enumsmith.diagnostics import quote
@@ -153,7 +155,7 @@ class DeclarationReader:
             if "namespace" in words:
                 return self._open(index, self._namespace(head), is_class=False)
             if words[-2:-1] == ["extern"] and head[-1].is_string:
-                return self._open(index, self.scope._replace(extern_c=True), is_class=False)
+                return self._open(index, self.scope, is_class=False)
             is_type = (bracket is None and "=" not in words) or "using" in words
             if is_type and "enum" in words:
                 return self._enum(index)
@@ -166,11 +168,9 @@ class DeclarationReader:
 
     def _definition(self, head: Tokens, parameters: int | None, brace: int, end: int) -> None:
         """A function or a variable, whose braces are passed over."""
-        if not parameters:
-            self._name_variables(head)
-            if {"const", "constexpr"} & set(texts(head)):
-                *declared, name = head[:-1] if head[-1].text == "=" else head
-                self._name_constant(name, declared, self.tokens[brace + 1 : end])
+        if not parameters and {"const", "constexpr"} & set(texts(head)):
+            *declared, name = head[:-1] if head[-1].text == "=" else head
+            self._name_constant(name, declared, self.tokens[brace + 1 : end])
 
     def _has_room(self, index: int, size: int) -> bool:
         if size > self.room:
@@ -183,7 +183,6 @@ class DeclarationReader:
 
     def _open(self, index: int, scope: Scope, *, is_class: bool) -> int:
         self.blocks.append(OpenScope(self.scope, self.start, is_class, index))
-        self.file.declared.paths.update(scope.path[: end + 1] for end in range(len(scope.path)))
         self.scope, self.start = scope, index + 1
         return index
 
@@ -193,8 +192,6 @@ class DeclarationReader:
         named = [i for i in named if head[i - 1].text in ("namespace", "::")]
         parts = tuple(head[i].text for i in named if head[i].text != "inline")
         if text_at(head, keyword - 1) == "inline" or not parts:
-            if parts and self.scope.path:
-                self.file.declared.aliases[self.scope.path + parts] = self.scope.path
             return self.scope._replace(unnamed=True)
         unnamed = self.scope.unnamed or len(parts) < len(named)
         return self.scope._replace(namespace=self.scope.namespace + parts, unnamed=unnamed)
@@ -223,7 +220,7 @@ class DeclarationReader:
             return [head[keyword - 2]]
         if "typedef" not in texts(head):
             return []
-        alias = enums.typedef_name(self._tail(self._closing(brace)))
+        alias = typedef_name(self._tail(self._closing(brace)))
         return [alias] if alias else []
 
     def _tail(self, brace: int) -> Tokens:
@@ -237,7 +234,7 @@ class DeclarationReader:
         if visible:
             self.names.open_scopes.add(scope)
         if name := path([token for token in visible if token.text not in _BEFORE_SCOPE_NAME]):
-            known = self.file.declared.visible_scopes.setdefault(scope, [])
+            known = self.file.visible_scopes.setdefault(scope, [])
             if name not in known:
                 known.append(name)
 
@@ -245,24 +242,19 @@ class DeclarationReader:
         tokens = self.tokens
         end = self._closing(index)
         if end == len(tokens):
-            self.file.skipped.append(self.file.note(tokens[index], "an enum that never closes"))
             return end
         tail = self._tail(end)
         last = end + len(tail)
         if not self._has_room(index, _ENUM_WEIGHT * (last - self.start)):
             self._end(last)
             return last
-        parts = enums.Declaration(
+        parts = EnumTokens(
             tokens[self.start - 1].end if self.start else 0,
             tokens[self.start : index],
             tokens[index : end + 1],
             tail,
         )
-        enum = enums.read(self.file, parts, self._scope_at(index))
-        self.file.enums.append(enum)
-        members = enum.by_name if enum.kind != "class" else ()
-        names = filter(None, [enum.name, enum.tag, *members])
-        self.file.declared.paths.update((*enum.scope.path, name) for name in names)
+        self.file.enums.append(read_enum(self.file, parts, self._scope_at(index)))
         self._end(last)
         return last
 
@@ -280,16 +272,10 @@ class DeclarationReader:
         elif tokens[0].text == "using":
             if tokens[1].text in _BEFORE_SCOPE_NAME:
                 self._add_visible_scope(scope, tokens[1:])
-            elif target := path(tokens[1:]):
-                self.file.declared.aliases[(*scope, target[-1])] = target
+            elif path(tokens[1:]):
                 self._name_constant(tokens[-1], [Token("auto")], tokens[1:])
-        elif tokens[0].text == "namespace" and (target := path(tokens[3:])):
-            self.file.declared.aliases[(*scope, tokens[1].text)] = target
         elif equals and {"const", "constexpr"} & set(texts(tokens[:equals])):
-            self.file.declared.variables.add((*scope, tokens[equals - 1].text))
             self._name_constant(tokens[equals - 1], tokens[: equals - 1], tokens[equals + 1 :])
-        else:
-            self._name_variables(tokens)
 
     def _name_constant(self, name: Token, declared: Tokens, initialiser: Tokens) -> None:
         scope, result = self.scope.path, None
@@ -301,16 +287,7 @@ class DeclarationReader:
                 result = constants.converted(value.number, kind or value.type)
         self.names.declare((*scope, name.text), result, name.branches)
 
-    def _name_variables(self, tokens: Tokens) -> None:
-        """Fields and arrays, which may hide an enumerator or another array."""
-        if self.file.cpp and (self.in_class or find(tokens, "[")) and find(tokens, "(") is None:
-            for declarator in split(tokens, ","):
-                for name in declarator[: find(declarator, "[", "=", ":")][-1:]:
-                    self.file.declared.variables.add((*self.scope.path, name.text))
-
     def _name_type(self, name: Token, tokens: Tokens) -> None:
-        if target := path(tokens):
-            self.file.declared.aliases[(*self.scope.path, name.text)] = target
         kind = (
             self.names.type(tokens, self.scope.path) if all_under(name.branches, tokens) else None
         )

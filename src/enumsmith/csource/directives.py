@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import compress, takewhile
+from itertools import compress, pairwise, takewhile
 from typing import NamedTuple
 
 from enumsmith.csource.tokens import (
@@ -31,9 +31,7 @@ POP_MACRO = r'pop_macro[ \t(]+"'
 _POPPED = re.compile(rf"\s*{POP_MACRO}([\w$]+)")
 _SCOPE_HEAD = re.compile(r"\bnamespace(?: [\w:]+)*|\b(?:class|struct|union)(?: \w+)+(?= [:{]|$)")
 DEEPEST_IF = 200
-
-# Whether any code between two offsets is compiled in this build.
-Seen = Callable[[int, int], bool]
+_DECIDED = {"0": False, "1": True, "false": False}
 
 
 # The text of a header, from its name with the quotes, if it can be found.
@@ -57,7 +55,6 @@ class IncludeLine(NamedTuple):
     header: str  # With its quotes or angle brackets.
     branches: IfBranches
     end: int
-    is_outermost: bool
 
 
 Definitions = Mapping[str, list[MacroDefinition]]
@@ -67,10 +64,7 @@ Definitions = Mapping[str, list[MacroDefinition]]
 class Directives:
     macros: dict[str, list[MacroDefinition]] = field(default_factory=dict)
     includes: list[IncludeLine] = field(default_factory=list)
-    include_guard: str | None = None
-    opening: int = 0  # Where the include guard's lines end.
-    unread: list[int] = field(default_factory=list)  # Pragmas, and #ifs that lost a branch.
-    undecided: list[int] = field(default_factory=list)  # Those #ifs, where the choice was a guess.
+    undecided: list[int] = field(default_factory=list)  # The #ifs that lost a branch by a guess.
     scope_guessed_at: int | None = None  # The first of them whose branches open different scopes.
     too_deep: set[int] = field(default_factory=set)  # The #ifs whose conditions were cut short.
 
@@ -83,7 +77,7 @@ class _Group:
     around: IfBranches
     dead_around: bool
     tests: list[str] = field(default_factory=list)
-    kept: list[tuple[int, int, str]] = field(default_factory=list)  # First token, offset and test.
+    kept: list[tuple[int, str]] = field(default_factory=list)  # Each branch's first token and test.
     decided: bool = False
 
 
@@ -111,41 +105,27 @@ def either(first: str | None, second: str | None) -> str | None:
     return None if first and second == negated(first) else any_of(first, second)
 
 
-def language_tests(cpp: bool | None) -> dict[str, bool]:
-    """The conditions that the language decides. If it is None, each of them fails."""
+def language_tests(cpp: bool) -> dict[str, bool]:
+    """The conditions that the language decides."""
     tests = ("__cplusplus", "defined(__cplusplus)")
-    return dict.fromkeys(tests, bool(cpp)) | dict.fromkeys(map(negated, tests), cpp is False)
+    return dict.fromkeys(tests, cpp) | dict.fromkeys(map(negated, tests), not cpp)
 
 
 def strip(
-    tokens: list[Token],
-    known: Mapping[str, bool],
-    seen: Seen | None = None,
-    fetch: Fetch | None = None,
-    preferred: Mapping[str, bool] | None = None,
+    tokens: list[Token], fetch: Fetch | None = None, preferred: Mapping[str, bool] | None = None
 ) -> tuple[list[Token], Directives]:
-    """`known` are the conditions to decide.
-
-    `seen`, or else `preferred`, picks among branches that cannot all stay.
-    """
-    return _Stripper(tokens, known, seen, fetch, preferred or {}).run()
+    """`preferred` are conditions by which to pick among branches that cannot all stay."""
+    return _Stripper(tokens, fetch, preferred or {}).run()
 
 
 class _Stripper:
     def __init__(
-        self,
-        tokens: list[Token],
-        known: Mapping[str, bool],
-        seen: Seen | None,
-        fetch: Fetch | None,
-        preferred: Mapping[str, bool],
+        self, tokens: list[Token], fetch: Fetch | None, preferred: Mapping[str, bool]
     ) -> None:
         self.fetch = fetch
         self.braces: list[int] = []  # Those that are open, among the kept tokens.
         self.list_macros: set[str] = set()  # Those that the included X-macro list sets itself.
         self.tokens = tokens
-        self.seen = seen
-        self.known = {"0": False, "1": True, "false": False, **known}
         self.preferred = preferred
         self.result = Directives()
         self.code: list[Token] = []
@@ -172,16 +152,14 @@ class _Stripper:
         if keyword in ("if", "ifdef", "ifndef"):
             self.groups.append(_Group(token.start, self.branches, self.dead))
             test = _test(keyword, rest)
-            self._branch(
-                "1" if self._is_include_guard(test, index) else self._decided_by_includer(test),
-                token,
-            )
+            is_guard = self._is_include_guard(test, index)
+            self._branch("1" if is_guard else self._decided_by_includer(test))
         elif keyword in ("elif", "elifdef", "elifndef", "else") and self.groups:
-            self._branch("1" if keyword == "else" else _test(keyword[2:], rest), token)
+            self._branch("1" if keyword == "else" else _test(keyword[2:], rest))
         elif keyword == "endif" and self.groups:
             group = self.groups.pop()
             self.branches, self.dead = group.around, group.dead_around
-            self._keep_one_branch(group, token.start, text_at(self.tokens, index + 1))
+            self._keep_one_branch(group, text_at(self.tokens, index + 1))
         elif self.dead:
             return
         elif found := definition(keyword, rest):
@@ -189,11 +167,6 @@ class _Stripper:
             self.result.macros.setdefault(found[0], []).append(entry)
         elif keyword in ("include", "include_next", "import"):
             self._include(token, _HEADER.match(rest))
-        elif keyword == "pragma" and rest.split() == ["once"]:
-            self.result.include_guard = self.result.include_guard or "pragma"
-            self.result.opening = self.result.opening if token.is_expanded else token.end
-        elif keyword:
-            self.result.unread.append(token.start)
 
     def _include(self, token: Token, header: re.Match[str] | None) -> None:
         if header and self.fetch and not token.is_expanded and self._is_in_declaration():
@@ -202,7 +175,7 @@ class _Stripper:
                 self._splice(rows)
                 return
         if header:
-            line = IncludeLine(header[1], self.branches, token.end, not self.braces)
+            line = IncludeLine(header[1], self.branches, token.end)
             self.result.includes.append(line)
         kind = IncludedToken if token.is_expanded else PlacedToken
         mark = kind(INCLUDE, token.start, token.end, token.spaced, token.is_expanded)
@@ -244,16 +217,15 @@ class _Stripper:
         if not found or found[1] is None or test != f"!defined({found[0]})":
             return False
         has_value = found[1].strip() and spell(lex(found[1])) not in ("", "1")
-        if following[1][0] in ("endif", "else") or (has_value and following[1][0] == "define"):
-            return False  # A default for a setting.
-        if not self.code and len(self.groups) == 1:
-            self.result.include_guard = found[0]
-            self.result.opening = self.tokens[index + 1].end
-        return True
+        after = following[1][0]
+        is_default = after in ("endif", "else") or (
+            has_value and after == "define"
+        )  # Of a setting.
+        return not is_default
 
-    def _branch(self, test: str, token: Token) -> None:
+    def _branch(self, test: str) -> None:
         group = self.groups[-1]
-        truth = self.known.get(test)
+        truth = _DECIDED.get(test)
         self.dead = group.dead_around or group.decided or truth is False
         self.branches = group.around
         if self.dead:
@@ -261,29 +233,24 @@ class _Stripper:
         condition = all_of(*map(negated, group.tests[:DEEPEST_IF]), None if truth else test)
         if condition and len(self.branches) < DEEPEST_IF:
             self.branches += (IfBranch(condition, group.start),)
-            group.kept.append((len(self.code), token.start, test))
+            group.kept.append((len(self.code), test))
         if len(group.tests) > DEEPEST_IF or (condition and len(group.around) == DEEPEST_IF):
             self.result.too_deep.add(self.branches[-1].start)
         group.tests.append(test)
         group.decided = bool(truth)
 
-    def _keep_one_branch(self, group: _Group, end: int, following: str) -> None:
+    def _keep_one_branch(self, group: _Group, following: str) -> None:
         """Branches that each open the same block cannot all stay."""
-        ends = [*group.kept[1:], (len(self.code), end, "")]
-        pairs = list(zip(group.kept, ends, strict=False))
-        runs = [self.code[first[0] : last[0]] for first, last in pairs]
+        starts = [start for start, _ in group.kept]
+        runs = [self.code[start:end] for start, end in pairwise([*starts, len(self.code)])]
         if not any(_is_partial(run, following) for run in runs):
             return
-        if self.seen:
-            holds = [self.seen(first[1], last[1]) for first, last in pairs]
-        else:
-            holds = [self.preferred.get(test, True) for _, _, test in group.kept]
+        holds = [self.preferred.get(test, True) for _, test in group.kept]
         chosen = next(compress(runs, holds), [])
         for token in chosen:
             token.branches = tuple(one for one in token.branches if one.start != group.start)
-        self.code[group.kept[0][0] :] = chosen
-        self.result.unread.append(group.start)
-        if not self.seen and not self.preferred.keys() >= set(group.tests) - {"1"}:
+        self.code[starts[0] :] = chosen
+        if not self.preferred.keys() >= set(group.tests) - {"1"}:
             self._note_guess(group.start, runs if group.decided else [*runs, []])
         surplus = sum(map(_depth, runs)) - _depth(chosen)
         del self.braces[max(0, len(self.braces) - surplus) :]

@@ -1,11 +1,15 @@
-"""One enum's declaration: its name, its members and their comments."""
+"""One enum: its name, members and comments, and its definitions in several #if branches as one."""
 
+import operator
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
-from enumsmith.csource import comments, literals
+from enumsmith.csource import comments
 from enumsmith.csource.comments import Comments
-from enumsmith.csource.directives import INCLUDE
-from enumsmith.csource.numbering import MemberCounter
+from enumsmith.csource.directives import INCLUDE, either
+from enumsmith.csource.numbering import MemberCounter, merged_order
 from enumsmith.csource.source_file import (
     EnumDecl,
     MemberDecl,
@@ -15,7 +19,15 @@ from enumsmith.csource.source_file import (
     Span,
     condition,
 )
-from enumsmith.csource.syntax import closing, find, last_name, outer, split, without_attributes
+from enumsmith.csource.syntax import (
+    closing,
+    find,
+    last_name,
+    outer,
+    split,
+    string_value,
+    without_attributes,
+)
 from enumsmith.csource.tokens import (
     ATTRIBUTE_MACRO,
     Token,
@@ -26,19 +38,20 @@ from enumsmith.csource.tokens import (
     text_at,
     texts,
 )
-from enumsmith.diagnostics import quote
+from enumsmith.diagnostics import error, quote
+from enumsmith.model import all_of
 
 _QUALIFIERS = frozenset({"const", "volatile"})
 
 
-class Declaration(NamedTuple):
+class EnumTokens(NamedTuple):
     before: int  # Where the declaration before it ends.
     head: Tokens
     body: Tokens  # With its braces.
     tail: Tokens  # With its semicolon.
 
 
-def read(file: SourceFile, parts: Declaration, scope: Scope) -> EnumDecl:
+def read_enum(file: SourceFile, parts: EnumTokens, scope: Scope) -> EnumDecl:
     enum, base = _declared(file, parts, scope)
     fixed = file.names.type(base, scope.path) if base else None
     enum.underlying = fixed.name if fixed else spell(base) or None
@@ -52,7 +65,7 @@ def read(file: SourceFile, parts: Declaration, scope: Scope) -> EnumDecl:
     return enum
 
 
-def _declared(file: SourceFile, parts: Declaration, scope: Scope) -> tuple[EnumDecl, Tokens]:
+def _declared(file: SourceFile, parts: EnumTokens, scope: Scope) -> tuple[EnumDecl, Tokens]:
     """The enum with no members yet, and the tokens of its fixed type."""
     head = without_attributes(parts.head)
     keyword = find(head, "enum") or 0
@@ -85,12 +98,6 @@ def _declared(file: SourceFile, parts: Declaration, scope: Scope) -> tuple[EnumD
     enum.deprecated = _is_deprecated([t for t in (*parts.head, *parts.tail) if t is not name])
     gap = file.source.text[parts.before : start.start]
     enum.comments = comments.around(gap if parts.before else "\n" + gap)
-    if parts.body[0].is_expanded:
-        enum.why_immovable = "a macro declares it"
-    elif len(declarators) > 1 or (declarators[0] and kind != "typedef"):
-        enum.why_immovable = "its declaration also declares something else"
-    elif {"packed", "__packed__", "mode"} & set(texts([*parts.head, *parts.tail])):
-        enum.why_immovable = "an attribute sets its size"
     return enum, [] if colon is None else head[colon + 1 :]
 
 
@@ -160,13 +167,8 @@ def _member(enum: EnumDecl, piece: Tokens, declarator: Tokens) -> MemberDecl | N
     branches = name.branches[len(enum.branches) :]
     member = MemberDecl(name.text, file.at(name), condition(branches) if branches else None)
     member.last_line = file.line(piece[-1].end - 1)
-    if not all(map(file.is_stable, branches)):
-        reason = f"the condition of {quote(name.text)} uses a macro that the file then changes"
-        enum.why_incomplete = enum.why_incomplete or Note(member.at, reason)
     if _is_deprecated(declarator[1:]):
-        message = literals.label([token for token in declarator if token.is_string])
-        is_readable = message and message.text and not message.obstacle
-        member.deprecated = message.text if message and is_readable else True
+        member.deprecated = string_value([t for t in declarator if t.is_string]) or True
     return member
 
 
@@ -188,3 +190,65 @@ def _without_annotations(tokens: Tokens) -> list[Token]:
     ]
     skipped = {*known, *(i + 1 for i in known if text_at(tokens, i + 1) == "(")}
     return [tokens[i] for i in outer(tokens) if i not in skipped]
+
+
+class MergedEnum(NamedTuple):
+    enum: EnumDecl
+    condition: str | None
+    definitions: list[EnumDecl]  # The files of all these must be included.
+
+
+def merge_definitions(definitions: Sequence[EnumDecl]) -> MergedEnum:
+    """Raises Error if two that differ may be compiled together."""
+    by_condition: dict[str | None, EnumDecl] = {}
+    for one in definitions:
+        first = by_condition.setdefault(condition(one.branches), one)
+        if first is not one and _content(first) != _content(one):
+            raise _conflict(first, one)
+    kept = list(by_condition.values())
+    first, whole = kept[0], reduce(either, by_condition)
+    others = [one for one in kept[1:] if _content(one) != _content(first)]
+    if not others:
+        return MergedEnum(first, whole, [by_condition[None]] if None in by_condition else kept)
+    if None in by_condition or any(
+        (one.kind == "class") != (first.kind == "class") for one in kept
+    ):
+        raise _conflict(first, others[0])
+    return MergedEnum(_joined(by_condition), whole, kept)
+
+
+def _content(enum: EnumDecl) -> Hashable:
+    members = tuple((m.name, m.condition, m.value, m.same_as) for m in enum.members)
+    return enum.kind, enum.underlying, enum.are_distinct, members
+
+
+def _conflict(first: EnumDecl, other: EnumDecl) -> Exception:
+    message = f"{quote(first.full_name)} has another definition at {first.at}"
+    return error(other.at, message, "leave one file out with 'exclude', or the enum with 'skip'")
+
+
+def _joined(by_condition: dict[str | None, EnumDecl]) -> EnumDecl:
+    definitions = list(by_condition.values())
+    appearances: dict[str, list[tuple[str | None, MemberDecl]]] = {}
+    for own_condition, definition in by_condition.items():
+        for member in definition.members:
+            appearances.setdefault(member.name, []).append((own_condition, member))
+    enum = replace(definitions[0], members=[])
+    enum.are_distinct = all(one.are_distinct for one in definitions)
+    enum.why_no_numbers = next(filter(None, (one.why_no_numbers for one in definitions)), None)
+    if len({one.underlying for one in definitions}) > 1:
+        enum.underlying = "?"  # No type that is known.
+    places = ((m.name, place) for place, one in enumerate(definitions) for m in one.members)
+    for own in (appearances[name] for name in merged_order(places, operator.ne)):
+        member = replace(own[0][1])
+        if len(own) < len(definitions) or len({m.condition for _, m in own}) > 1:
+            member.condition = reduce(either, (all_of(where, m.condition) for where, m in own))
+        if len({m.number for _, m in own}) > 1:
+            member.number = None
+            enum.why_no_numbers = Note(
+                member.at, f"the number of {quote(member.name)} depends on an #if"
+            )
+        if len({m.same_as for _, m in own}) > 1:
+            member.same_as, enum.are_distinct = None, False
+        enum.members.append(member)
+    return enum

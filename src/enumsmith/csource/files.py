@@ -1,19 +1,128 @@
-"""Opens a C or C++ file, within limits that bound time and memory."""
+"""C and C++ files: what their names say, which ones a command's PATHs give, and their limits."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from enumsmith.csource.tokens import Token
-from enumsmith.diagnostics import Error, Source, error, whole_file
+from enumsmith.diagnostics import (
+    Diagnostic,
+    Error,
+    Severity,
+    Source,
+    error,
+    note,
+    quote,
+    whole_file,
+)
+from enumsmith.workspace import git, paths
 from enumsmith.workspace.files import read_source
 
+_CPP_SOURCES = (".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".mm")
+_CPP_HEADERS = (".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".cuh")
+_SOURCES = (".c", ".m", *_CPP_SOURCES)
+SUFFIXES = (*_SOURCES, *_CPP_HEADERS, ".h", ".def", ".inc", ".inl")
 MOST_MEGABYTES = 16
 _MOST_TOKENS = 4_000_000  # More would not fit in a gigabyte.
 
 
+def is_c_or_cpp(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES)
+
+
+def is_header(name: str) -> bool:
+    return not name.lower().endswith(_SOURCES)
+
+
+def is_cpp(name: str) -> bool | None:
+    """None if the name does not say."""
+    suffix = os.path.splitext(name)[1]
+    if suffix == ".C" or suffix.lower() in _CPP_SOURCES + _CPP_HEADERS:
+        return True
+    return False if suffix == ".c" else None
+
+
 def open_source(name: str, file_to_read: Path | None = None) -> Source:
     return read_source(name, most_megabytes=MOST_MEGABYTES, lenient=True, file_to_read=file_to_read)
+
+
+def source_on_disk(path: Path) -> Source | None:
+    """None if it is absent, binary or huge."""
+    with suppress(Error):
+        return open_source(paths.shown(path)) if paths.is_file(path) else None
+    return None
+
+
+def open_all(names: Sequence[str], unread: list[Diagnostic]) -> list[Source]:
+    """The files among a command's PATHs, and those in its folders. `unread` gets the others."""
+    by_real_path: dict[str, str] = {}
+    for name in names:
+        if not os.path.exists(name):
+            raise error(whole_file(name), "there is no such file or folder")
+        if os.path.isdir(name):
+            for file in _in_folder(name, unread):
+                by_real_path.setdefault(os.path.realpath(file), file)
+        elif is_c_or_cpp(name):
+            by_real_path.setdefault(os.path.realpath(name), name)
+        else:
+            message = "not read: its name is not that of a C or C++ file"
+            unread.append(note(whole_file(name), message))
+    if not (by_real_path or unread):
+        raise error(None, f"found no C or C++ file in {', '.join(map(quote, names))}")
+    sources = []
+    for name in by_real_path.values():
+        try:
+            sources.append(open_source(name))
+        except Error as failure:
+            is_too_large = paths.is_file(name) and os.path.getsize(name) > MOST_MEGABYTES * 2**20
+            if name in names and not is_too_large:
+                raise
+            unread += as_skipped(failure, "note" if is_too_large else "warning")
+    return sources
+
+
+def _in_folder(folder: str, unread: list[Diagnostic]) -> Iterator[str]:
+    """Less what git ignores, and what lies behind a link to a folder."""
+
+    @cache
+    def ignored_in(top: Path) -> set[Path]:
+        try:
+            return git.ignored_below(top)
+        except Error as failure:
+            message = f"files that git ignores are read too: {failure.diagnostics[0].message}"
+            unread.append(note(whole_file(paths.shown(top)), message))
+            return set()
+
+    top_of = cache(git.top_of)
+
+    def is_ignored(name: str | Path) -> bool:
+        path = paths.located(name)
+        top = top_of(path.parent)
+        return top is not None and path in ignored_in(top)
+
+    def skip(failure: Error) -> None:
+        unread.extend(as_skipped(failure, "warning"))
+
+    files = paths.walk_files(folder, skip, lambda inner: inner.is_symlink() or is_ignored(inner))
+    return (f for f in files if is_c_or_cpp(f) and paths.is_file(f) and not is_ignored(f))
+
+
+def as_skipped(failure: Error, severity: Severity) -> list[Diagnostic]:
+    return [Diagnostic(d.at, f"skipped: {d.message}", None, severity) for d in failure.diagnostics]
+
+
+def exclusion_test(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """Whether `--exclude` leaves out the file of that name."""
+    excluded = paths.Exclusions((one.removeprefix("./") for one in patterns), Path.cwd())
+
+    def is_excluded(name: str) -> bool:
+        as_written = name.replace(os.sep, "/").removeprefix("./")
+        return excluded.has_path(os.path.abspath(name)) or excluded.has_name(as_written)
+
+    return is_excluded
 
 
 def within_limit(source: Source, stream: Iterable[Token], most: int = _MOST_TOKENS) -> list[Token]:

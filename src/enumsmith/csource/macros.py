@@ -1,18 +1,17 @@
 """Expands macros in the source as written, so that #ifs and places survive."""
 
-from bisect import bisect_left
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from enumsmith.csource.directives import Definitions, IncludedToken, MacroDefinition
+from enumsmith.csource.directives import IncludedToken
 from enumsmith.csource.syntax import closing
 from enumsmith.csource.tokens import (
     MacroUse,
     PlacedToken,
     Token,
     Tokens,
-    is_within,
     lex,
     spell,
     text_at,
@@ -20,10 +19,9 @@ from enumsmith.csource.tokens import (
 )
 
 # Their names say more than their expansions.
-NEVER_EXPANDED = frozenset(
+_NEVER_EXPANDED = frozenset(
     {"NULL", "true", "false", "bool", "assert", "strcmp", "strcasecmp", "memcmp"}
 )
-EMPTY_MACRO = "EMPTY_MACRO"
 _DEEPEST = 100
 _STEPS = 1_000_000  # For a file, besides an allowance for each of its tokens.
 
@@ -40,18 +38,21 @@ class _Runaway(Exception):
     """An expansion that is too deep, too long, or never closed."""
 
 
-class Expander:
-    """`own` are the file's definitions, and `outside` those of the files that it includes."""
+class Expander(ABC):
+    """The rules of expansion. A subclass says which definition of a macro is in force."""
 
-    def __init__(self, own: Definitions, outside: Definitions) -> None:
-        self.own = own
-        self.outside = outside
+    def __init__(self) -> None:
         self.is_macro = cache(self._is_macro)
-        # Calls that expanded to nothing here, but may not in another build.
-        self.empty_calls: list[Token] = []
-        self.parsed: dict[str, Macro] = {}
         self.steps = _STEPS
         self.exhausted_at: Token | None = None  # The call that used up the steps.
+
+    @abstractmethod
+    def is_defined(self, word: str) -> bool:
+        """Whether it is a macro anywhere."""
+
+    @abstractmethod
+    def definition(self, token: Token) -> str | None:
+        """The text of the macro there. None if it is no macro, or if builds may differ in that."""
 
     def expand(self, tokens: list[Token]) -> list[Token]:
         self.steps += min(20 * len(tokens), _STEPS)
@@ -65,10 +66,7 @@ class Expander:
             result += tokens[done:index]
             del pending[left:]
             try:
-                made = self._run(pending, set(), 0, floor=left - 1)
-                result += made
-                if not made:
-                    self._note_empty(token, tokens[-len(pending) - 1])
+                result += self._run(pending, set(), 0, floor=left - 1)
             except _Runaway:
                 if self.steps < 0:
                     self.exhausted_at = self.exhausted_at or token
@@ -80,18 +78,7 @@ class Expander:
         return result
 
     def _is_macro(self, word: str) -> bool:
-        is_defined = word in self.own or self.outside.get(word) or word == "_Pragma"
-        return bool(is_defined) and word not in NEVER_EXPANDED
-
-    def _note_empty(self, first: Token, last: Token) -> None:
-        own = self.own.get(first.text)
-        if not (
-            first.is_expanded
-            or (own and not any(d.branches or (d.text or "").strip() for d in own))
-        ):
-            mark = PlacedToken(EMPTY_MACRO, first.start, last.end, first.spaced)
-            mark.branches = first.branches
-            self.empty_calls.append(mark)
+        return word == "_Pragma" or (self.is_defined(word) and word not in _NEVER_EXPANDED)
 
     @staticmethod
     def _unexpanded_count(pending: _Pending) -> int:
@@ -138,14 +125,7 @@ class Expander:
 
     def _macro(self, token: Token) -> Macro | None:
         text = "(x)" if token.text == "_Pragma" else self.definition(token)
-        if text is not None and text not in self.parsed:
-            self.parsed[text] = parse_macro(text)
-        return None if text is None else self.parsed[text]
-
-    def definition(self, token: Token) -> str | None:
-        """The text of the macro there. None if it is no macro, or if that depends on an #if."""
-        found = latest(self.own, token) or latest(self.outside, token)
-        return found.text if found and is_within(token.branches, found.branches) else None
+        return None if text is None else parse_macro(text)
 
     def _arguments(
         self, macro: Macro, pending: _Pending, active: set[str]
@@ -220,6 +200,13 @@ def placed(tokens: Tokens, at: Token, end: int) -> list[PlacedToken]:
     return copies
 
 
+def unexpandable(token: Token) -> Token:
+    """A copy that no macro replaces."""
+    copy = PlacedToken(token.text, token.start, token.end, token.spaced, token.is_expanded)
+    copy.branches, copy.origin, copy.no_expand = token.branches, token.origin, True
+    return copy
+
+
 def _operand(
     body: Tokens, index: int, given: dict[str, list[Token]], expand: Callable[[str], list[Token]]
 ) -> list[Token]:
@@ -251,12 +238,7 @@ def _opens_call(pending: _Pending) -> bool:
     return following is not None and following.text == "("
 
 
-def latest(macros: Definitions, token: Token) -> MacroDefinition | None:
-    definitions = macros.get(token.text, [])
-    index = bisect_left(definitions, token.start, key=lambda definition: definition.start)
-    return definitions[index - 1] if index else None
-
-
+@lru_cache(maxsize=2000)
 def parse_macro(text: str) -> Macro:
     tokens = lex(text)
     if not text.startswith("("):

@@ -1,14 +1,15 @@
 """Gives an enum's members their numbers, where those are certain."""
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import TypeVar
 
 from enumsmith.csource import constants
-from enumsmith.csource.constant_table import ConstantTable
-from enumsmith.csource.constants import INT, NotConstant, UnknownName, Value
+from enumsmith.csource.constants import INT, ConstantTable, NotConstant, UnknownName, Value
 from enumsmith.csource.directives import either
-from enumsmith.csource.ordering import merged_order
-from enumsmith.csource.runs import Runs
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note
 from enumsmith.csource.syntax import QualifiedName, path, rooted_path, unbracketed, uncast
 from enumsmith.csource.tokens import IfBranches, Tokens, all_under, are_exclusive, is_within, texts
@@ -33,7 +34,7 @@ class MemberCounter:
         self.likely: dict[str, Value] = {}
         self.holders: dict[int, tuple[MemberDecl, IfBranches]] = {}  # The first with each number.
         self.may_meet = False  # Two members have one number in some builds only.
-        self.runs = Runs()
+        self.runs = _Runs()
         self.previous: MemberDecl | None = None
         self.previous_branches: IfBranches = ()
 
@@ -225,3 +226,62 @@ def _notation(expression: Tokens) -> str:
     if len(words) == 1 and words[0].startswith("'"):
         return "character"
     return "name" if path(expression) else "decimal"
+
+
+@dataclass
+class _Run:
+    """A member with an initialiser, and those that may count on from it."""
+
+    lowest: int | None
+    start: int  # How many members had been counted before its first.
+    end: int | None = None  # None while the next member may count on in it.
+
+
+class _Runs:
+    def __init__(self) -> None:
+        self._counted = 0
+        self._runs = [_Run(0, 0)]
+        self._open = self._runs[:]
+
+    def count_on(self) -> None:
+        self._counted += 1
+
+    def start(self, number: int | None, *, is_alias: bool, is_certain: bool) -> None:
+        """Unless the member is certain to exist, the next may count on in an earlier run."""
+        if is_certain:
+            for run in self._open:
+                run.end = self._counted
+            self._open = []
+        # An alias is no member of its run, which starts after it.
+        lowest = None if number is None else number + is_alias
+        self._runs.append(_Run(lowest, self._counted - (not is_alias)))
+        self._open.append(self._runs[-1])
+
+    def are_apart(self) -> bool:
+        sizes = ((self._counted if run.end is None else run.end) - run.start for run in self._runs)
+        runs = [(run.lowest, size) for run, size in zip(self._runs, sizes, strict=True) if size]
+        known = sorted((lowest, lowest + size) for lowest, size in runs if lowest is not None)
+        if len(known) < len(runs):
+            return len(runs) == 1
+        return all(first[1] <= second[0] for first, second in pairwise(known))
+
+
+Place = TypeVar("Place")
+
+
+def merged_order(
+    appearances: Iterable[tuple[str, Place]], are_apart: Callable[[Place, Place], bool]
+) -> list[str]:
+    """Each name once. What a later branch puts before a name of an earlier one moves there."""
+    first: dict[str, Place] = {}
+    runs: dict[str, list[str]] = {}  # Each name that stays, after those that moved before it.
+    for name, place in appearances:
+        if name not in first:
+            first[name], runs[name] = place, [name]
+            continue
+        moved: list[list[str]] = []
+        while name in runs and are_apart(first[name], first[next(reversed(runs))]):
+            moved.append(runs.popitem()[1])
+        if moved:
+            runs[name][-1:-1] = [one for run in reversed(moved) for one in run]
+    return [name for run in runs.values() for name in run]

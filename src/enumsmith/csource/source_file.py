@@ -9,13 +9,12 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from enumsmith.csource import suffixes
 from enumsmith.csource.comments import NO_COMMENTS, Comments
-from enumsmith.csource.constant_table import ConstantTable
-from enumsmith.csource.directives import Definitions, Directives, MacroDefinition
-from enumsmith.csource.name_lookup import SymbolTable
+from enumsmith.csource.constants import ConstantTable
+from enumsmith.csource.directives import Directives
+from enumsmith.csource.files import is_header
 from enumsmith.csource.syntax import QualifiedName
-from enumsmith.csource.tokens import IfBranch, IfBranches, Token
+from enumsmith.csource.tokens import IfBranches, Token
 from enumsmith.diagnostics import Position, Source
 from enumsmith.model import all_of
 
@@ -33,7 +32,6 @@ class Scope(NamedTuple):
     namespace: QualifiedName = ()  # Without inline and anonymous ones, which a name need not spell.
     classes: QualifiedName = ()
     unnamed: bool = False  # Inside an inline or anonymous namespace.
-    extern_c: bool = False
     public: bool = True
     reachable: bool = True  # Outside code can name the class.
     out_of_line: QualifiedName = ()  # The innermost part defined by a qualified name, as `A::B {`.
@@ -58,17 +56,16 @@ class SourceFile:
     source: Source
     cpp: bool = False
     enums: list["EnumDecl"] = field(default_factory=list)
-    skipped: list[Note] = field(default_factory=list)  # Enums that could not be read.
     unbalanced: Note | None = None  # A brace with no partner.
     too_large: Note | None = None  # The first declaration that there was no room to read.
     directives: Directives = field(default_factory=Directives)
-    definitions: Definitions = field(default_factory=dict)  # Its macros, and its headers'.
-    declared: SymbolTable = field(default_factory=SymbolTable)
+    # The base classes and using-directives of each scope, as they are written.
+    visible_scopes: dict[QualifiedName, list[QualifiedName]] = field(default_factory=dict)
     names: ConstantTable = field(default_factory=ConstantTable)
 
     @property
     def is_header(self) -> bool:
-        return suffixes.is_header(self.source.name)
+        return is_header(self.source.name)
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:
@@ -89,26 +86,10 @@ class SourceFile:
     def note(self, token: Token, text: str) -> Note:
         return Note(self.at(token), text)
 
-    def lasting_macros(self, span: Span) -> dict[str, MacroDefinition]:
-        """Those that a piece of code defines, and leaves defined."""
-        found = {}
-        for name in re.findall(r"#\s*define\s+(\w+)", self.source.text[span.start : span.end]):
-            inside = [d for d in self.definitions.get(name, []) if span.start < d.start < span.end]
-            if inside and inside[-1].text is not None:
-                found[name] = inside[-1]
-        return found
-
     def last_change(self, macro: str) -> int:
         """Where the file last defines or undefines a macro, or -1."""
         own = self.directives.macros.get(macro)
         return own[-1].start if own else -1
-
-    def is_stable(self, branch: IfBranch) -> bool:
-        """Whether a condition still means the same after the end of the file."""
-        return not self.changes_macro_of(branch.condition, after=branch.start)
-
-    def changes_macro_of(self, condition: str, after: int = 0) -> bool:
-        return any(self.last_change(word) >= after for word in re.findall(r"\w+", condition))
 
 
 @dataclass(eq=False)
@@ -149,9 +130,9 @@ class EnumDecl:
     comments: Comments = field(default=NO_COMMENTS)
     assumed_attribute: Note | None = None  # An unknown macro that was taken for one, by its name.
     why_incomplete: Note | None = None  # Why members may be missing.
+    # Why code in another file might name it wrongly, or find its conditions changed.
+    why_unsafe_outside: Note | None = None
     why_no_numbers: Note | None = None
-    why_immovable: str | None = None  # What a generated declaration would lose.
-    is_active: bool | None = None  # Whether its #ifs hold in this build, if that is known.
 
     @cached_property
     def by_name(self) -> dict[str, MemberDecl]:
@@ -160,6 +141,10 @@ class EnumDecl:
     @property
     def path(self) -> QualifiedName:
         return (*self.scope.path, self.name)
+
+    @property
+    def full_name(self) -> str:
+        return "::".join(self.path)
 
     @property
     def title(self) -> str:

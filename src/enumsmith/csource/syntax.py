@@ -1,5 +1,6 @@
-"""Small questions about runs of tokens: brackets, names, calls, casts and attributes."""
+"""Questions about runs of tokens: brackets, names, calls, casts, attributes and literals."""
 
+import re
 from collections.abc import Iterator
 
 from enumsmith.csource.tokens import CLOSERS, OPENERS, Token, Tokens, text_at, texts
@@ -144,3 +145,84 @@ def without_template_arguments(declaration: Tokens) -> Tokens:
     if first is None or declaration[first].text != "<":
         return declaration
     return [*declaration[:first], *declaration[after_angles(declaration, first) :]]
+
+
+_NOT_NAMES = frozenset({"decltype", "noexcept", "throw", "sizeof", "typeof", "requires"})
+
+
+_TYPE_KEYWORDS = frozenset({"enum", "class", "struct", "union"})
+
+
+def parameter_list(head: Tokens) -> int | None:
+    """The index of its opening bracket, if `head` is a function's."""
+    found, index, typed = None, 0, False
+    while index < len(head):
+        text = head[index].text
+        if text == "operator":
+            return find(head, "(", start=index + 2)
+        if text == "=" or (text == ":" and (found or typed)):
+            return None if text == "=" or typed else found
+        if text == "<" and index:
+            index = after_angles(head, index)
+            continue
+        if text in _TYPE_KEYWORDS:
+            found, typed = None, True
+        elif text == "(" and index and head[index - 1].text not in _NOT_NAMES:
+            if head[index - 1].is_name and not head[index - 1].looks_like_macro:
+                return index
+            if not typed or closing(head, index) == len(head) - 1:
+                found = found if found and found > 1 else index
+        index = (closing(head, index) if text in ("(", "[") else index) + 1
+    return found
+
+
+def without_templates(tokens: Tokens) -> Tokens:
+    kept, index = [], 0
+    while index < len(tokens):
+        if tokens[index].text == "template" and text_at(tokens, index + 1) == "<":
+            index = after_angles(tokens, index + 1)
+        else:
+            kept.append(tokens[index])
+            index += 1
+    return kept
+
+
+_LITERAL = re.compile(r'(?:u8|[uUL])?(?:"((?:[^"\\]|\\.)*)"|R"([^(]*)\((.*)\)\2")', re.DOTALL)
+_ESCAPE = re.compile(rb"\\([0-7]{1,3}|x[0-9a-fA-F]+|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
+_ESCAPED = dict(zip(b"abefnrtv\\'\"?", b"\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
+
+
+def unescape(body: str) -> bytes | None:
+    def one(found: re.Match[bytes]) -> bytes:
+        code = found[1]
+        if code[:1] in b"uU" and code[1:]:
+            return chr(int(code[1:], 16)).encode()
+        if code[:1] in b"x01234567":
+            return bytes([int(code[1:], 16) if code[:1] == b"x" else int(code, 8)])
+        return b"" if code == b"\n" else bytes([_ESCAPED[code[0]]])
+
+    try:
+        return _ESCAPE.sub(one, body.encode(errors="surrogateescape"))
+    except (KeyError, ValueError, OverflowError):
+        return None
+
+
+def string_value(tokens: Tokens) -> str | None:
+    """Of a string literal, or of several in a row. None too if it is not UTF-8, or holds a NUL."""
+    tokens = unbracketed(tokens)
+    if len(tokens) > 2 and tokens[-2].text == "+" and (whole := string_value(tokens[:-2])):
+        # `#name + 4` drops a prefix.
+        skip = int(tokens[-1].text) if re.fullmatch(r"[1-9][0-9]?", tokens[-1].text) else 0
+        return whole[skip:] if 0 < skip <= len(whole) and whole[:skip].isascii() else None
+    data = b""
+    for token in tokens:
+        found = _LITERAL.fullmatch(token.text)
+        if not found:
+            return None
+        is_raw = found[1] is None
+        part = found[3].encode(errors="surrogateescape") if is_raw else unescape(found[1])
+        if part is None:
+            return None
+        data += part
+    text = data.decode(errors="replace")
+    return text if tokens and text.encode() == data and "\0" not in text else None

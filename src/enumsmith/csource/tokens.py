@@ -147,12 +147,6 @@ def stream(
         last = end
 
 
-def code_tokens(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Token]:
-    """Those that are no part of a directive."""
-    tokens = stream(text, directives=True, start=start, end=end)
-    return (token for token in tokens if not token.is_directive)
-
-
 def comments_in(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     """All of them, also those in directives."""
     return (found for found in _IN_LINE.finditer(text, start, end) if found.lastgroup == "skip")

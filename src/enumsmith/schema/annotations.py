@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from enumsmith.csource.comments import ANNOTATION
-from enumsmith.csource.scan.headers import Header
+from enumsmith.csource.includes import Header
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.csource.tokens import COMMENT
 from enumsmith.diagnostics import Diagnostic, Error, Position, Report, Source, error, quote, warning

@@ -9,8 +9,8 @@ from glob import has_magic
 from pathlib import Path, PurePath
 
 from enumsmith.csource.files import open_source
-from enumsmith.csource.scan.headers import Header
-from enumsmith.diagnostics import Error, Report, os_error, quote
+from enumsmith.csource.includes import Header, IncludeResolver
+from enumsmith.diagnostics import Error, Report, quote
 from enumsmith.model import HeaderPath
 from enumsmith.schema.shapes import Fields, Located
 from enumsmith.workspace import banner, paths
@@ -28,17 +28,15 @@ class HeaderFinder:
     ) -> None:
         self.folder = folder
         self.outputs = set(outputs)
-        self.output_folders = sorted({os.path.dirname(output) for output in outputs})
         self.view = view
         self.report = report
         self.include_dirs = [self._absolute(name) for name in scan.values("include_dirs")]
-        self.excluded = [on_disk(pattern) for pattern in scan.values("exclude")]
-        self.excluded_parts = [self._pattern_parts(pattern) for pattern in self.excluded]
+        self.excluded = paths.Exclusions(map(on_disk, scan.values("exclude")), folder)
         self.folders: dict[str, None] = {}  # Those that were listed.
         self.missing: dict[str, None] = {}  # Quoted includes.
         self._by_real_path: dict[str, Header | None] = {}
         self._by_path: dict[str, Header | None] = {}
-        self._included: dict[tuple[str, str], Header | None] = {}
+        self._resolver = IncludeResolver(self.include_dirs, self._exists)
         # Work on paths would take a third of a scan, so it is done once for each folder.
         self._real = cache(os.path.realpath)
         self._shown = cache(lambda name: paths.shown(Path(name)))
@@ -59,12 +57,17 @@ class HeaderFinder:
         return list(dict.fromkeys(filter(None, map(self._open, in_order))))
 
     def included(self, spelling: str, includer: Header) -> Header | None:
-        is_quoted = spelling[0] == '"'
-        key = (spelling, os.path.dirname(includer.path) if is_quoted else "")
-        if key not in self._included:
-            folders = [key[1], *self.include_dirs] if is_quoted else self.include_dirs
-            self._included[key] = self._search(spelling[1:-1], folders, is_quoted)
-        return self._included[key]
+        name = spelling[1:-1]
+        if self.excluded.has_name(name):
+            return None
+        if path := self._resolver.resolve(spelling, includer.path):
+            return self._open(path)
+        if spelling[0] == '"' and name not in self.missing:
+            tried = self._resolver.candidates(spelling, os.path.dirname(includer.path))
+            is_output = any(output.endswith(os.sep + name) for output in self.outputs)
+            if not (is_output or any(map(self.excluded.has_path, tried))):
+                self.missing[name] = None
+        return None
 
     def path_to(self, header: Header, output_dir: str) -> HeaderPath:
         """How generated code names a header."""
@@ -72,11 +75,14 @@ class HeaderFinder:
             name = self._path_from(folder, header.path)
             is_inside = not (name.startswith("../") or os.path.isabs(name))
             # An earlier folder may hide it, and an output's own is the first that is searched.
-            orders = ([own, *self.include_dirs] for own in self.output_folders)
-            if is_inside and all(self._search(name, order, False) is header for order in orders):
+            if is_inside and all(self._leads_to(header, name, one) for one in self.outputs):
                 return HeaderPath(in_text(name), False)
         name = self._path_from(self._absolute(output_dir), header.path)
         return HeaderPath(in_text(name), True)
+
+    def _leads_to(self, header: Header, name: str, includer: str) -> bool:
+        path = self._resolver.resolve(f'"{name}"', includer)
+        return path is not None and not self.excluded.has_name(name) and self._open(path) is header
 
     def _path_from(self, start: str, path: str) -> str:
         folder, name = os.path.split(path)
@@ -85,22 +91,10 @@ class HeaderFinder:
     def _absolute(self, name: str) -> str:
         return os.path.normpath(self.folder / on_disk(name))
 
-    def _search(self, name: str, folders: list[str], is_quoted: bool) -> Header | None:
-        if any(fnmatchcase(name, pattern) for pattern in self.excluded):
-            return None
-        candidates = [os.path.normpath(os.path.join(folder, name)) for folder in folders]
-        for path in candidates:
-            if path in self._by_path or path in self.outputs or self._may_open(path):
-                return self._open(path)
-        is_output = any(output.endswith(os.sep + name) for output in self.outputs)
-        if is_quoted and not (is_output or any(map(self._is_excluded, candidates))):
-            self.missing[name] = None
-        return None
-
     def _open(self, path: str) -> Header | None:
         """None for a file that is left out."""
         if path not in self._by_path:
-            if path in self.outputs or self._is_excluded(path):
+            if path in self.outputs or self.excluded.has_path(path):
                 self._by_path[path] = None
             else:
                 folder, name = os.path.split(path)
@@ -116,15 +110,17 @@ class HeaderFinder:
         folder, name = os.path.split(path)
         try:
             source = open_source(_joined(self._shown(folder), name), self._file_to_read(path))
-            is_generated = banner.START in source.text[: banner.MOST_BYTES].partition("\n")[0]
-            return None if is_generated else Header(path, source)
+            return None if banner.starts(source.text) else Header(path, source)
         except Error as failure:
             at, message, hint, _ = failure.diagnostics[0]
             self.report.error(at, message, ", or ".join(filter(None, [hint, "'exclude' it"])))
             return None
 
-    def _may_open(self, path: str) -> bool:
-        """Most includes are first sought in a folder that does not exist."""
+    def _exists(self, path: str) -> bool:
+        """An output counts before it is written."""
+        if path in self._by_path or path in self.outputs:
+            return True
+        # Most includes are first sought in a folder that does not exist.
         return self._is_folder(os.path.dirname(path)) and self._is_file(path)
 
     def _is_file(self, path: str | Path) -> bool:
@@ -134,8 +130,8 @@ class HeaderFinder:
         """The files at a path or a glob from `base`, and the headers in the folders there."""
         if not parts:
             if self.view.is_folder(base):
-                for folder, entries in self._walk(base):
-                    names = (name for name in entries if name.endswith(_SUFFIXES))
+                for folder, files in self._walk(base):
+                    names = (name for name in files if name.endswith(_SUFFIXES))
                     yield from filter(self._is_file, (os.path.join(folder, name) for name in names))
             elif self._is_file(base):
                 yield str(base)
@@ -147,57 +143,19 @@ class HeaderFinder:
             if not has_magic(parts[0]) or self.view.is_folder(literal) or self._is_file(literal):
                 yield from self._matches(literal, parts[1:])
             else:
-                for name in self._entries(base):
+                for name in paths.visible_entries(base, self.report.absorb, self._list):
                     if fnmatchcase(name, parts[0]):
                         yield from self._matches(base / name, parts[1:])
 
-    def _walk(self, top: Path) -> Iterator[tuple[Path, dict[str, bool]]]:
-        pending, seen = [top], set()
-        for folder in pending:  # The list grows.
-            real = self._real(str(folder))
-            if real not in seen and (folder == top or not self._is_excluded(str(folder))):
-                seen.add(real)
-                entries = self._entries(folder)
-                pending += [folder / name for name, is_folder in entries.items() if is_folder]
-                yield folder, entries
+    def _walk(self, top: Path) -> Iterator[tuple[Path, list[str]]]:
+        return paths.walk(top, self.report.absorb, self.excluded.has_path, self._list)
 
-    def _entries(self, folder: Path) -> dict[str, bool]:
+    def _list(self, folder: Path) -> dict[str, bool]:
         if not self.view.is_folder(folder):
             return {}
         self.folders[str(folder)] = None
-        try:
-            entries = sorted(self.view.entries(folder).items())
-        except OSError as cause:
-            self.report.absorb(os_error(paths.shown(folder), "read the folder", cause))
-            return {}
-        return {name: is_folder for name, is_folder in entries if not name.startswith(".")}
-
-    def _pattern_parts(self, pattern: str) -> tuple[str, ...]:
-        if has_magic(pattern) and "/" not in pattern:
-            base, pattern = self.folder.anchor, f"**/{pattern}"
-        else:
-            base = str(self.folder)
-        return PurePath(os.path.normpath(os.path.join(base, pattern))).parts
-
-    def _is_excluded(self, path: str) -> bool:
-        if not self.excluded:
-            return False
-        parts = PurePath(path).parts
-        # The folders above the schema are no part of the project's names.
-        shared = sum(map(Path(path).is_relative_to, [self.folder, *self.folder.parents]))
-        return any(_starts_with(parts, pattern, shared) for pattern in self.excluded_parts)
+        return self.view.entries(folder)
 
 
 def _joined(folder: str, name: str) -> str:
     return name if folder == "." else posixpath.join(folder, name)
-
-
-def _starts_with(parts: Sequence[str], pattern: Sequence[str], shared: int) -> bool:
-    """Whether a glob matches the path or a folder of it. `**` takes the first `shared` parts."""
-    if not pattern:
-        return True
-    if pattern[0] == "**":
-        starts = range(max(shared, 0), len(parts))
-        return any(_starts_with(parts[start:], pattern[1:], 0) for start in starts)
-    matches = bool(parts) and (parts[0] == pattern[0] or fnmatchcase(parts[0], pattern[0]))
-    return matches and _starts_with(parts[1:], pattern[1:], shared - 1)

@@ -7,11 +7,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.csource.directives import MacroDefinition
-from enumsmith.csource.scan.headers import Header, IncludeGraph
-from enumsmith.csource.scan.hiding import mark_hidden
-from enumsmith.csource.scan.merging import merge
-from enumsmith.csource.scan.reader import HeaderReader
+from enumsmith.csource.enums import merge_definitions
+from enumsmith.csource.header_reader import HeaderReader, mark_hidden
+from enumsmith.csource.includes import Header, IncludeGraph
 from enumsmith.csource.source_file import EnumDecl, Note, condition
 from enumsmith.diagnostics import (
     Error,
@@ -125,7 +123,7 @@ class EnumPicker:
     def _take(self, definition: _Definition) -> bool:
         if not definition.enum.name:
             return False
-        name = "::".join(definition.enum.path)
+        name = definition.enum.full_name
         if definition.enum.tag and definition.enum.tag != definition.enum.name:
             self._by_tag.setdefault(definition.enum.tag, name)
         reason = _why_unusable(definition.enum)
@@ -151,7 +149,7 @@ class EnumPicker:
         try:
             for definition in definitions:
                 _check_certain(name, definition.enum)
-            merged = merge([definition.enum for definition in definitions])
+            merged = merge_definitions([definition.enum for definition in definitions])
         except Error as failure:
             self.report.absorb(failure)
             return None
@@ -187,8 +185,8 @@ def _why_unusable(enum: EnumDecl) -> str | None:
 
 def _check_certain(name: str, enum: EnumDecl) -> None:
     leave = f"leave it out with 'skip: {name}'"
-    if enum.why_incomplete:
-        at, reason = enum.why_incomplete
+    if doubt := enum.why_incomplete or enum.why_unsafe_outside:
+        at, reason = doubt
         raise error(at, f"cannot be sure of {quote(name)}: {reason}", f"{_HELP} {leave}")
     if len(enum.members) > rules.MOST_MEMBERS:
         count = f"{len(enum.members):,} members; the limit is {rules.MOST_MEMBERS:,}"
@@ -231,7 +229,7 @@ class Scanner:
         if self.report.error_count > errors_before:
             return None
         self._warn_of_missing()
-        given = {name: [MacroDefinition(0, text)] for name, text in self.scan.get("defines", [])}
+        given = dict(self.scan.get("defines", []))
         picker = EnumPicker(self.scan, listed, self.report)
         found = picker.read(HeaderReader(graph, given, cpp), headers)
         entries = self._entries_by_enum(additions, found, listed, picker)

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple, cast
 
 from enumsmith.csource import constants
-from enumsmith.csource.scan.headers import Header
+from enumsmith.csource.includes import Header
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.diagnostics import Error, Position, Report, quote
 from enumsmith.model import (
@@ -147,7 +147,7 @@ def _namespace(enum: EnumDecl, fields: Fields, report: Report) -> tuple[str, ...
         return own
     given = tuple(filter(None, fields.get("namespace").split("::")))
     if own[: len(given)] != given:
-        message = f"{quote('::'.join(enum.path))} does not stand in this namespace"
+        message = f"{quote(enum.full_name)} does not stand in this namespace"
         report.error(fields.place("namespace"), message, "name one around it, or leave the key out")
     return given
 

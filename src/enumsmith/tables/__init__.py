@@ -1,1 +1,1 @@
-"""Finds hand-written tables in C and C++ files, and the enum of each."""
+"""Reads hand-written C and C++ tables into rows, each with its enum, for `audit` and `import`."""

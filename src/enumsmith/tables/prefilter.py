@@ -1,19 +1,150 @@
-"""Blanks the bodies of functions that can hold no table, which is most of any file."""
+"""What in a file's text shows that it may hold a table. Most files and functions have none."""
 
 import re
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
+from enumsmith.csource.outline import enum_definitions
+from enumsmith.csource.tokens import PLAIN_COMMENT
+from enumsmith.model import INTEGER_TYPES
+
+NameTest = Callable[[str], bool]
+
+# The arms of a switch or of a chain.
+_HANDS_OVER_TEXT = r'(?:return\b[^;"]{0,40}|[\w*.>-]+\s*(?:\+?=|<<)[^;"]{0,30}|[\w.]+\((?:\w+, )?)"'
+_COMMENTS = r"(?://[^\n]*\n\s*|/\*[^*]*\*+/\s*){0,20}"
+_OPENS_ARM = rf"\s*{_COMMENTS}(?:\{{\s*{_COMMENTS})?"
+_LABELS = rf"case\s[^;:]*(?:::[^;:]*)*:{_OPENS_ARM}"
+_TEXT_ARM = re.compile(rf"{_LABELS}(?:{_HANDS_OVER_TEXT}|return [A-Z_]{{4,}}(?:\(\w+\))?;)")
+_LOST_BREAK = re.compile(rf"{_LABELS}([\w*.>-]+) ?= [^;]*;\s*{_LABELS}\1 ?= ")
+_COMPARED_ARM = re.compile(rf"==[\w:\s]+\)*(?:\s*\?\s*\"|{_OPENS_ARM}{_HANDS_OVER_TEXT})")
+_PARSER_ARM = re.compile(
+    rf'"[^";\n]{{0,30}}\){_OPENS_ARM}(?:return|[\w*.>-]+ ?=)\s*[A-Za-z_][\w:]*;'
+)
+_MACRO_ARMS = re.compile(r"switch\b[^{;]*\{\s*(?!case\b|default\b|#\s*if)[\w#]")
+
+# Arrays.
+_LIST = re.compile(r"\]\s*(?:=\s*)?\{|> ?\w+\s*(?:=\s*)?\{")
+_NAME_BEFORE_LIST = re.compile(r"\b(\w+)\s*(?:\[[^\]]*\]\s*)*=?\s*\{\Z")
+_KEYED = re.compile(r"\]\s*=|\{[^{}]*\b(?:[A-Z]\w*_\w+|\w+::\w+|[A-Z]{2,})\s*[,}]")
+_FROM_MACRO = re.compile(r"\]\s*=\s*[A-Z_][A-Z_0-9]*;")
+
 # From a head's closing bracket to the next brace at the start of a line.
 _BODY = re.compile(r"\)[ \t\w]{0,40}(?:\n\{|\{(?=\n))")
 _NO_HEAD = re.compile(r"#|[^\n]*\b(?:switch|if|for|while|catch) ?\(")
 _LONGEST_FLAT = 20_000
-_LIST = re.compile(r"\]\s*(?:=\s*)?\{|> ?\w+\s*(?:=\s*)?\{")
-_NAME_BEFORE_LIST = re.compile(r"\b(\w+)\s*(?:\[[^\]]*\]\s*)*=?\s*\{\Z")
-MACRO_ARMS = re.compile(r"switch\b[^{;]*\{\s*(?!case\b|default\b|#\s*if)[\w#]")
+
+_KEYWORDS = """
+    const static inline constexpr extern volatile sizeof static_cast signed unsigned char short int
+    long bool true false size_t if else"""
+_NO_NAMES = frozenset([*_KEYWORDS.split(), *INTEGER_TYPES])
 
 
-def lists(text: str) -> Iterator[tuple[str, int]]:
+def wanted_part(text: str, in_text_macros: NameTest, in_enums: NameTest) -> str | None:
+    """The text without the functions that cannot matter, or None if nothing in it can.
+
+    The tests say whether a header has a name as a macro that may give a label, or in an enum.
+    """
+    own_macros = set(re.findall(r'define (\w+)[^\n]*["#]', text))
+    own_words = _enum_words(text)
+
+    def is_text_macro(name: str) -> bool:
+        return name in own_macros or in_text_macros(name)
+
+    use = _array_uses(text, lambda name: name in own_words or in_enums(name))
+    if not (use or "NLOHMANN_JSON" in text or _has_dispatch(text, is_text_macro)):
+        return None
+    return _blank_bodies(
+        text, lambda body: bool(use and use.search(body)) or _has_dispatch(body, is_text_macro)
+    )
+
+
+def _enum_words(text: str) -> set[str]:
+    """The names in the definitions of enums, with those that a typedef puts after them."""
+    words = set()
+    for found in enum_definitions(text):
+        tail = text[found.end() : found.end() + 200].partition(";")[0]
+        code = PLAIN_COMMENT.sub("", f"{found['name']} {found['body']} {tail}")
+        words.update(re.findall(r"[A-Za-z_]\w*", code))
+    return words - _NO_NAMES
+
+
+def _has_dispatch(text: str, is_text_macro: NameTest) -> bool:
+    if "switch" in text:
+        arms = [found.group() for found in _TEXT_ARM.finditer(text)]
+        texts = sum(
+            arm[-1] == '"' or is_text_macro(arm.rpartition("return ")[2].split("(")[0].rstrip(";"))
+            for arm in arms
+        )
+        if texts > 1 or _MACRO_ARMS.search(text) or _LOST_BREAK.search(text):
+            return True
+    return '"' in text and (
+        "StringSwitch" in text or _has_two(_COMPARED_ARM, text) or _has_two(_PARSER_ARM, text)
+    )
+
+
+def _has_two(pattern: re.Pattern[str], text: str) -> bool:
+    first = pattern.search(text)
+    return bool(first and pattern.search(text, first.end()))
+
+
+def _array_uses(text: str, is_of_an_enum: NameTest) -> re.Pattern[str] | None:
+    """A pattern for any use of an array that may be a table. None if there is no such array."""
+    names = _likely_arrays(text, is_of_an_enum)
+    names |= {getter for name in names for getter in _getters(text, name)}
+    return re.compile(rf"(?:{'|'.join(map(re.escape, names))})\b") if names else None
+
+
+def _likely_arrays(text: str, is_of_an_enum: NameTest) -> set[str]:
+    """Those that name members, hold names, or may be indexed by an enum."""
+    found = set()
+    for macro in _FROM_MACRO.finditer(text):
+        head = text[max(0, macro.start() - 200) : macro.start()].rpartition("\n")[2]
+        found.update(re.findall(r"[\w*][ *]+(?<!else )(\w+)\[[^\]]*\Z", head))
+    for name, start in _lists(text):
+        head = text[text.rfind("\n", 0, start - 3) + 1 : start]
+        entries = text[start : start + 600].partition(";")[0]
+        has_texts = (
+            '"' in entries
+            or ("(" in entries and "," not in entries)
+            or ("char" in head and "*" in head)
+        )
+        is_keyed = _KEYED.search(entries) and (has_texts or "]" in entries or "map" in head)
+        is_named = has_texts and re.search(r"(?i)name|str|label|text", name)
+        is_sized = any(map(is_of_an_enum, re.findall(r"[A-Za-z_]\w+", head.rpartition(name)[2])))
+        if (
+            is_keyed
+            or is_named
+            or is_sized
+            or _may_be_indexed(text, name, has_texts, is_of_an_enum)
+        ):
+            found.add(name)
+    return found
+
+
+def _may_be_indexed(text: str, name: str, has_texts: bool, is_of_an_enum: NameTest) -> bool:
+    for index in set(re.findall(rf"{re.escape(name)}\[([^\]\n]*[A-Za-z][^\]\n]*)\]", text)):
+        variables = set(re.findall(r"\b[a-z]\w*", index)) - {"i", "j"}
+        if variables and has_texts:
+            return True
+        for variable in variables - {"int", "unsigned", "size_t", "static_cast"}:
+            for use in re.finditer(rf" {variable}\b(?: [<>]=? (\w+))?", text):
+                kind = text[max(0, use.start() - 80) : use.start()].rstrip("&").rpartition(" ")[2]
+                if is_of_an_enum(use[1] or re.split(r"\W", kind)[-1]):
+                    return True
+        if re.search(r"\w(->|\.)\w*(type|kind|state|mode)", index):
+            return True
+    return False
+
+
+def _getters(text: str, name: str) -> list[str]:
+    """The functions that only return the array."""
+    if f"return {name};" not in text:
+        return []
+    return re.findall(rf"(\w+)\(\w*\)\s*\{{\s*static [^;]*\b{re.escape(name)}\[", text)
+
+
+def _lists(text: str) -> Iterator[tuple[str, int]]:
     """The name of each variable that may have a list of entries, and where those start."""
     for found in _LIST.finditer(text):
         line = text.rfind("\n", 0, found.start()) + 1
@@ -21,7 +152,7 @@ def lists(text: str) -> Iterator[tuple[str, int]]:
             yield named[1], found.end()
 
 
-def blank_bodies(text: str, is_wanted: Callable[[str], bool]) -> str:
+def _blank_bodies(text: str, is_wanted: Callable[[str], bool]) -> str:
     """`is_wanted` is asked about each body. Every offset stays as it is."""
     pieces, done, searched = [], 0, 0
     for opening in _BODY.finditer(text):

@@ -1,196 +1,158 @@
-"""Reads the enums, functions and arrays of a file as it is written, tolerating all else."""
+"""Reads a file's functions and arrays, along with its enums, as `scan` reads a header."""
 
-import copy
-import os
-import re
-from bisect import bisect_left
-from collections import ChainMap
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache, partial
+from collections.abc import Iterator, Mapping
 
-from enumsmith.csource import directives, suffixes
-from enumsmith.csource.directives import Definitions, MacroDefinition, language_tests
+from enumsmith.csource.declarations import OpenScope
 from enumsmith.csource.files import within_limit
-from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, Span
-from enumsmith.csource.syntax import closing, outer
-from enumsmith.csource.tokens import Token, stream, text_at, texts
-from enumsmith.diagnostics import Error, Source, quote
-from enumsmith.tables.compiler import (
-    Compiler,
-    Preprocessed,
-    Unavailable,
-    include_roots,
-)
-from enumsmith.tables.expansion import TableExpander
-from enumsmith.tables.headers import VisibleMacros
-from enumsmith.tables.syntax import arrays, statements
-from enumsmith.tables.syntax.declarations import CodeReader
-from enumsmith.tables.syntax.definitions import ArrayDef, CodeFile, FunctionDef
-from enumsmith.tables.syntax.statements import FALLS_THROUGH
-from enumsmith.tables.syntax.variation import Variation
-from enumsmith.workspace.files import read_source
-
-_CPP_PHRASE = re.compile(
-    r"\b(?:namespace(?: \w+)? \{|enum (?:class|struct) |template <|class \w+ (?:\w+ )?[:{]"
-    r"|using \w+ [=\w]|(?:public|private) :|constexpr |static_cast <|enum \w+ : \D)|(?<!gnu) :: \w"
+from enumsmith.csource.header_reader import HeaderReader, HeaderReading
+from enumsmith.csource.includes import Header
+from enumsmith.csource.macro_definitions import Candidate, CertainExpander
+from enumsmith.csource.macros import Macro, unexpandable
+from enumsmith.csource.source_file import Scope, Span
+from enumsmith.csource.syntax import closing, find, last_name, outer, path
+from enumsmith.csource.tokens import IfBranches, Token, Tokens, stream, text_at, texts
+from enumsmith.tables import statements
+from enumsmith.tables.definitions import (
+    ArrayDef,
+    CodeFile,
+    FunctionDef,
+    StructFields,
+    read_array,
+    read_fields,
+    read_function,
 )
 
-_LIST = re.compile(r"(^|_)(LIST|ENTRIES|MEMBERS|ENUMS|ENUMERATORS|VALUES|TABLE)$|^FOR_?EACH")
+# A function with none of these holds no table, and looks nothing up.
+_TABLE_TOKENS = frozenset(
+    {"switch", "if", "for", "==", "!=", "&", "!", "[", "{", ".", "->", "StringSwitch"}
+)
 
 
-def read(
-    source: Source, text: str, compiler: Compiler, others: VisibleMacros, *, preprocess: bool
+def read_code(
+    reader: HeaderReader, header: Header, text: str, macros: Mapping[str, str]
 ) -> CodeFile:
-    """`text` is the source with spaces for what need not be read.
+    """`text` is the file's, with spaces for what need not be read. Raises Error if it is too large.
 
-    `others` are the macros of other files, which stand in for the preprocessor's.
+    `macros` add to the reader's given ones.
     """
-    written = within_limit(source, stream(text, directives=True))
-    file = CodeFile(source, _is_cpp(source, written))
-    compiled = _preprocess(file, compiler) if preprocess else None
-    fetch = partial(_included_text, file, compiler)
-    seen = compiled.seen if compiled else None
-    written, file.directives = directives.strip(written, language_tests(file.cpp), seen, fetch)
-    if not compiled:
-        quoted = (one.header[1:-1] for one in file.directives.includes if one.header[0] == '"')
-        file.missing_includes = [
-            n for n in quoted if not others.headers.names.included(n, source.name)
-        ]
-    own = file.directives.macros
-    file.definitions = ChainMap(own, others)  # type: ignore[arg-type]
-    file.variation = _variation(
-        file, others, compiled, predefined(compiler.defines_of(source.name))
-    )
-    outside = compiled.definitions if compiled else others
-    expander = TableExpander(file, outside, is_preprocessed=compiled is not None)
-    tokens = expander.expand(written)
-    if compiled:
-        _read_headers(file, compiled)
-    CodeReader(file, written).read(tokens)
-    for enum in file.enums:
-        _check_macros(enum)
-        if seen:
-            enum.is_active = seen(file.line_start(file.line(enum.span.start)), enum.span.end)
-        else:
-            _suspect_lists(enum)
+    reading = _CodeReading(reader, header)
+    reading.read_written(within_limit(header.source, stream(text, directives=True)), macros)
+    file = reading.file
+    file.enums = reading.enums()
     for function in file.functions:
-        _restore(function, expander.empty_calls)
-        file.skipped += _local_enums(function)
         file.arrays += _local_arrays(function)
     _find_users(file)
-    file.variation = file.variation._replace(structs=file.structs)
     return file
 
 
-def _variation(
-    file: CodeFile, others: VisibleMacros, compiled: Preprocessed | None, flags: Definitions
-) -> Variation:
-    reached, named = others.reached, others.headers.definitions
-    compiled = compiled or Preprocessed()
-    known, built_in = compiled.definitions, compiled.flags
-    return Variation(
-        file,
-        reached.union(filter(None, map(_header, compiled.headers))) if known else reached,
-        lambda name: name in named or name in known or name in flags,
-        lambda name: name in flags or name in built_in,
-    )
+class _RowExpander(CertainExpander):
+    """Expands the macros that may make a table's rows."""
+
+    def is_defined(self, word: str) -> bool:
+        """An assertion holds no row, and would take most of the time in a file of tests."""
+        return super().is_defined(word) and not word.startswith(("ASSERT_", "EXPECT_"))
+
+    def candidates(self, name: str, offset: int, branches: IfBranches) -> list[Candidate]:
+        """A tree holds many programs, so a header that the file does not include says nothing."""
+        return [one for one in super().candidates(name, offset, branches) if one.is_included]
+
+    def expand(self, tokens: list[Token]) -> list[Token]:
+        return super().expand(_with_wrappers_kept(list(tokens)))
+
+    def _substitute(
+        self, macro: Macro, given: dict[str, list[Token]], at: Token, active: set[str], depth: int
+    ) -> list[Token]:
+        return _with_wrappers_kept(super()._substitute(macro, given, at, active, depth))
 
 
-@lru_cache(maxsize=5000)
-def _header(path: str) -> Source | None:
-    with suppress(Error):
-        return read_source(path, most_megabytes=20, lenient=True)
-    return None
+def _with_wrappers_kept(tokens: list[Token]) -> list[Token]:
+    """The macros in `return IN_FLASH("label");`, whose expansion would bury the label."""
+    for first in [index for index, token in enumerate(tokens) if token.text[-1] == '"']:
+        if text_at(tokens, first - 1) != "(":
+            continue
+        start, end = first, first + 1
+        while end < len(tokens) and tokens[end].is_string:
+            end += 1
+        while text_at(tokens, start - 1) == "(" and text_at(tokens, end) == ")":
+            callee = last_name(tokens[max(0, start - 10) : start - 1])
+            start, end = start - 1 - sum(token.text != "return" for token in callee), end + 1
+        if text_at(tokens, start - 1) in ("return", "=", "<<") and text_at(tokens, end) in (
+            ";",
+            "",
+        ):
+            tokens[start:first] = map(unexpandable, tokens[start:first])
+    return tokens
 
 
-def _included_text(file: CodeFile, compiler: Compiler, header: str) -> str | None:
-    folders = compiler.include_dirs_of(file.source.name)
-    for folder in [os.path.dirname(file.source.name), *folders, *include_roots(file)]:
-        name = os.path.join(folder, header[1:-1])
-        if (path := os.path.abspath(name)) in compiler.file_texts:
-            return compiler.file_texts[path]
-        if os.path.isfile(name):
-            with suppress(Error):
-                return read_source(name, most_megabytes=1, lenient=True).text
-    return None
+class _CodeReading(HeaderReading):
+    expander_type = _RowExpander
+    file: CodeFile
 
+    def __init__(self, reader: HeaderReader, header: Header) -> None:
+        super().__init__(reader, header, CodeFile(header.source, reader.cpp), with_constants=True)
+        self.class_start: int | None = None  # If the declaration at hand began with a class.
+        self.class_fields: StructFields | None = None
 
-def predefined(defines: list[str]) -> Definitions:
-    """The macros that -D options give."""
-    found = (re.fullmatch(r"(\w+)([^=]*)(?:=(.*))?", define, re.DOTALL) for define in defines)
-    return {
-        f[1]: [MacroDefinition(-1, f"{f[2]} {'1' if f[3] is None else f[3]}")] for f in found if f
-    }
+    def _open(self, index: int, scope: Scope, *, is_class: bool) -> int:
+        self.class_start = None
+        return super()._open(index, scope, is_class=is_class)
 
+    def _close(self, index: int) -> None:
+        self.class_start = None
+        if self.in_class:
+            self.class_start = self.blocks[-1].start
+            self._name_struct(self.blocks[-1], index)
+        super()._close(index)
 
-def _is_cpp(source: Source, tokens: list[Token]) -> bool:
-    if (by_name := suffixes.is_cpp(source.name)) is not None:
-        return by_name
-    copies = [copy.copy(token) if token.text[0] == "#" else token for token in tokens]
-    tokens, common = directives.strip(copies, language_tests(None))
-    if any("." not in include.header and not include.branches for include in common.includes):
-        return True
-    code = (t.text for t in tokens if not any("plusplus" in g.condition for g in t.branches))
-    return _CPP_PHRASE.search(" ".join(word for word in code if word[-1] != '"')) is not None
+    def _end(self, index: int) -> None:
+        self.class_start = None
+        super()._end(index)
 
+    def _plain(self, tokens: Tokens) -> None:
+        super()._plain(tokens)
+        if self.in_class and 1 < len(tokens) < 8 and tokens[-1].is_name:
+            self.file.field_types.setdefault(tokens[-1].text, []).append(tokens[:-1])
 
-def _preprocess(file: CodeFile, compiler: Compiler) -> Preprocessed | None:
-    try:
-        return compiler.preprocess(file, file.cpp)
-    except Unavailable as cause:
-        file.preprocessor_error = str(cause)
-    if not file.cpp and file.is_header:
-        with suppress(Unavailable):
-            compiled = compiler.preprocess(file, True)  # What it includes may be C++.
-            file.cpp, file.preprocessor_error = True, None
-            return compiled
-    return None
+    def _name_type(self, name: Token, tokens: Tokens) -> None:
+        super()._name_type(name, tokens)
+        if target := path(tokens):
+            self.file.aliases[name.text] = target
 
+    def _definition(self, head: Tokens, parameters: int | None, brace: int, end: int) -> None:
+        super()._definition(head, parameters, brace, end)
+        if brace + 1 < end < len(self.tokens):
+            (self._array if parameters is None else self._function)(brace, end)
 
-def _read_headers(file: CodeFile, compiled: Preprocessed) -> None:
-    lines = [0, *(file.line(include.end) for include in file.directives.includes)]
-    declarations = [token for line in lines for token in compiled.included.get(line, [])]
-    headers = CodeFile(Source(file.source.name), file.cpp, declared=file.declared, names=file.names)
-    headers.overloads, headers.defined_functions = file.overloads, file.defined_functions
-    file.compiled_macros = headers.compiled_macros = compiled.definitions
-    CodeReader(headers).read(declarations)
-    file.included_enums, file.aliases = headers.enums, headers.aliases
-    file.structs, file.field_types = headers.structs, headers.field_types
-    headers.variation = file.variation
+    def _name_struct(self, block: OpenScope, end: int) -> None:
+        head = texts(self.tokens[block.start : block.brace])
+        is_plain = "struct" in head[-2:] and "template" not in head and end - block.brace < 2000
+        self.class_fields = read_fields(self.tokens[block.brace + 1 : end]) if is_plain else None
+        if self.class_fields:
+            if head[-1] != "struct":
+                self.file.structs[head[-1]] = self.class_fields
+            if "typedef" in head:
+                self.file.structs[text_at(self.tokens, end + 1)] = self.class_fields
 
+    def _array(self, index: int, end: int) -> None:
+        if not self._has_room(index, end - self.start):
+            return
+        first = self.tokens[self.start if self.class_start is None else self.class_start]
+        last = self.tokens[end + (text_at(self.tokens, end + 1) == ";")]
+        head, body = self.tokens[self.start : index], self.tokens[index + 1 : end]
+        if array := read_array(self.file, head, body, self.scope, Span(first.start, last.end)):
+            if self.class_start is not None:
+                opening = self.tokens[self.class_start : self.start]
+                array.type = [*opening[: find(opening, "{")], *array.type]
+                array.fields = self.class_fields
+            self.file.arrays.append(array)
 
-def _restore(function: FunctionDef, empty_calls: list[Token]) -> None:
-    """A macro that comes to nothing may do something in another build, so it keeps a token."""
-    start = function.body[0].start if function.by_macro else function.head[-1].end
-    inside = start, function.span.end
-    first, last = (bisect_left(empty_calls, at, key=lambda token: token.start) for at in inside)
-    text = function.file.source.text
-    marks = [t for t in empty_calls[first:last] if not FALLS_THROUGH.search(text[t.start : t.end])]
-    if marks:
-        function.body = sorted([*function.body, *marks], key=lambda token: token.start)
-
-
-def _find_users(file: CodeFile) -> None:
-    by_name: dict[str, list[ArrayDef]] = {}
-    for array in file.arrays:
-        if array.getter or not array.owner:
-            by_name.setdefault(array.getter or array.name, []).append(array)
-    for function in file.functions:
-        for name in sorted(by_name.keys() & function.words - function.parameters.keys()):
-            # Of several with one name, a function sees the last before it.
-            candidates = [a for a in by_name[name][:8] if a.owner is not function]
-            earlier = [array for array in candidates if array.span.start < function.span.start]
-            if candidates and name not in function.variables:
-                (earlier or candidates)[-1].users.append(function)
-                (earlier or candidates)[-1].shares_name = len(by_name[name]) > 1
-
-
-def _local_enums(function: FunctionDef) -> Iterator[Note]:
-    body = function.body
-    for index, token in enumerate(body if "enum" in function.words else ()):
-        if token.text == "enum" and "{" in texts(body[index + 1 : index + 4]):
-            yield function.file.note(token, "an enum that is local to a function")
+    def _function(self, index: int, end: int) -> None:
+        is_plain = _TABLE_TOKENS.isdisjoint(token.text for token in self.tokens[index + 1 : end])
+        if is_plain or not self._has_room(index, end - self.start):
+            return
+        head, body = self.tokens[self.start : index], self.tokens[index : end + 1]
+        if function := read_function(self.file, head, body, self.scope):
+            self.file.functions.append(function)
 
 
 def _local_arrays(function: FunctionDef) -> Iterator[ArrayDef]:
@@ -207,10 +169,10 @@ def _local_arrays(function: FunctionDef) -> Iterator[ArrayDef]:
         head, fields = tokens[: braces[-1]], None
         if braces[1:]:
             end = closing(tokens, braces[0])
-            fields = arrays.fields(tokens[braces[0] + 1 : end])
+            fields = read_fields(tokens[braces[0] + 1 : end])
             head = [*tokens[: braces[0]], *head[end + 1 :]]
         span = Span(tokens[0].start, statement.tokens[-1].end)
-        array = arrays.read(function.file, head, tokens[braces[-1] + 1 : -1], function.scope, span)
+        array = read_array(function.file, head, tokens[braces[-1] + 1 : -1], function.scope, span)
         if array:
             array.owner, array.fields = function, fields
             if len(body) == 2 and body[1].words == ["return", array.name, ";"]:
@@ -220,29 +182,15 @@ def _local_arrays(function: FunctionDef) -> Iterator[ArrayDef]:
             yield array
 
 
-def _suspect_lists(enum: EnumDecl) -> None:
-    """A name in capitals may be a macro from a header that was not read."""
-    for member in enum.members:
-        if not member.name.isupper() or member.notation != "counted":
-            continue
-        if len(enum.members) == 1 or (_LIST.search(member.name) and _stands_out(member, enum)):
-            reason = f"{quote(member.name)} may be a macro that hides members"
-            enum.why_incomplete = enum.why_incomplete or Note(member.at, reason)
-
-
-def _stands_out(member: MemberDecl, enum: EnumDecl) -> bool:
-    """A list brings its own commas, so it comes last; a member in capitals has its like."""
-    others = [other.name for other in enum.members[-3:-1]]
-    start = member.name.partition("_")[0]
-    return member is enum.members[-1] and not (
-        all(name.isupper() for name in others)
-        and ("_" not in member.name or all(name.startswith(start) for name in others))
-    )
-
-
-def _check_macros(enum: EnumDecl) -> None:
-    file = enum.file
-    if defined := file.lasting_macros(enum.body):
-        enum.why_immovable = f"the macro {quote(min(defined))} is defined among its members"
-    elif any(file.changes_macro_of(member.condition or "") for member in enum.members):
-        enum.why_immovable = "its #ifs use a macro of its own file"
+def _find_users(file: CodeFile) -> None:
+    by_name: dict[str, list[ArrayDef]] = {}
+    for array in file.arrays:
+        if array.getter or not array.owner:
+            by_name.setdefault(array.getter or array.name, []).append(array)
+    for function in file.functions:
+        for name in sorted(by_name.keys() & function.words - function.parameters.keys()):
+            # Of several with one name, a function sees the last before it.
+            candidates = [a for a in by_name[name][:8] if a.owner is not function]
+            earlier = [array for array in candidates if array.span.start < function.start]
+            if candidates and name not in function.variables:
+                (earlier or candidates)[-1].users.append(function)

@@ -1,107 +1,87 @@
-"""Finds all the tables of some files. Those of arrays know their enums already."""
+"""Finds all the tables of one file, each with its enum."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
-from enumsmith.csource.tokens import texts
-from enumsmith.diagnostics import Diagnostic, warning
-from enumsmith.tables import pairing
-from enumsmith.tables.analysis.array_contents import WHOLE, ArrayContents
-from enumsmith.tables.analysis.array_layout import ArrayLayout
-from enumsmith.tables.forms import (
-    array_index,
-    array_loop,
-    bare_array,
-    json_macro,
-    map_find,
-    string_switch,
-    switch,
-    text_chain,
-    unrecognised,
-    value_chain,
-)
-from enumsmith.tables.syntax import functions, statements
-from enumsmith.tables.syntax.definitions import ArrayDef, CodeFile, FunctionDef
+from enumsmith.diagnostics import Source
+from enumsmith.tables import arrays, prefilter, switches
+from enumsmith.tables.definitions import CodeFile
+from enumsmith.tables.pairing import VisibleEnums
+from enumsmith.tables.source_tree import SourceTree
 from enumsmith.tables.table import Table
 
-# The forms that start at a statement.
-_FORMS = (switch.read, value_chain.read, text_chain.read, string_switch.read)
-_LONGEST_ACCESSOR = 400  # In tokens, besides the array.
+_IGNORE = re.compile(r"(//|/\*|^\s*\*).*\benumsmith: ?ignore\b")
 
 
-class SearchResult(NamedTuple):
-    tables: list[Table]  # An array comes before the functions that read it.
-    ignored: int
-    unread: list[Diagnostic]
+class FileTables(NamedTuple):
+    tables: list[Table]
+    ignored: int  # How many more a comment says to pass over.
+    enums: VisibleEnums
 
 
-def find_tables(files: Sequence[CodeFile], index: pairing.EnumIndex) -> SearchResult:
-    tables, ignored = [], 0
-    for file in files:
-        groups = [_of_array(array, index) for array in file.arrays]
-        readers = {table.function for group in groups for table in group if table.replaced}
-        for function in file.functions:
-            if function not in readers:
-                groups += [[table] for table in _of_function(function)]
-        groups += [[table] for table in json_macro.read(file)]
-        for group in sorted(filter(None, groups), key=lambda group: group[0].at.line):
-            kept = [] if group[0].is_ignored else [t for t in group if not t.is_ignored]
-            if len(kept) < len(group):
-                ignored += 1
-                kept = [table for table in kept if table.function]
-            tables += kept
-    too_large = filter(None, (file.too_large for file in files))
-    hint = "this is the first that was not read; split the file"
-    return SearchResult(tables, ignored, [warning(*why, hint) for why in too_large])
+def find_tables(tree: SourceTree, source: Source, *, whole: bool = False) -> FileTables | None:
+    """None if a glance shows that there is none. Raises Error if the file is too large.
 
-
-def _of_function(function: FunctionDef) -> list[Table]:
-    if function.words.isdisjoint(["switch", "if", "==", "&", "!", "StringSwitch"]):
-        return []
-    found = [
-        table
-        for block in statements.walk(function.statements)
-        for index, statement in enumerate(block)
-        if statement.kind in ("switch", "if", "return")
-        for form in _FORMS
-        if (table := form(function, block, index))
-    ]
-    return found or list(filter(None, [unrecognised.read(function)]))
-
-
-def _of_array(array: ArrayDef, index: pairing.EnumIndex) -> list[Table]:
-    contents = ArrayContents(array)
-    enum, offset = bare_array.indexing_enum(contents, index)
-    size, longest = sum(map(len, array.entries)), _LONGEST_ACCESSOR + len(array.entries)
-    users = [u for u in array.users if len(u.body) - size * (u is array.owner) < longest]
-    for user in users:
-        if not enum and "for" in user.words and WHOLE in contents.types:
-            enum = index.by_type(array.file, user.scope, functions.type_name(user.returns))
-            if enum and not _gives_index(user):
-                enum = None
-    layout = ArrayLayout(contents, enum)
-    whole = bare_array.table(layout, offset)
-    if whole is None:
-        return []
-    readers = []
-    for user in users:
-        if any(step.kind == "for" and array.name in step.words for step in user.statements):
-            readers.append(array_loop.ArrayLoopReader(user, layout).read())
-        elif contents.is_map:
-            readers.append(map_find.read(user, layout))
-        elif any(array_index.accesses(array, user.body)):
-            readers.append(array_index.ArrayIndexReader(user, layout).read())
-    return [whole, *readers]
-
-
-def _gives_index(function: FunctionDef) -> bool:
-    """Whether a loop's counter is returned."""
-    code = " ".join(texts(function.body))
-    return bool(
-        re.search(
-            r"for \( [^;]*?(\w+) = 0.*return "
-            r"(?:\( [\w :]+ \) |static_cast < [\w :]+ > \( )?\1 (?:\) )?;",
-            code,
+    With `whole`, no glance decides what is read.
+    """
+    text = source.text
+    if not whole:
+        wanted = prefilter.wanted_part(
+            text, tree.text_macros.__contains__, tree.enums_by_word.__contains__
         )
-    )
+        if wanted is None:
+            return None
+        text = wanted
+    header = tree.files[source]
+    file = tree.code_of(header, text)
+    found = _search(VisibleEnums(tree, file))
+    if doubtful := _needing_preprocessor(found.tables):
+        if source in doubtful:
+            file = tree.code_of(header, text, preprocess=True)
+        found = _search(VisibleEnums(tree, file, doubtful))
+    return found
+
+
+def _search(enums: VisibleEnums) -> FileTables:
+    file = enums.file
+    found = [table for array in file.arrays if (table := arrays.array_table(array, enums))]
+    looking_up = {lookup.function for table in found for lookup in table.lookups}
+    for function in file.functions:
+        if function not in looking_up:
+            found += switches.tables_in(function)
+    found += arrays.json_tables(file)
+    wanted = sorted((t for t in found if not _is_ignored(file, t.lines)), key=lambda t: t.at.line)
+    paired = [replace(table, enum=table.enum or enums.of_table(table)) for table in wanted]
+    return FileTables(paired, len(found) - len(wanted), enums)
+
+
+def _is_ignored(file: CodeFile, lines: Iterable[int]) -> bool:
+    """Whether a comment on one of these lines, or just above, says to pass over a table."""
+    for line in lines:
+        above = file.source.line(line - 1)
+        is_own_line = above.lstrip().startswith(("/", "*"))
+        if _IGNORE.search(file.source.line(line)) or (is_own_line and _IGNORE.search(above)):
+            return True
+    return False
+
+
+def _needing_preprocessor(tables: list[Table]) -> list[Source]:
+    """The files in which a macro from elsewhere may hide what a comparison needs."""
+    sources = []
+    for table in tables:
+        enum = table.enum
+        if enum is None or table.embedded or not (table.is_text or table.array or not table.rows):
+            continue
+        if table.array:
+            is_conditional = any(member.condition for member in enum.members)
+            lacks_numbers = bool(enum.why_no_numbers) and not is_conditional
+        else:
+            named = {row.member for row in table.rows}
+            lacks_numbers = any(m.may_be_alias and m.name not in named for m in enum.members)
+        if enum.why_incomplete or lacks_numbers:
+            sources.append(enum.file.source)
+        if table.needs_macros:
+            sources.append(table.file.source)
+    return list(dict.fromkeys(sources))

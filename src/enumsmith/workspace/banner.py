@@ -22,6 +22,11 @@ def line(schema: Path, output: Path) -> str:
     return START + relative + _END
 
 
+def starts(text: str) -> bool:
+    """Whether a C or C++ file is an output of ours."""
+    return START in text[:MOST_BYTES].partition("\n")[0]
+
+
 def schema_of(content: bytes, output: Path) -> Path | None:
     """The schema that a banner in the file's first line names, if there is one."""
     first = content[:MOST_BYTES].removeprefix(codecs.BOM_UTF8).partition(b"\n")[0].rstrip()

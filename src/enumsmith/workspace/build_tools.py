@@ -58,7 +58,7 @@ def _is_marked(folder: Path) -> bool:
 
 
 def _has_own_code(folder: Path, written: Collection[Path], is_code: Callable[[str], bool]) -> bool:
-    files = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
+    files = map(Path, paths.walk_files(folder))
     code = (file for file in files if is_code(file.name) and file not in written)
     return not all(banner.schema_of_file(file, file) for file in code)
 

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from enumsmith.diagnostics import Source, error, os_error, whole_file
@@ -50,21 +50,6 @@ def decode_source(name: str, data: bytes, *, lenient: bool = False) -> Source:
         at = source.at_offset(source.text.index("\0"))
         raise error(at, "the file holds a NUL byte; it may be binary", _SAVE_AS)
     return source
-
-
-def rewritten(name: str, change: Callable[[str], str]) -> bytes:
-    """The file's bytes after a change to its text, with its own encoding and line ends."""
-    try:
-        data = Path(name).read_bytes()
-    except OSError as cause:
-        raise os_error(name, "read the file", cause) from None
-    text = data.decode(json.detect_encoding(data), "surrogateescape")
-    # The codecs that write a byte order mark choose the order themselves.
-    for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
-        body = text.encode(codec, "surrogateescape" if codec == "utf-8" else "replace")
-        if data.endswith(body) and len(data) - len(body) <= 4:
-            return data.removesuffix(body) + change(text).encode(codec, "surrogateescape")
-    raise error(whole_file(name), "cannot edit the file without changing its bytes", _SAVE_AS)
 
 
 def is_utf8(text: str) -> bool:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.diagnostics import error, quote
+from enumsmith.diagnostics import Error, error, quote
 
 # A hook inherits these from the git that runs it, and they change what a pattern means.
 _GLOB_SETTINGS = {f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")}
@@ -184,6 +184,21 @@ def ignored(top: Path, files: Collection[Path]) -> set[Path]:
         return set()
     names = ask(top, "check-ignore", "--no-index", "-z", "--stdin", about=files, searches=True)
     return {top / name for name in names}
+
+
+def project_files() -> set[Path] | None:
+    """Those of `not_ignored` around the current folder. None if git cannot say."""
+    top = current_top()
+    try:
+        return not_ignored(top, {}) if top else None
+    except Error:
+        return None
+
+
+def ignored_below(top: Path) -> set[Path]:
+    """The untracked files that git ignores. A folder stands for all that it holds."""
+    options = ["-z", "--others", "--ignored", "--exclude-standard", "--directory"]
+    return {top / name for name in ask(top, "ls-files", *options)}
 
 
 def copy(index: GitIndex, files: Sequence[Path], folder: Path) -> None:

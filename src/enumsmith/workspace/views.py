@@ -24,7 +24,7 @@ class DiskView:
 
     def entries(self, folder: Path) -> dict[str, bool]:
         """The names in a folder, each with whether it is a folder. Raises OSError."""
-        return {entry.name: entry.is_dir() for entry in os.scandir(folder)}
+        return paths.entries(folder)
 
     def for_inputs(self) -> "DiskView":
         """The view in which to seek the files that a schema names, such as its headers."""

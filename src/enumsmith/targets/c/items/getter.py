@@ -7,7 +7,7 @@ from functools import partial
 from enumsmith.diagnostics import Error
 from enumsmith.model import Cell, Column, Enum
 from enumsmith.schema.columns import check_exists, read_cell
-from enumsmith.schema.key_shapes import CELL
+from enumsmith.schema.keys import CELL
 from enumsmith.schema.shapes import Entry, Fields, Key, ListOf, Text
 from enumsmith.targets.c.code import cells
 from enumsmith.targets.c.code.builder import Site

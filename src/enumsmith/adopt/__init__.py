@@ -1,0 +1,1 @@
+"""Starts a schema from the code that a project already has."""

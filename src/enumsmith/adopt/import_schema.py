@@ -1,0 +1,323 @@
+"""The schema that `import` writes. Each draft is read and planned as `generate` would do it."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from enumsmith import naming, targets
+from enumsmith.adopt.enum_entry import EnumEntry, Keys, as_yaml, present, short_list
+from enumsmith.adopt.selection import Choice, left_enum
+from enumsmith.csource.files import is_header
+from enumsmith.csource.includes import Header
+from enumsmith.csource.source_file import EnumDecl, condition
+from enumsmith.diagnostics import (
+    Diagnostic,
+    Report,
+    Source,
+    counted,
+    first_few,
+    note,
+    quote,
+    quote_label,
+)
+from enumsmith.model import Enum
+from enumsmith.schema import annotations, keys
+from enumsmith.tables.source_tree import SourceTree
+from enumsmith.targets.c.language.names import first_free
+from enumsmith.workspace import banner, paths
+
+_MOST_NAMED = 10
+
+
+class Part(NamedTuple):
+    """One enum of a draft."""
+
+    entry: EnumEntry
+    is_scanned: bool
+    why_no_output: str | None
+
+    @property
+    def enum(self) -> EnumDecl:
+        return self.entry.enum
+
+
+class SchemaDraft:
+    """`name` is the schema's file, if it has one. `project_files` are git's, if it has any."""
+
+    def __init__(
+        self,
+        tree: SourceTree,
+        choices: Sequence[Choice],
+        name: str | None,
+        project_files: set[Path] | None,
+        named: Sequence[Source],
+    ) -> None:
+        self.tree = tree
+        self.path = paths.located(name or "enums.yaml")
+        self.project_files = project_files
+        headers = [choice for choice in choices if is_header(choice.enum.at.source.name)]
+        self.cpp = any(choice.enum.file.cpp for choice in headers or choices)
+        self.entries = [EnumEntry(self._in_language(enum), table) for enum, table in choices]
+        sources = {c.enum.at.source: None for c in choices if not is_header(c.enum.at.source.name)}
+        # Only a source file can include the functions of its own enums, and so only one can.
+        self.host = next((one for one in sources if one in named or not headers), None)
+        self.parts: list[Part] = []
+        self.remarks: list[Diagnostic] = []
+
+    def fill(self, may_scan: bool) -> str | None:
+        """The text, with each enum that fits. None if the output would have none."""
+        parts = [self._part(entry, may_scan) for entry in self.entries]
+        self.parts = sorted(self._fitting(parts), key=lambda part: self.entries.index(part.entry))
+        if all(part.why_no_output for part in self.parts):
+            self.remarks += [left_enum(part.enum, part.why_no_output or "") for part in self.parts]
+            return None
+        self.remarks += [remark for part in self.parts for remark in _caveats(part)]
+        return self._text(self.parts)
+
+    def _in_language(self, enum: EnumDecl) -> EnumDecl:
+        """C++ gives an enum in a struct a longer name than C does."""
+        if enum.file.cpp or not self.cpp:
+            return enum
+        again = self.tree.enums_in(self._file_of(enum), cpp=True)
+        return next((one for one in again if one.at == enum.at and one.path != enum.path), enum)
+
+    def _file_of(self, enum: EnumDecl) -> Header:
+        return self.tree.files[enum.at.source]
+
+    def _is_in_project(self, file: Header) -> bool:
+        """Whether every checkout has it, be it in a submodule."""
+        path = paths.located(file.path)
+        if self.project_files is None:
+            return path.is_relative_to(Path.cwd())
+        return not self.project_files.isdisjoint((path, *path.parents))
+
+    def _part(self, entry: EnumEntry, may_scan: bool) -> Part:
+        enum = entry.enum
+        file = self._file_of(enum)
+        if may_scan and is_header(file.path) and enum.scope.public and self._is_in_project(file):
+            doubt = enum.why_incomplete
+            return self._listed(entry, doubt.text) if doubt else Part(entry, True, None)
+        return self._listed(entry)
+
+    def _listed(self, entry: EnumEntry, why_not_scanned: str | None = None) -> Part:
+        enum, why = entry.enum, None
+        if why_not_scanned:
+            message = f"{quote(enum.title)} is listed, and not scanned: {why_not_scanned}"
+            self.remarks.append(note(enum.at, message))
+        if not enum.scope.public:
+            why = "it is private or protected"
+        elif not (is_header(enum.at.source.name) or enum.at.source is self.host):
+            why = "only its own source file can name it"
+        elif enum.scope.unknown_macro:
+            why = enum.scope.unknown_macro.text
+        return Part(entry, False, why)
+
+    def _fitting(self, parts: list[Part]) -> list[Part]:
+        """A draft with errors is split until each has one enum to blame."""
+        if len(parts) < 2:
+            return self._grown([], parts)
+        errors = self._errors(parts)
+        if not errors:
+            return parts
+        files = {os.path.abspath(one.at.source.name) for one in errors if one.at}
+        suspects = [part for part in parts if self._file_of(part.enum).path in files]
+        if len(suspects) in (0, len(parts)):
+            suspects = parts[len(parts) // 2 :]
+        others = [part for part in parts if part not in suspects]
+        return self._grown(self._fitting(others), self._fitting(suspects))
+
+    def _grown(self, accepted: list[Part], more: list[Part]) -> list[Part]:
+        """With those of `more` that fit beside the accepted ones. One may fit only if listed."""
+        errors = self._errors([*accepted, *more]) if more else []
+        if not errors:
+            return [*accepted, *more]
+        if half := len(more) // 2:
+            return self._grown(self._grown(accepted, more[:half]), more[half:])
+        if more[0].is_scanned:
+            return self._grown(accepted, [self._listed(more[0].entry, errors[0].message)])
+        self.remarks.append(left_enum(more[0].enum, errors[0].message))
+        return accepted
+
+    def _errors(self, parts: list[Part]) -> list[Diagnostic]:
+        """Why these cannot be one schema."""
+        if all(part.why_no_output for part in parts):  # A schema needs an output.
+            parts = [part._replace(why_no_output=None) for part in parts]
+        report = Report()
+        schema = targets.READER.read(Source(str(self.path), self._text(parts)), report)
+        if schema:
+            for target in targets.ALL:
+                target.plan(schema, report)
+        if report.errors or not schema:
+            return report.errors
+        read = {enum.full_name: enum for enum in schema.enums}
+        if len(read) > len(parts):
+            return [Diagnostic(None, "'scan' cannot tell it from another enum by its name")]
+        if not all(_is_alike(read.get(part.enum.full_name), part.entry) for part in parts):
+            return [Diagnostic(None, "'scan' reads its members, aliases or labels otherwise")]
+        return []
+
+    def _text(self, parts: list[Part]) -> str:
+        names = _entry_names(parts)
+        listed = [part.enum for part in parts if not part.is_scanned]
+        namespaces = {_namespace(enum, names[enum]) for enum in listed}
+        shared = namespaces.pop() if len(namespaces) == 1 else ""
+        enums = {names[part.enum]: self._entry(part, names[part.enum], shared) for part in parts}
+        top = {
+            "version": int(keys.VERSION),
+            "language": "c++17" if self.cpp else "c",
+            "namespace": shared or None,
+            "scan": self._scan([part.enum for part in parts if part.is_scanned]),
+            "enums": {name: entry for name, entry in enums.items() if entry} or None,
+            "outputs": {self.output_name: {"emit": _items(parts, names)}},
+        }
+        return as_yaml(present(top))
+
+    def _entry(self, part: Part, name: str, shared_namespace: str) -> Keys:
+        if part.is_scanned:
+            comments = annotations.of_header(self._file_of(part.enum), [part.enum]).values()
+            is_described = part.entry.table is None and any(one.found for one in comments)
+            return {} if is_described else part.entry.scanned_keys()
+        own = _namespace(part.enum, name)
+        file = self._file_of(part.enum)
+        external = self._spelling(file) if is_header(file.path) else True
+        listed = part.entry.listed_keys(
+            external, cpp=self.cpp, numbered=self._is_numbered(part.enum)
+        )
+        return listed if own == shared_namespace else {"namespace": own, **listed}
+
+    def _is_numbered(self, enum: EnumDecl) -> bool:
+        """Numbers that rest on -D, or on this machine's headers, may differ in another build."""
+        as_written = self.tree.enums_in(self._file_of(enum))
+        is_certain = any(
+            e.at == enum.at and not (e.why_no_numbers or e.why_incomplete) for e in as_written
+        )
+        return is_certain and not self.tree.preprocessor.defines
+
+    def _spelling(self, file: Header) -> str:
+        """How the output includes the header of a listed enum."""
+        if not self._is_in_project(file):
+            folders = [*self.tree.preprocessor.include_dirs, *self._system_dirs]
+            inside = [folder for folder in folders if Path(file.path).is_relative_to(folder)]
+            if inside:
+                return f"<{paths.relative(file.path, max(inside, key=len))}>"
+        return self._from_schema(file.path)
+
+    @cached_property
+    def _system_dirs(self) -> list[str]:
+        return self.tree.preprocessor.system_dirs()
+
+    def _from_schema(self, path: str) -> str:
+        return paths.in_text(paths.relative(str(paths.located(path)), self.path.parent))
+
+    def _scan(self, enums: list[EnumDecl]) -> Keys | None:
+        headers = list(dict.fromkeys(map(self._file_of, enums)))
+        if not headers:
+            return None
+        reached = {file for header in headers for file in (header, *header.reached)}
+        own = set(filter(self._is_in_project, reached))
+        folders: set[str] = set()
+        absent: set[str] = set()
+        for file in own:
+            absent.update(
+                file.missing, (name for name, to in file.includes.items() if to not in own)
+            )
+            for spelling, folder in file.include_dirs():
+                # A bare <name.h> may be the system's, though the project has a file of that name.
+                is_sure = spelling[0] == '"' or "/" in spelling
+                if file.includes[spelling] in own and (
+                    is_sure or folder in self.tree.preprocessor.include_dirs
+                ):
+                    folders.add(self._from_schema(folder))
+        # `only` matches the end of a name, so one that is also the end of another gets a root.
+        others = (enum.full_name for header in headers for enum in self.tree.enums_in(header))
+        endings = {tail for name in others for tail in naming.tails(name)[1:]}
+        only = ["::" * (enum.full_name in endings) + enum.full_name for enum in enums]
+        return present(
+            {
+                "paths": short_list([self._from_schema(header.path) for header in headers]),
+                "only": short_list(only),
+                "include_dirs": short_list(sorted(folders)),
+                # So that later runs do not warn of them.
+                "exclude": short_list(sorted(name[1:-1] for name in absent if name[0] == '"')),
+            }
+        )
+
+    @cached_property
+    def output_name(self) -> str:
+        """One that no file has, unless this schema made that file."""
+        stem = re.sub(r"[^\w.-]", "_", self.path.stem, flags=re.ASCII)
+        suffix = ".hpp" if self.cpp else ".h"
+
+        def is_taken(name: str) -> bool:
+            path = self.path.parent / (name + suffix)
+            return os.path.lexists(path) and banner.schema_of_file(path, path) != self.path
+
+        return first_free(f"{stem}_gen", is_taken) + suffix
+
+
+def _entry_names(parts: list[Part]) -> dict[EnumDecl, str]:
+    """Without its namespace, unless another enum's name ends in the same way."""
+    endings = Counter(tail for part in parts for tail in naming.tails(part.enum.full_name))
+    enums = (part.enum for part in parts)
+    return {enum: enum.title if endings[enum.title] == 1 else enum.full_name for enum in enums}
+
+
+def _namespace(enum: EnumDecl, entry_name: str) -> str:
+    return "::".join(enum.scope.namespace) if entry_name == enum.title else ""
+
+
+def _items(parts: list[Part], names: dict[EnumDecl, str]) -> list[str | Keys]:
+    """Enums that need the same options share one item."""
+    groups: dict[tuple[str, str | None, str | None], list[str]] = {}
+    for part in (part for part in parts if not part.why_no_output):
+        # `scan` learns both from the header. A switch would not compile if two members were equal.
+        test = None if part.is_scanned else condition(part.enum.branches)
+        strategy = None if part.is_scanned or part.enum.are_distinct else "chain"
+        groups.setdefault(("to_string", test, strategy), []).append(names[part.enum])
+        if part.entry.repeated_label() is None:
+            groups.setdefault(("from_string", test, None), []).append(names[part.enum])
+    items: list[str | Keys] = []
+    for (item, test, strategy), covered in groups.items():
+        chosen = None if len(covered) == len(parts) else short_list(covered)
+        options = present({"for": chosen, "if": test, "strategy": strategy})
+        items.append({item: options} if options else item)
+    return items
+
+
+def _is_alike(read: Enum | None, entry: EnumEntry) -> bool:
+    """Whether each member that has a label in the table prints as that."""
+    members = {member.identifier: member for member in read.members} if read else {}
+    if not read or not members.keys() >= entry.enum.by_name.keys():
+        return False
+    labels = entry.labels.items() if entry.table else ()
+    return all(
+        read.labels.text(read.by_word[members[name].canonical]) == text for name, text in labels
+    )
+
+
+def _caveats(part: Part) -> list[Diagnostic]:
+    entry, title, remarks = part.entry, quote(part.enum.title), []
+    at = entry.table.at if entry.table else part.enum.at
+    if unlabelled := entry.unlabelled:
+        names = first_few(unlabelled, _MOST_NAMED)
+        message = f"{counted(len(unlabelled), 'member')} of {title} had no label: {names}"
+        remarks.append(note(at, message, "to give one a label, remove its 'unlabelled: true'"))
+    if entry.table and not entry.table.parses:
+        for name, (label, *others) in entry.texts.items():
+            if others:
+                message = (
+                    f"{name} has the label {quote_label(label)}, and not {quote_label(others[0])}"
+                )
+                remarks.append(note(at, message, "the table has both for its value"))
+    if part.why_no_output:
+        remarks.append(note(part.enum.at, f"the output leaves out {title}: {part.why_no_output}"))
+    elif (repeated := entry.repeated_label()) is not None:
+        message = (
+            f"{title} gets no parser, since two members have the label {quote_label(repeated)}"
+        )
+        remarks.append(note(at, message))
+    return remarks

@@ -1,1 +1,0 @@
-"""`audit --since`: what a change left behind, found by comparing two versions."""

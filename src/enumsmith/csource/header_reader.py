@@ -1,0 +1,419 @@
+"""Reads one header's enums, each with any reason why its name or its members are not certain."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from enumsmith.csource import directives
+from enumsmith.csource.declarations import DEEPEST_SCOPE, DeclarationReader
+from enumsmith.csource.directives import DEEPEST_IF, language_tests
+from enumsmith.csource.files import over_limit, within_limit
+from enumsmith.csource.includes import MAYBE, MOST_TOKENS, Header, IncludeGraph
+from enumsmith.csource.macro_definitions import (
+    CertainExpander,
+    declares_enum,
+    macros_that,
+    opens_named_scope,
+    sets_access,
+    sets_scope,
+)
+from enumsmith.csource.macros import unexpandable
+from enumsmith.csource.outline import has_enum, offsets_of
+from enumsmith.csource.source_file import EnumDecl, Note, Scope, SourceFile
+from enumsmith.csource.syntax import QualifiedName, find, without_attributes, without_templates
+from enumsmith.csource.tokens import IfBranches, Token, Tokens, text_at
+from enumsmith.diagnostics import error, quote
+
+_MOST_BOUNDARIES = 1_000_000  # Even a declaration that is passed over takes time.
+_DEEPEST = 12  # Of constants that depend on those of yet another header.
+_WORD = re.compile(r"[\w$]+")
+_DECLARED_NAME = re.compile(r"\b(\w+)\s*[=;,{}:\[]")
+_DEFINED = re.compile(r"\bdefined[ (]+[\w$]+")
+_DEPENDS_ON_FILE = re.compile(
+    r"\b__(?:LINE|FILE|FILE_NAME|COUNTER|INCLUDE_LEVEL|TIMESTAMP)__\b"
+    r"|\b__has_include_next\b|\b__has_(?:include|embed)\b(?!\s*\(\s*<)"
+)
+
+_NAME_AND_NEXT = re.compile(r"(\w+)\s*(?:[(\[{},;=]|:(?!:)|\)\s*[(\[]|__attribute__)")
+_BEFORE_NAME = re.compile(r"(?:\w+|->|\S)$")
+_BEFORE_TYPE = {"enum", "class", "struct", "typedef", "return", "operator", "new", "->", *"(<=:;"}
+
+
+# Those of <stdint.h> that the standard fixes.
+_LIMITS = {
+    f"{sign}INT{bits}_{end}": f" {text}"
+    for bits in (8, 16, 32, 64)
+    for sign, end, text in [
+        ("", "MAX", 2 ** (bits - 1) - 1),
+        ("", "MIN", f"(-{2 ** (bits - 1) - 1} - 1)"),
+        ("U", "MAX", hex(2**bits - 1)),
+    ]
+}
+
+
+class ScannedHeader(NamedTuple):
+    enums: list[EnumDecl]  # One that is not certain says why.
+    why_incomplete: Note | None  # Why enums may be missing.
+    sources: set[Header]  # The other files whose macros, constants or rows it used.
+
+
+class HeaderReader:
+    """`given` are macros that win over any file's: each name, with all that follows it."""
+
+    def __init__(self, graph: IncludeGraph, given: Mapping[str, str], cpp: bool) -> None:
+        self.graph = graph
+        limits = {name: text for name, text in _LIMITS.items() if name not in graph.definers}
+        self.given = {**limits, **given}
+        self.cpp = cpp
+        self.language = language_tests(cpp)
+        bodies = graph.bodies + list(given.items())
+        self.enum_macros = macros_that(bodies, declares_enum)
+        self.scope_macros = macros_that(bodies, sets_scope)
+        self.macros = self.enum_macros | self.scope_macros
+        self.constants = _IncludedConstants(self)
+        self._bodies: dict[str, list[str]] = {}
+        for name, body in bodies:
+            self._bodies.setdefault(name, []).append(body)
+        self.macros_behind = cache(self._macros_behind)
+        self.local_word = cache(self._local_word)
+
+    def _macros_behind(self, condition: str) -> list[str]:
+        """Those that a condition names, and those that they use."""
+        seen, found, pending = set(), [], [condition]
+        while pending:
+            for word in _WORD.findall(pending.pop()):
+                if word not in seen and word in self._bodies:
+                    seen.add(word)
+                    found.append(word)
+                    pending += self._bodies[word]
+        return found
+
+    def _local_word(self, condition: str) -> str | None:
+        """One that gives a condition another meaning in another file."""
+        evaluated = _DEFINED.sub("", condition)
+        bodies = (body for macro in self.macros_behind(evaluated) for body in self._bodies[macro])
+        found = _DEPENDS_ON_FILE.search("\n".join([evaluated, *bodies]))
+        return found[0] if found else None
+
+    def may_have_enums(self, header: Header) -> bool:
+        text = header.source.text
+        is_written = has_enum(text) and has_enum(header.outline.code)
+        return is_written or bool(offsets_of(self.enum_macros, text))
+
+    def read(self, header: Header) -> ScannedHeader:
+        """Raises Error if the header is too large."""
+        if not self.may_have_enums(header):
+            return ScannedHeader([], None, set())
+        reading = _read_outline(self, header, with_constants=False)
+        if reading.needs_constants:
+            reading = self.constants.reading(header)
+        file = reading.file
+        if file.too_large:
+            raise error(*file.too_large, "split it into several files")
+        why = file.unbalanced or reading.unexpanded_enum()
+        return ScannedHeader(reading.enums(), why, reading.sources | reading.expander.used)
+
+    def enums_under(self, header: Header, macros: Mapping[str, str]) -> list[EnumDecl]:
+        """In one build, whose macros add to the given ones."""
+        return _read_outline(self, header, with_constants=True, macros=macros).enums()
+
+
+def _read_outline(
+    reader: HeaderReader,
+    header: Header,
+    with_constants: bool,
+    macros: Mapping[str, str] | None = None,
+) -> "HeaderReading":
+    """Most enums need no constant or typedef, so a header is first read without them."""
+    if sum(map(header.outline.code.count, ";{}")) > _MOST_BOUNDARIES:
+        raise over_limit(header.source, _MOST_BOUNDARIES, "';' and braces")
+    wanted = header.outline.tokens(reader.macros, with_constants)
+    reading = HeaderReading(reader, header, SourceFile(header.source, reader.cpp), with_constants)
+    reading.read_written(within_limit(header.source, wanted, MOST_TOKENS), macros or {})
+    return reading
+
+
+class HeaderReading(DeclarationReader):
+    """One pass over one file. Only `with_constants` does it see those of the included files."""
+
+    expander_type = CertainExpander
+
+    def __init__(
+        self, reader: HeaderReader, header: Header, file: SourceFile, with_constants: bool
+    ) -> None:
+        super().__init__(file)
+        self.reader = reader
+        self.header = header
+        self.with_constants = with_constants
+        self.needs_constants = False
+        self.sources: set[Header] = set()
+        self.names.included = lambda word: ((r.names, ifs) for r, ifs in self._readings_with(word))
+        self.forward_declarations: dict[QualifiedName, list[Scope]] = {}  # Of classes and enums.
+
+    def read_written(self, tokens: list[Token], macros: Mapping[str, str]) -> None:
+        """From tokens that still have their directives. `macros` add to the given ones."""
+        reader = self.reader
+        given = {**reader.given, **macros}
+        tokens, found = directives.strip(tokens, self._included_text, reader.language)
+        self.file.directives = found
+        self.expander = self.expander_type(
+            self.header, found.macros, reader.graph, given, reader.language
+        )
+        tokens = self.expander.expand(_with_namespaces_as_written(tokens))
+        if call := self.expander.exhausted_at:
+            message = f"at {quote(call.text)}, the file's macros pass the limit on their expansion"
+            raise error(self.file.at(call), message, "'exclude' the file")
+        self.read(tokens)
+        for enum in self.file.enums:
+            enum.scope = self._with_declared_access(enum)
+
+    def enums(self) -> list[EnumDecl]:
+        """Those that exist in the reader's language, each with its doubts."""
+        enums = [enum for enum in self.file.enums if self._is_in_language(enum)]
+        for enum in enums:
+            enum.why_incomplete = next(filter(None, self._doubts_of_members(enum)), None)
+            enum.why_unsafe_outside = next(filter(None, self._doubts_outside(enum)), None)
+        return enums
+
+    def _included_text(self, spelling: str) -> str | None:
+        if included := self.header.includes.get(spelling):
+            self.sources.add(included)
+        return included.source.text if included else None
+
+    def _readings_with(self, word: str) -> Iterator[tuple["HeaderReading", IfBranches]]:
+        self.needs_constants = True
+        if not self.with_constants:
+            return
+        constants = self.reader.constants
+        for header, branches in constants.declarers(word, self.header):
+            if reading := constants.nested_reading(header):
+                self.sources |= {header, *reading.sources, *reading.expander.used}
+                yield reading, branches
+
+    def _plain(self, tokens: Tokens) -> None:
+        super()._plain(tokens)
+        head = without_templates(without_attributes(tokens))
+        if text_at(head, 0) in ("class", "struct", "union", "enum"):
+            name = (*self.scope.path, head[: find(head, ":")][-1].text)
+            self.forward_declarations.setdefault(name, []).append(self._scope_at(self.start))
+
+    def _with_declared_access(self, enum: EnumDecl) -> Scope:
+        """What is defined out of line has the access of its declaration."""
+        scope = enum.scope
+        for end in range(len(scope.out_of_line), len(scope.namespace) + 1, -1):
+            name = scope.out_of_line[:end]
+            readings = [self, *(reading for reading, _ in self._readings_with(name[-1]))]
+            places = [
+                one for reading in readings for one in reading.forward_declarations.get(name, ())
+            ]
+            doubt = next(filter(None, (place.unknown_access for place in places)), None)
+            if not places and name == scope.out_of_line:
+                text = f"found no declaration of {quote('::'.join(name))}, which may be private"
+                doubt = Note(enum.at, text)
+            scope = scope._replace(
+                public=scope.public and all(place.public for place in places),
+                unknown_access=scope.unknown_access or doubt,
+            )
+        return scope
+
+    def _word(self, index: int) -> None:
+        token = self.tokens[index]
+        if token.no_expand:
+            return
+        if token.text in self.reader.scope_macros:
+            bodies = self.expander.possible_texts(token)
+            if self.in_class and any(map(sets_access, bodies)):
+                note = self.file.note(token, f"{quote(token.text)} may make it private")
+                self.scope = self.scope._replace(public=self.scope.reachable, unknown_access=note)
+            if self.file.cpp and any(map(opens_named_scope, bodies)):
+                self._note_namespace_macro(token)
+        super()._word(index)
+
+    def _block(self, index: int) -> int:
+        if len(self.blocks) == DEEPEST_SCOPE:
+            message = f"braces nest deeper than the limit of {DEEPEST_SCOPE} levels"
+            raise error(self.file.at(self.tokens[index]), message, "'exclude' the file")
+        return super()._block(index)
+
+    def _is_in_language(self, enum: EnumDecl) -> bool:
+        return all(self.reader.language.get(branch.condition, True) for branch in enum.branches)
+
+    def unexpanded_enum(self) -> Note | None:
+        macros = self.reader.enum_macros
+        calls = (token for token in self.tokens if token.text in macros and not token.no_expand)
+        for token in calls if macros else ():
+            if any(map(declares_enum, self.expander.possible_texts(token))):
+                text = f"{quote(token.text)} may declare an enum, but its meaning is not certain"
+                return self.file.note(token, text)
+        return None
+
+    def _doubts_of_members(self, enum: EnumDecl) -> Iterator[Note | None]:
+        yield enum.why_incomplete
+        for offset in self.file.directives.undecided:
+            if enum.span.start < offset < enum.span.end:
+                yield self._note_at(offset, "this #if changes its name or its scope")
+        for token in self._unexpanded_macros(enum):
+            if self.expander.may_be_list(token):
+                yield self.file.note(token, f"{quote(token.text)} may hide members")
+
+    def _doubts_outside(self, enum: EnumDecl) -> Iterator[Note | None]:
+        found = self.file.directives
+        yield from (enum.assumed_attribute, enum.scope.unknown_macro)
+        yield from (enum.scope.unknown_access, self.file.unbalanced)
+        if found.scope_guessed_at is not None and found.scope_guessed_at < enum.span.end:
+            yield self._note_at(found.scope_guessed_at, "this #if changes its name or its scope")
+        for token in self._unexpanded_macros(enum):
+            if token.text in enum.by_name:
+                yield self._replacing_macro(token)
+        for branches in dict.fromkeys(token.branches for token in self._body(enum)):
+            for start in (branch.start for branch in branches if branch.start in found.too_deep):
+                text = f"this #if is past the limit of {DEEPEST_IF} levels or #elifs"
+                yield self._note_at(start, text)
+            yield self._changed_condition(branches)
+
+    def _note_at(self, offset: int, text: str) -> Note:
+        return Note(self.file.source.at_offset(offset), text)
+
+    def _body(self, enum: EnumDecl) -> Tokens:
+        first = bisect_left(self.tokens, enum.body.start, key=lambda token: token.start)
+        last = bisect_left(self.tokens, enum.body.end, key=lambda token: token.start)
+        return self.tokens[first:last]
+
+    def _unexpanded_macros(self, enum: EnumDecl) -> Iterator[Token]:
+        return (token for token in self._body(enum) if self.expander.is_macro(token.text))
+
+    def _replacing_macro(self, enumerator: Token) -> Note | None:
+        name = enumerator.text
+        for offset in (enumerator.start, len(self.file.source.text)):
+            if header := self.expander.object_macro_header(name, offset, enumerator.branches):
+                text = f"the enumerator {quote(name)} may be a macro too, from {header.source.name}"
+                return self.file.note(enumerator, text)
+        return None
+
+    def _changed_condition(self, branches: IfBranches) -> Note | None:
+        for branch in branches:
+            if word := self.reader.local_word(branch.condition):
+                text = f"its condition uses {quote(word)}, which depends on the file it stands in"
+                return self._note_at(branch.start, text)
+            words = self.reader.macros_behind(branch.condition)
+            changed = [w for w in words if self._is_changed_after(w, branch.start)]
+            if changed:
+                text = f"its condition uses the macro {quote(changed[0])}, which is changed later"
+                return self._note_at(branch.start, text)
+        return None
+
+    def _is_changed_after(self, macro: str, offset: int) -> bool:
+        if self.file.last_change(macro) >= offset:
+            return True
+        graph = self.reader.graph
+        for definer in graph.definers.get(macro, ()):
+            lines = graph.lines_to(self.header, definer) if definer is not self.header else []
+            if (
+                lines
+                and lines[0].end > offset
+                and not lines[0].branches
+                and definer.final_definitions(macro)
+            ):
+                return True
+        return False
+
+
+class _IncludedConstants:
+    """Reads an included header's constants only once an enum asks for one of its names."""
+
+    def __init__(self, reader: HeaderReader) -> None:
+        self.reader = reader
+        self.readings: dict[Header, HeaderReading] = {}
+        self.by_word: dict[str, list[Header]] = {}
+        self.indexed: set[Header] = set()
+        self.in_progress: list[Header] = []
+
+    def declarers(self, word: str, header: Header) -> list[tuple[Header, IfBranches]]:
+        """The included headers that may declare the word, each with the #ifs around its #include.
+
+        A header that is part of another may rely on what each of its includers has included.
+        """
+        includers = self.reader.graph.includers.get(header, [])
+        found = self._included(word, header)
+        if found or not includers:
+            return found
+        return [
+            (declarer, ())
+            for declarer, _ in self._included(word, includers[0])
+            if declarer is not header
+            and all(self._precedes(declarer, header, one) for one in includers)
+        ]
+
+    def _precedes(self, first: Header, second: Header, includer: Header) -> bool:
+        graph = self.reader.graph
+        end = min((line.end for line in graph.lines_to(includer, second)), default=0)
+        return any(line.end < end and not line.branches for line in graph.lines_to(includer, first))
+
+    def _included(self, word: str, includer: Header) -> list[tuple[Header, IfBranches]]:
+        pending = [includer]
+        while pending:
+            if (header := pending.pop()) not in self.indexed:
+                self.indexed.add(header)
+                pending += header.includes.values()
+                for name in set(_DECLARED_NAME.findall(header.outline.code)):
+                    self.by_word.setdefault(name, []).append(header)
+        found = []
+        for header in self.by_word.get(word, ()):
+            if header is not includer and (lines := self.reader.graph.lines_to(includer, header)):
+                surest = min(lines, key=lambda line: (line.branches == MAYBE, len(line.branches)))
+                found.append((header, surest.branches))
+        return found
+
+    def nested_reading(self, header: Header) -> HeaderReading | None:
+        is_blocked = header in self.in_progress or len(self.in_progress) > _DEEPEST
+        return self.readings.get(header) if is_blocked else self.reading(header)
+
+    def reading(self, header: Header) -> HeaderReading:
+        if header not in self.readings:
+            self.in_progress.append(header)
+            try:
+                self.readings[header] = _read_outline(self.reader, header, with_constants=True)
+            finally:
+                self.in_progress.pop()
+        return self.readings[header]
+
+
+def _with_namespaces_as_written(tokens: list[Token]) -> list[Token]:
+    """A namespace that is a macro may differ between builds, and generated code must follow it."""
+    for index in [i for i, token in enumerate(tokens) if token.text == "namespace"]:
+        while index + 1 < len(tokens) and tokens[index].text in ("namespace", "::"):
+            tokens[index + 1] = unexpandable(tokens[index + 1])
+            index += 2
+    return tokens
+
+
+def mark_hidden(found: Sequence[tuple[EnumDecl, Header]], graph: IncludeGraph) -> None:
+    """Finds the enums that code may have to call `enum X`, since something else is called `X` too.
+
+    Scopes are not compared, because a needless `enum` does no harm.
+    """
+    tagged = [(enum, header) for enum, header in found if enum.kind != "typedef" and enum.tag]
+    own_tags: dict[Header, set[str]] = {}
+    for enum, header in tagged:
+        own_tags.setdefault(header, set()).add(enum.tag)
+    # To seek every tag in every header is slow, and such a clash is one of C's style of names.
+    plain = {enum.tag for enum, _ in tagged if enum.tag.islower() and not enum.scope.classes}
+    declared = {
+        name
+        for header in graph.headers
+        if header in own_tags or offsets_of(plain, header.source.text)
+        for name in _declared_among(plain | own_tags.get(header, set()), header.outline.code)
+    }
+    for enum, _ in tagged:
+        enum.may_be_hidden = enum.name == enum.tag and enum.tag in declared
+
+
+def _declared_among(names: set[str], code: str) -> Iterator[str]:
+    """Those that stand where the name of a variable, function or enumerator does."""
+    for offset in offsets_of(names, code):
+        found = _NAME_AND_NEXT.match(code, offset)
+        before = found and _BEFORE_NAME.search(code[max(0, offset - 400) : offset].rstrip()[-9:])
+        if found and before and before[0] not in _BEFORE_TYPE:
+            yield found[1]

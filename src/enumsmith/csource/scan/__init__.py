@@ -1,1 +1,0 @@
-"""Reads the enums of a project's headers with certainty, or refuses."""

@@ -1,1 +1,0 @@
-"""Turns hand-written tables into a schema, and edits the sources to use its outputs."""

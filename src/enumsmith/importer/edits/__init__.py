@@ -1,1 +1,0 @@
-"""Decides where the outputs go, and changes the user's files."""

@@ -1,1 +1,0 @@
-"""What the user is told about a finished draft."""

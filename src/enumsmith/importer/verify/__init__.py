@@ -1,1 +1,0 @@
-"""Compiles and runs the user's code, before and after the change."""

@@ -1,1 +1,0 @@
-"""What several forms of table need to know about code."""

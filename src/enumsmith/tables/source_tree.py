@@ -1,0 +1,160 @@
+"""The files that `audit` or `import` was given, the headers that they include, and their enums."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from enumsmith.csource import directives
+from enumsmith.csource.files import is_cpp, is_header, source_on_disk
+from enumsmith.csource.header_reader import HeaderReader
+from enumsmith.csource.includes import Header, IncludeGraph, IncludeResolver
+from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, condition
+from enumsmith.csource.tokens import Token
+from enumsmith.diagnostics import Error, Source, quote
+from enumsmith.tables.definitions import CodeFile
+from enumsmith.tables.preprocessor import Preprocessor
+from enumsmith.tables.reader import read_code
+
+_CPP_PHRASE = re.compile(
+    r"\b(?:namespace[\s\w:]*\{|enum\s+(?:class|struct)\s|template\s*<|class(?:\s+\w+){1,2}\s*[:{]"
+    r"|using\s+\w+\s*[=\s]|(?:public|private)\s*:|constexpr\b|static_cast\b|enum\s+\w+\s*:\s*[a-z])"
+    r"|(?<!gnu)::\w"
+)
+_LIST = re.compile(r"(^|_)(LIST|ENTRIES|MEMBERS|ENUMS|ENUMERATORS|VALUES|TABLE)$|^FOR_?EACH")
+
+
+ReadFile = Callable[[Path], Source | None]
+
+
+class SourceTree:
+    """An #include may also mean one of `project_files`, or any file that `read` gives."""
+
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        project_files: Iterable[Path],
+        preprocessor: Preprocessor,
+        read: ReadFile = source_on_disk,
+    ) -> None:
+        self.preprocessor = preprocessor
+        self._read = read
+        self._by_path: dict[str, Header | None] = {}
+        self.files: dict[Source, Header] = {}
+        self.too_large: list[Error] = []
+        for source in sources:
+            self._add(os.path.abspath(source.name), source)
+        known = dict.fromkeys([*self._by_path, *sorted(map(str, project_files))])
+        self._resolver = IncludeResolver(
+            preprocessor.include_dirs, lambda path: self._open(path) is not None, known
+        )
+        headers = [file for file in self.files.values() if is_header(file.path)]
+        others = [file for file in self.files.values() if not is_header(file.path)]
+        self.graph = IncludeGraph(headers, self._included, others)
+        self.text_macros = {name for name, body in self.graph.bodies if '"' in body or "#" in body}
+        self._reader = cache(lambda cpp: HeaderReader(self.graph, preprocessor.predefined, cpp))
+        self.is_cpp = cache(_is_cpp)
+        self.enums_in = cache(self._enums_in)
+        self.enums_by_word = by_word(
+            enum
+            for file in self.graph.headers
+            if is_header(file.path)
+            for enum in self.enums_in(file)
+        )
+        self._compiled_macros = cache(self._ask_preprocessor)
+
+    def _add(self, path: str, source: Source | None) -> None:
+        self._by_path[path] = None
+        try:
+            if source:
+                self._by_path[path] = self.files[source] = Header(path, source)
+        except Error as failure:
+            self.too_large.append(failure)
+
+    def _open(self, path: str) -> Header | None:
+        if path not in self._by_path:
+            self._add(path, self._read(Path(path)))
+        return self._by_path[path]
+
+    def _included(self, spelling: str, includer: Header) -> Header | None:
+        path = self._resolver.resolve(spelling, includer.path)
+        return self._open(path) if path else None
+
+    def _enums_in(self, file: Header, cpp: bool = False) -> list[EnumDecl]:
+        """With `cpp`, even a file that looks like C is read as C++."""
+        if not self._reader(True).may_have_enums(file):
+            return []
+        try:
+            return _with_lists_suspected(self._reader(cpp or self.is_cpp(file)).read(file).enums)
+        except Error as failure:
+            self.too_large.append(failure)
+            return []
+
+    def compiled_enums_in(self, file: Header) -> list[EnumDecl]:
+        """With the preprocessor's help, if it has any to give."""
+        with suppress(Error):
+            if macros := self._compiled_macros(file):
+                return self._reader(self.is_cpp(file)).enums_under(file, macros)
+        return self.enums_in(file)
+
+    def code_of(self, file: Header, text: str, *, preprocess: bool = False) -> CodeFile:
+        """`text` has spaces for what need not be read. Raises Error if the file is too large."""
+        macros = self._compiled_macros(file) if preprocess else {}
+        code = read_code(self._reader(self.is_cpp(file)), file, text, macros)
+        if not macros:
+            _with_lists_suspected(code.enums)
+        return code
+
+    def _ask_preprocessor(self, file: Header) -> dict[str, str]:
+        """Less the macros that the file changes, whose last text need not be the one in force."""
+        found = (folder for one in (file, *file.reached) for _, folder in one.include_dirs())
+        folders = list(dict.fromkeys(found))
+        macros = self.preprocessor.macros(file.source, self.is_cpp(file), folders)
+        if not (macros or self.is_cpp(file)) and is_header(file.path):
+            macros = self.preprocessor.macros(file.source, True, folders)  # It may include C++.
+        own = file.directives.macros
+        changed = {name for name in own if any(one.text is None for one in own[name])}
+        return {name: text for name, text in macros.items() if name not in changed}
+
+
+def by_word(enums: Iterable[EnumDecl]) -> dict[str, list[EnumDecl]]:
+    """By name, tag and enumerator."""
+    found: dict[str, list[EnumDecl]] = {}
+    for enum in enums:
+        for word in {enum.name, enum.tag, *enum.by_name} - {""}:
+            found.setdefault(word, []).append(enum)
+    return found
+
+
+def _is_cpp(file: Header) -> bool:
+    """By its suffix, or else by C++ that stands under no test of `__cplusplus`."""
+    if (by_name := is_cpp(file.path)) is not None:
+        return by_name
+    marks = [Token("C++", found.start()) for found in _CPP_PHRASE.finditer(file.outline.code)]
+    in_order = sorted([*file.outline.directives, *marks], key=lambda token: token.start)
+    tokens, found = directives.strip(in_order)
+    if any("." not in line.header and not line.branches for line in found.includes):
+        return True  # Such as <vector>.
+    conditions = (condition(token.branches) or "" for token in tokens if token.text == "C++")
+    return any("__cplusplus" not in test for test in conditions)
+
+
+def _with_lists_suspected(enums: list[EnumDecl]) -> list[EnumDecl]:
+    """A last name in capitals may be a macro, from a header that was not read."""
+    for enum in enums:
+        for last in enum.members[-1:]:
+            if not enum.why_incomplete and _looks_like_a_list(last, enum.members[-3:-1]):
+                reason = f"{quote(last.name)} may be a macro that hides members"
+                enum.why_incomplete = Note(last.at, reason)
+    return enums
+
+
+def _looks_like_a_list(last: MemberDecl, before: list[MemberDecl]) -> bool:
+    """A list brings its own commas, so it comes last. A true member in capitals has its like."""
+    if not last.name.isupper() or last.notation != "counted":
+        return False
+    start = last.name.partition("_")[0] if "_" in last.name else ""
+    has_its_like = all(one.name.isupper() and one.name.startswith(start) for one in before)
+    return not before or (bool(_LIST.search(last.name)) and not has_its_like)

@@ -1,1 +1,0 @@
-"""Functions, statements and arrays, as they are written."""
