@@ -2,14 +2,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from enumsmith.lookup import numbers, perfect, pool, texts
+from enumsmith.lookup import (
+    DenseRange,
+    find_perfect_hash,
+    hashed_chunks,
+    paginate_pool,
+    plan_number_index,
+    plan_text_hash,
+)
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
 
 def positions(keys):
-    layout = texts.plan_hash(keys, widest=16)
-    hashed = texts.hashed_chunks(layout.samplings, keys)
+    layout = plan_text_hash(keys, widest=16)
+    hashed = hashed_chunks(layout.samplings, keys)
     if not layout.hashes_size:
         hashed = [(0, *words[1:]) for words in hashed]
     return layout, [layout.table.position(words) for words in hashed]
@@ -41,8 +48,8 @@ def test_texts_that_no_few_words_tell_apart_fall_back_to_all_words():
 @seeded
 @given(st.lists(st.integers(-(2**63), 2**63 - 1), min_size=1, max_size=200, unique=True))
 def test_each_number_leads_to_its_position(values):
-    layout = numbers.plan_index(values)
-    if isinstance(layout, numbers.DenseRange):
+    layout = plan_number_index(values)
+    if isinstance(layout, DenseRange):
         slots = layout.slots or range(layout.size)
         found = [slots[value - layout.lowest] for value in values]
     else:
@@ -53,19 +60,19 @@ def test_each_number_leads_to_its_position(values):
 
 @pytest.mark.parametrize("step", [1000, 2**32])
 def test_table_is_linear_in_regular_keys(step):
-    index = perfect.search({i: (i * step,) for i in range(5000)})
+    index = find_perfect_hash({i: (i * step,) for i in range(5000)})
     assert len(index.slots) <= 5 * 5000
     assert all(index.position((i * step,)) == i for i in range(5000))
 
 
 def test_search_gives_up_on_equal_keys():
-    assert perfect.search({0: (1,), 1: (1,)}) is None
+    assert find_perfect_hash({0: (1,), 1: (1,)}) is None
 
 
 @seeded
 @given(st.lists(st.integers(0, 255), min_size=1, max_size=80))
 def test_pool_keeps_strings_apart_and_rows_short(sizes):
-    layout = pool.paginate(sizes, 256, max(sizes))
+    layout = paginate_pool(sizes, 256, max(sizes))
     cells = []
     for offset, size in zip(layout.offsets, sizes, strict=True):
         row, column = divmod(offset, 1 << layout.shift)

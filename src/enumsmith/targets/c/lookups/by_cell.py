@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from enumsmith.lookup import numbers, strategy
-from enumsmith.lookup.strategy import Lookup, Strategy
+from enumsmith.lookup import Lookup, Strategy, are_close, choose_algorithm, hash_numbers
 from enumsmith.model import Column, Member
 from enumsmith.targets.c.code import cells
 from enumsmith.targets.c.code.builder import UNLISTED_CASE
@@ -66,12 +65,12 @@ class CellLookup:
             keys = {
                 m: int(column.given[m.word].value) for m in self.keyed_members if not m.condition
             }
-        is_sparse = bool(keys) and not numbers.are_close(list(keys.values()))
+        is_sparse = bool(keys) and not are_close(list(keys.values()))
         optimize = site.file.optimize
         asked = possible_strategy(self.strategy, column.target)
         lookup = Lookup("cell", asked, len(keys), self.may_use_tables, optimize)
         lookup = lookup._replace(may_switch=_may_switch(column), is_sparse=is_sparse)
-        algorithm = strategy.choose(lookup)
+        algorithm = choose_algorithm(lookup)
         if algorithm == "hash" and (hashed := self._hashed(keys, input_, local, found)):
             rest = self._arms([member for member in self.keyed_members if member.condition], found)
             return [hashed, IfEqual(input_, rest), *missing]
@@ -100,7 +99,7 @@ class CellLookup:
         self, keys: dict[Member, int], input_: Expression, local: Locals, found: ResultCode
     ) -> IfHashedCell | None:
         helpers, name = self.helpers, self.column.name
-        layout = numbers.hashed(list(keys.values()))
+        layout = hash_numbers(list(keys.values()))
         if layout is None:
             return None
         prober = probing.prober(helpers)

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from enumsmith.lookup import strategy
-from enumsmith.lookup.strategy import Lookup, Strategy
+from enumsmith.lookup import Lookup, Strategy, choose_algorithm
 from enumsmith.model import LABEL_COLUMN, Matching, Spelling
 from enumsmith.schema.shapes import Boolean, Choice, Fields, Key, ListOf
 from enumsmith.targets.c.code.helpers import Helpers
@@ -63,7 +62,7 @@ class TextLookup:
         hashable = hashing.hashable(self.spellings)
         optimize = self.helpers.site.file.optimize
         lookup = Lookup("text", self.strategy, len(hashable), self.may_use_tables, optimize)
-        if strategy.choose(lookup) == "hash":
+        if choose_algorithm(lookup) == "hash":
             opening, sized = chains.measured(self.helpers, source)
             column = self.helpers.site.enum.by_column[self.matching.column]
             hashed = hashing.lookup(

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from enumsmith.lookup import strategy
-from enumsmith.lookup.strategy import Algorithm, Lookup, Strategy
+from enumsmith.lookup import Algorithm, Lookup, Strategy, choose_algorithm
 from enumsmith.model import Enum, Member
 from enumsmith.targets.c.code.builder import UNLISTED_CASE, Site
 from enumsmith.targets.c.code.helpers import Helpers
@@ -68,7 +67,7 @@ class ValueLookup:
         asked = possible_strategy(asked, enum)
         may_use_tables = self.may_use_tables and self.cells.are_constant
         optimize = self.site.file.optimize
-        return strategy.choose(
+        return choose_algorithm(
             Lookup("value", asked, tabulable, may_use_tables, optimize, not enum.may_coincide)
         )
 

@@ -6,7 +6,7 @@ numbers that the compiler folds into that code.
 
 from typing import ClassVar, NamedTuple
 
-from enumsmith.lookup import texts
+from enumsmith.lookup import MOST_SAMPLES, TextHash, plan_text_hash
 from enumsmith.model import Column, Spelling
 from enumsmith.targets.c.code.helpers import Helpers, SharedHelper
 from enumsmith.targets.c.code.nodes import Code, ResultCode, Statements
@@ -36,7 +36,7 @@ class TextHashing(SharedHelper, template="hashing.j2"):
     # The steps are written out, since a loop would keep the compiler from inlining early.
     most_samples: int = 1
     most_chunks: int = 1
-    room_for_samples: ClassVar[int] = texts.MOST_SAMPLES
+    room_for_samples: ClassVar[int] = MOST_SAMPLES
 
 
 class HashNames(NamedTuple):
@@ -58,7 +58,7 @@ class KeyFinder(SharedHelper, template="hashing.j2"):
 
 
 class TextPlan(Code, template="hashing.j2"):
-    layout: texts.TextHash
+    layout: TextHash
     table: probing.SlotPlan
     any_case: bool
 
@@ -142,7 +142,7 @@ def lookup(
 def _keys(helpers: Helpers, column: Column, keys: list[Spelling], any_case: bool) -> Keys | None:
     site = helpers.site
     encoded = [key.text.encode() for key in keys]
-    layout = texts.plan_hash(encoded, widest=8 if any_case else 16)
+    layout = plan_text_hash(encoded, widest=8 if any_case else 16)
     if layout is None:
         return None
     hasher, code = _hasher(helpers)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from enumsmith.lookup import pool
+from enumsmith.lookup import paginate_pool, pool_offsets
 from enumsmith.model import Spelling
 from enumsmith.targets.c.code.helpers import Helpers
 from enumsmith.targets.c.code.nodes import Code
@@ -70,10 +70,10 @@ def _new(helpers: Helpers, role: str, spellings: Sequence[Spelling], padded: boo
     sizes = [len(spelling.text.encode()) for spelling in spellings]
     padding = max(sizes) if padded else 0
     limit = LONGEST_CPP_STRING if helpers.site.dialect.cpp else LONGEST_C_STRING
-    offsets, bits = pool.offsets(sizes), 16  # The shared parser takes only one type.
+    offsets, bits = pool_offsets(sizes), 16  # The shared parser takes only one type.
     starts, extent, shift = set(), "[]", None
     if offsets[-1] + padding >= limit:
-        pages = pool.paginate(sizes, limit, padding)
+        pages = paginate_pool(sizes, limit, padding)
         offsets, bits, padding = pages.offsets, 0, 0
         starts, extent, shift = set(pages.starts[1:]), f"[][{pages.width}]", pages.shift
     rows = [

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, NamedTuple
 
-from enumsmith.lookup import perfect
+from enumsmith.lookup import GOLDEN, HashFunction, PerfectHash
 from enumsmith.targets.c.code.helpers import Helpers, SharedHelper
 from enumsmith.targets.c.code.nodes import Code
 from enumsmith.targets.c.language.dialect import STDDEF, STDINT
@@ -26,13 +26,13 @@ class Probing(SharedHelper, template="probing.j2"):
     mix: str
     multiplier: str
     slot: str
-    golden_number: ClassVar[int] = perfect.GOLDEN
+    golden_number: ClassVar[int] = GOLDEN
 
 
 class SlotPlan(Code, template="probing.j2"):
     last: int
     slot_bytes: int
-    function: perfect.HashFunction
+    function: HashFunction
     first_bits: int
     second_bits: int
 
@@ -65,7 +65,7 @@ def prober(helpers: Helpers, *, for_texts: bool = False) -> ProbeNames:
     return ProbeNames(probe, scope + code.multiplier, scope + code.mix, scope + code.plan)
 
 
-def slots(helpers: Helpers, role: str, table: perfect.PerfectHash) -> tuple[str, SlotPlan]:
+def slots(helpers: Helpers, role: str, table: PerfectHash) -> tuple[str, SlotPlan]:
     """Add the slots, as bytes, so that one helper can read those of any enum."""
     size = max(1, (table.last.bit_length() + 7) // 8)
     data = b"".join(slot.to_bytes(size, "little") for slot in table.slots)

@@ -6,7 +6,7 @@ Only members that always exist have a row, since the others would move those aft
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from enumsmith.lookup import numbers, perfect
+from enumsmith.lookup import DenseRange, PerfectHash, hash_numbers, plan_number_index
 from enumsmith.model import Enum, Member
 from enumsmith.targets.c.code.helpers import Enumerators, Helpers
 from enumsmith.targets.c.code.nodes import Code, Expression, Line
@@ -82,17 +82,17 @@ def value_at(helpers: Helpers, row: str, own: Sequence[Member]) -> Expression:
 def _index(helpers: Helpers) -> Rows | None:
     site, own = helpers.site, members(helpers.site.enum)
     low_half = site.dialect.may_turn_negative(site.enum)
-    layout: numbers.DenseRange | perfect.PerfectHash | None
+    layout: DenseRange | PerfectHash | None
     if low_half:
-        layout = numbers.hashed([number << 32 for number in site.numbers(own)])
+        layout = hash_numbers([number << 32 for number in site.numbers(own)])
     else:
-        layout = numbers.plan_index(site.numbers(own))
+        layout = plan_number_index(site.numbers(own))
     if layout is None:
         return None
     site.include(STDDEF, STDINT)
     count = helpers.scalar("row_count", site.dialect.size_t, str(len(own)))
     body: Code
-    if isinstance(layout, numbers.DenseRange):
+    if isinstance(layout, DenseRange):
         body = _span(helpers, own, layout, count)
     else:
         prober = probing.prober(helpers)
@@ -104,7 +104,7 @@ def _index(helpers: Helpers) -> Rows | None:
     return Rows(helpers.function("row", RowHead, [body]), count)
 
 
-def _span(helpers: Helpers, own: list[Member], span: numbers.DenseRange, count: str) -> SpanIndex:
+def _span(helpers: Helpers, own: list[Member], span: DenseRange, count: str) -> SpanIndex:
     site, enum = helpers.site, helpers.site.enum
     # An external type may be wider than the schema says, and a fragment has no exact types.
     is_narrow = enum.owned and enum.underlying.bits <= 32 and not site.dialect.fragment

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from enumsmith.diagnostics import quote
-from enumsmith.lookup.strategy import Strategy
+from enumsmith.lookup import Strategy
 from enumsmith.model import Enum, Symbol
 from enumsmith.naming import is_identifier
 from enumsmith.schema.keys import FOR
