@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from enumsmith import compat, pipeline
 from enumsmith.cli import console
-from enumsmith.compat.schemas import breaks_among
 from enumsmith.diagnostics import (
     Diagnostic,
     Report,
@@ -52,7 +51,7 @@ def _since_revision(args: Namespace) -> list[Diagnostic]:
     for remark in remarks + _unknown_numbers([*old.values(), *new.values()], args):
         console.problem(remark)
     sources = _sources_of(old.values())
-    findings = [found.diagnostic(args.allow) for found in breaks_among(old, new)]
+    findings = [found.diagnostic(args.allow) for found in compat.breaks_among(old, new)]
     return [_dated(finding, sources, args.since) for finding in findings]
 
 

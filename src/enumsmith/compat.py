@@ -1,0 +1,540 @@
+"""The changes between two schemas that break stored numbers, stored strings or callers."""
+
+import re
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from enumsmith import targets
+from enumsmith.csource.tokens import CLOSERS, OPENERS, stream
+from enumsmith.diagnostics import Diagnostic, Position, quote, quote_label
+from enumsmith.model import LABEL_COLUMN, Enum, Matching, Member, Schema, Symbol
+from enumsmith.naming import fold_case
+from enumsmith.targets.c.language.syntax import COMMENT_OR_LITERAL
+from enumsmith.targets.c.options.output import c_outputs
+
+NUMBERS, STRINGS, CALLERS = "numbers", "strings", "callers"
+_VICTIMS = {NUMBERS: "stored numbers", STRINGS: "stored strings", CALLERS: "callers"}
+
+
+# For each old public name, the new ones that callers reach.
+Successors = dict[Symbol, list[Symbol]]
+
+_PAIRING_KEYS: list[Callable[[Enum], Hashable]] = [
+    lambda enum: enum.full_name,
+    lambda enum: (enum.name, *enum.by_word),
+    lambda enum: enum.name,
+    lambda enum: tuple(enum.by_word),
+]
+
+
+_DERIVED_NOTATIONS = ("counted", "next bit", "union")  # Numbers that follow from other members.
+
+
+_KEEP_NUMBER = (
+    "add members at the end, or write this one's number in the header; "
+    "if it only counts the others, name it in 'sentinels'"
+)
+_MOST_DECLARATION_LINES = 20
+
+
+# What a scanned enum gets by its numbers, where its header names no type that is known.
+_INFERRED_TYPES = ("int", "unsigned", "long long", "unsigned long long")
+
+
+_LITERAL_OR_GAP = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|\s", re.DOTALL)
+
+
+class Breakage(NamedTuple):
+    at: Position
+    message: str
+    kinds: tuple[str, ...]
+    hint: str | None
+
+    def diagnostic(self, allowed: Collection[str]) -> Diagnostic:
+        """A warning if every kind of it is allowed, and otherwise an error."""
+        victims = ", ".join(_VICTIMS[kind] for kind in self.kinds)
+        if all(kind in allowed for kind in self.kinds):
+            return Diagnostic(self.at, f"{self.message} [breaks {victims}]", None, "warning")
+        return Diagnostic(self.at, f"{self.message} [breaks {victims}]", self.hint)
+
+
+def breaks(old: Schema, new: Schema) -> list[Breakage]:
+    found: list[Breakage] = []
+    pairs = _paired_enums(old, new)
+    successors = _symbol_successors(old, new, pairs)
+    for before in old.enums:
+        after = pairs.get(before)
+        if after is None:
+            message = f"the enum {quote(before.full_name)} is removed"
+            found.append(_breaking(before.at, message, NUMBERS, STRINGS, CALLERS))
+        else:
+            found += _type_breaks(before, after)
+            found += _home_breaks(old, before, new, after)
+            found += _member_breaks(before, after, new)
+            found += _order_breaks(before, after)
+            found += _parser_breaks(before, after, successors)
+            found += _column_breaks(before, after, pairs)
+            found += _finder_breaks(before, after, old)
+    found += _symbol_breaks(old, new, successors)
+    found += _signature_breaks(old, new, successors)
+    found += _wrap_breaks(old, new, successors)
+    return list(dict.fromkeys(found))
+
+
+def breaks_among(old: Mapping[Path, Schema], new: Mapping[Path, Schema]) -> list[Breakage]:
+    """Between two sets of schemas, which may be renamed, split or joined.
+
+    An old schema's key is the path that it has now, if that is known.
+    """
+    gained = {
+        path: _enum_names(schema) - _enum_names(old.get(path)) for path, schema in new.items()
+    }
+    found = []
+    for path, before in old.items():
+        lost = _enum_names(before) - _enum_names(new.get(path))
+        successors = [new[path]] if path in new else []
+        successors += [new[other] for other in new if lost & gained[other]]
+        if successors:
+            enums = tuple(enum for successor in successors for enum in successor.enums)
+            outputs = tuple(output for successor in successors for output in successor.outputs)
+            found += breaks(before, successors[0]._replace(enums=enums, outputs=outputs))
+        elif before.outputs:
+            at = before.outputs[0].at._replace(line=0)
+            found.append(_breaking(at, "the schema is removed", NUMBERS, STRINGS, CALLERS))
+    return list(dict.fromkeys(found))
+
+
+def _enum_names(schema: Schema | None) -> set[str]:
+    return {enum.full_name for enum in schema.enums} if schema else set()
+
+
+def _breaking(at: Position, message: str, *kinds: str, hint: str | None = None) -> Breakage:
+    return Breakage(at, message, kinds, hint)
+
+
+def _member_name(enum: Enum, member: Member) -> str:
+    return quote(f"{enum.full_name if enum.scanned else enum.name}::{member.word}")
+
+
+def _paired_enums(old: Schema, new: Schema) -> dict[Enum, Enum]:
+    """By full name; then those that are left by name and words, by name, and by words."""
+    pairs: dict[Enum, Enum] = {}
+    for key in _PAIRING_KEYS:
+        taken = set(pairs.values())
+        free: dict[Hashable, list[Enum]] = {}
+        for enum in new.enums:
+            if enum not in taken:
+                free.setdefault(key(enum), []).append(enum)
+        for before in old.enums:
+            rivals = [] if before in pairs else free.get(key(before), [])
+            if after := next((enum for enum in rivals if _may_succeed(before, enum)), None):
+                pairs[before] = after
+                rivals.remove(after)
+    return pairs
+
+
+def _may_succeed(old: Enum, new: Enum) -> bool:
+    """Headers have many unrelated enums of one short name, so those must share a word too."""
+    if old.full_name == new.full_name or not (old.scanned and new.scanned):
+        return True
+    return not old.by_word.keys().isdisjoint(new.by_word)
+
+
+def _member_successors(old: Enum, new: Enum) -> dict[str, Member]:
+    """Each old word's member in the new enum. A new word with its label or number renames it."""
+    by_identifier = {member.identifier: member for member in new.members}
+    old_identifiers = {member.identifier for member in old.members}
+    added = [
+        m for m in new.members if m.word not in old.by_word and m.identifier not in old_identifiers
+    ]
+    by_label = {
+        text: m for m in added for text in (*m.accept, new.labels.text(m)) if text is not None
+    }
+    by_number = {m.number.value: m for m in added if m.number and not m.same_as}
+    found = {}
+    for member in old.members:
+        successor = new.by_word.get(member.word) or by_identifier.get(member.identifier)
+        successor = successor or by_label.pop(old.labels.text(member) or "", None)
+        if not successor and member.number and not member.same_as:
+            successor = by_number.get(member.number.value)
+            if successor and successor.sentinel != member.sentinel:
+                successor = None
+        if successor:
+            found[member.word] = successor
+    return found
+
+
+def _symbol_successors(old: Schema, new: Schema, pairs: dict[Enum, Enum]) -> Successors:
+    def keyed(symbol: Symbol) -> tuple[str, str | None]:
+        # An enum that is renamed is reported once, not again for each overload.
+        owner = symbol.enum.name if symbol.enum else ""
+        return symbol.name, symbol.overload and symbol.overload.replace(owner, "")
+
+    kept: dict[object, list[Symbol]] = {}
+    for symbol in targets.symbols(new):
+        kept.setdefault((symbol.enum, *keyed(symbol)), []).append(symbol)
+    found = {}
+    for symbol in targets.symbols(old):
+        if symbol.enum in pairs:
+            successors = kept.get((pairs[symbol.enum], *keyed(symbol)), [])
+            # One name may have a definition for each of several conditions or headers.
+            place = (symbol.condition, symbol.interface)
+            in_place = [one for one in successors if (one.condition, one.interface) == place]
+            found[symbol] = in_place or successors
+    return found
+
+
+def _type_breaks(old: Enum, new: Enum) -> Iterator[Breakage]:
+    name = quote(new.name)
+    if old.full_name != new.full_name:
+        yield _breaking(new.at, f"{quote(old.full_name)} is now {quote(new.full_name)}", CALLERS)
+    if old.kind != new.kind:
+        yield _breaking(
+            new.at, f"the kind of {name} is now '{new.kind}', was '{old.kind}'", CALLERS
+        )
+    if old.flags != new.flags:
+        yield _breaking(new.at, f"'flags' of {name} has changed", STRINGS, CALLERS)
+    if new.condition and new.condition != old.condition:
+        yield _breaking(new.at, f"{name} now exists only if {new.condition}", CALLERS)
+    if _has_size(old) and _has_size(new) and old.underlying.bits != new.underlying.bits:
+        message = f"{name} is now stored as {new.underlying.name}, was {old.underlying.name}"
+        yield _breaking(new.underlying_at or new.at, message, NUMBERS)
+
+
+def _has_size(enum: Enum) -> bool:
+    """Whether its `underlying` is the type that the compiler uses."""
+    if enum.scanned is None:
+        return enum.owned
+    name = enum.underlying.name
+    return name not in _INFERRED_TYPES or enum.scanned.forward_type in ("", name)
+
+
+def _home_breaks(old: Schema, before: Enum, new: Schema, after: Enum) -> Iterator[Breakage]:
+    was, now = _homes(old, before), _homes(new, after)
+    old_headers, headers = ({o.interface for o in schema.outputs} for schema in (old, new))
+    reported = old_headers - headers  # `_symbol_breaks` reports each header that is removed.
+    left = [
+        home
+        for home in was
+        if home not in reported and not _stays_in_header(home, now, before, after)
+    ]
+    if left and now:
+        change = f"from {quote(left[0])} to {' and '.join(map(quote, now))}"
+        yield _breaking(after.at, f"the enum {quote(after.name)} has moved {change}", CALLERS)
+
+
+def _stays_in_header(home: str, homes: list[str], before: Enum, after: Enum) -> bool:
+    """Unequal paths may name one header, from another `output_dir` or an include folder."""
+    if home in homes or not (before.scanned or after.scanned):
+        return home in homes
+    if before.scanned and after.scanned:
+        files = [{member.at.source.name for member in enum.members} for enum in (before, after)]
+        return files[0] == files[1]
+    tails = ["/" + path.rpartition("../")[2] for path in (home, *homes)]
+    return any(tail.endswith(tails[0]) or tails[0].endswith(tail) for tail in tails[1:])
+
+
+def _homes(schema: Schema, enum: Enum) -> list[str]:
+    """The headers that declare the enum."""
+    if headers := enum.headers(""):
+        return [header.strip('<>"') for header in headers]
+    for output in schema.outputs:
+        if any(item.defines_enum and enum in item.enums for item in output.items):
+            return [output.interface or output.name]
+    return []
+
+
+def _member_breaks(old: Enum, new: Enum, schema: Schema) -> Iterator[Breakage]:
+    successors = _member_successors(old, new)
+    after = _ParseResults(new, _label_parsers(schema, new))
+    for member in old.members:
+        name = _member_name(old, member)
+        successor = successors.get(member.word)
+        if successor is None or (successor.sentinel and not member.sentinel):
+            stored = []
+            if not (member.sentinel or member.same_as):
+                stored.append(NUMBERS)
+            label = old.labels.text(member)
+            if not (member.sentinel or label is None or after.get(label)):
+                stored.append(STRINGS)
+            what = "is now a sentinel" if successor else "is removed"
+            yield _breaking((successor or member).at, f"{name} {what}", *stored, CALLERS)
+        else:
+            yield from _identifier_breaks(name, member, successor, bool(new.scanned))
+            if not _is_meant_to_move(old, member):
+                yield from _number_breaks(name, member, successor, bool(new.scanned))
+            label = old.labels.text(member)
+            printed = new.labels.text(new.by_word[successor.canonical])
+            if not (member.sentinel or member.same_as) and label is not None and label != printed:
+                now_label = "none" if printed is None else quote_label(printed)
+                labels = f"from {quote_label(label)} to {now_label}"
+                yield _breaking(successor.at, f"the label of {name} is changed {labels}", STRINGS)
+
+
+def _identifier_breaks(name: str, old: Member, new: Member, is_scanned: bool) -> Iterator[Breakage]:
+    if old.identifier != new.identifier:
+        message = f"the identifier {quote(old.identifier)} is renamed {quote(new.identifier)}"
+        how = f"as in '{old.identifier} = {new.identifier}'" if is_scanned else "with 'same_as'"
+        yield _breaking(new.at, message, CALLERS, hint=f"keep the old one as an alias, {how}")
+    if new.condition and new.condition != old.condition:
+        yield _breaking(new.at, f"{name} now exists only if {new.condition}", CALLERS)
+
+
+def _is_meant_to_move(enum: Enum, member: Member) -> bool:
+    """Whether it is a sentinel such as `Count` or `Last`, whose number follows the others."""
+    if not member.sentinel:
+        return False
+    if enum.scanned:
+        return not _has_own_number(member)
+    return bool(member.same_as or (member.number and member.number.notation in _DERIVED_NOTATIONS))
+
+
+def _number_breaks(name: str, old: Member, new: Member, is_scanned: bool) -> Iterator[Breakage]:
+    if old.number and new.number and old.number.value != new.number.value:
+        message = f"{name} is renumbered from {old.number.value} to {new.number.value}"
+        hint = (
+            _KEEP_NUMBER if is_scanned else "add members at the end, or give this one its 'value'"
+        )
+        yield _breaking(new.at, message, NUMBERS, hint=hint)
+
+
+def _order_breaks(old: Enum, new: Enum) -> Iterator[Breakage]:
+    """Changes that may renumber a scanned enum whose numbers only a compiler knows.
+
+    An enumerator keeps its number if it keeps its initializer, or else the member that it follows.
+    """
+    if not (old.scanned and new.scanned) or (old.numbered and new.numbered):
+        return
+    successors = _member_successors(old, new)
+    old_before, new_before = (
+        dict(zip(enum.members, (None, *enum.members), strict=False)) for enum in (old, new)
+    )
+    for member in old.members:
+        successor = successors.get(member.word)
+        if successor is None or (member.sentinel and not _has_own_number(member)):
+            continue
+        was, now = _initializer(member), _initializer(successor)
+        previous, follows = old_before[member], new_before[successor]
+        if was != now and not (member.number and now == str(member.number.value)):
+            reason = (
+                f"its initializer is now {_shown_initializer(now)}, was {_shown_initializer(was)}"
+            )
+        elif now is None and not _is_same_predecessor(previous, follows, successors):
+            reason = f"it now follows {_shown_predecessor(follows)}, and followed {_shown_predecessor(previous)}"
+        else:
+            continue
+        message = f"{_member_name(old, member)} may be renumbered: {reason}"
+        yield _breaking(successor.at, message, NUMBERS, hint=_KEEP_NUMBER)
+
+
+def _has_own_number(member: Member) -> bool:
+    """Whether the header writes a scanned member's number as a literal."""
+    return (_initializer(member) or "").lstrip("(-").startswith(tuple("0123456789"))
+
+
+def _is_same_predecessor(
+    old: Member | None, new: Member | None, successors: dict[str, Member]
+) -> bool:
+    if old is None or new is None:
+        return old is new
+    return successors.get(old.word) is new and old.condition == new.condition
+
+
+def _initializer(member: Member) -> str | None:
+    """As the header writes it, less its spaces. None also where a macro makes the enumerator."""
+    words = _declaration_tokens(member)
+    if words[:1] != [member.identifier] or "=" not in words:
+        return None
+    return "".join(words[words.index("=") + 1 :])
+
+
+def _declaration_tokens(member: Member) -> list[str]:
+    """The tokens from the enumerator up to the comma or the brace that ends it."""
+    at = member.at
+    lines = at.source.lines[at.line - 1 : at.line - 1 + _MOST_DECLARATION_LINES]
+    words, depth = [], 0
+    for token in stream("\n".join(lines), directives=True, start=at.column - 1):
+        if depth == 0 and token.text in (",", "}"):
+            break
+        depth += (token.text in OPENERS) - (token.text in CLOSERS)
+        if not token.is_directive:
+            words.append(token.text)
+    return words
+
+
+def _shown_initializer(initializer: str | None) -> str:
+    return quote(initializer) if initializer else "none"
+
+
+def _shown_predecessor(member: Member | None) -> str:
+    if member is None:
+        return "nothing"
+    return quote(member.identifier) + (f" (if {member.condition})" if member.condition else "")
+
+
+class _ParseResults:
+    """What each text parses to, under any of an enum's parsers."""
+
+    def __init__(self, enum: Enum, parsers: set[Matching]) -> None:
+        self.exact: dict[str, Member] = {}
+        self.folded: dict[str, Member] = {}
+        for matching in sorted(parsers or {Matching()}):
+            into = self.folded if matching.ignore_case else self.exact
+            into.update(enum.spellings(matching))
+
+    def get(self, text: str) -> Member | None:
+        return self.exact.get(text) or self.folded.get(fold_case(text))
+
+
+def _label_parsers(schema: Schema, enum: Enum) -> set[Matching]:
+    items = (item for output in schema.outputs for item in output.items)
+    parsers = (item.matching for item in items if item.matching and enum in item.enums)
+    return {matching for matching in parsers if matching.column == LABEL_COLUMN}
+
+
+def _parser_breaks(old: Enum, new: Enum, successors: Successors) -> Iterator[Breakage]:
+    """Texts that a parser takes otherwise now. With no parser, the labels may still be stored."""
+    parsers = [
+        (symbol.matching, successor.matching, successor)
+        for symbol, own in successors.items()
+        for successor in own
+        if symbol.enum is old and symbol.matching and successor.matching
+    ]
+    for was, now, successor in parsers:
+        if was.ignore_case and not now.ignore_case:
+            message = f"{successor.describe()} no longer parses with 'ignore_case'"
+            yield _breaking(successor.at, message, STRINGS)
+            now = now._replace(ignore_case=True)  # So that the one cause is reported once.
+        if was.column == now.column:
+            where = f" in {quote(successor.name)}" if len(parsers) > 1 else ""
+            yield from _spelling_breaks(old, new, was, now, where)
+    if not parsers:
+        yield from _spelling_breaks(old, new, Matching(), Matching(), "")
+
+
+def _spelling_breaks(
+    old: Enum, new: Enum, old_matching: Matching, new_matching: Matching, where: str
+) -> Iterator[Breakage]:
+    successors = _member_successors(old, new)
+    before, after = _ParseResults(old, {old_matching}), _ParseResults(new, {new_matching})
+    for text, member in (before.exact | before.folded).items():
+        successor, now = successors.get(member.word), after.get(text)
+        if successor and not successor.sentinel and successor.canonical != (now and now.canonical):
+            fate = f"now parses to {quote(now.word)}" if now else "no longer parses"
+            hint = None if now else f"add it to 'accept' of {quote(successor.word)}"
+            yield _breaking(successor.at, f"{quote_label(text)} {fate}{where}", STRINGS, hint=hint)
+
+
+def _column_breaks(old: Enum, new: Enum, pairs: dict[Enum, Enum]) -> Iterator[Breakage]:
+    successors = _member_successors(old, new)
+    for before in old.columns[1:]:
+        name = f"the column '{before.name}' of {quote(old.name)}"
+        after = new.by_column.get(before.name)
+        if after is None:
+            yield _breaking(before.at, f"{name} is removed", CALLERS)
+            continue
+        renamed = {}
+        if before.target and after.target and pairs.get(before.target) is after.target:
+            renamed = _member_successors(before.target, after.target)
+        elif before.type != after.type:
+            message = f"{name} now holds {after.type.name}, was {before.type.name}"
+            yield _breaking(after.at, message, CALLERS)
+            continue
+        for member in old.listed:
+            was, successor = before.cell(member), successors.get(member.word)
+            if was is None or successor is None or successor.sentinel:
+                continue
+            now = after.cell(new.by_word[successor.canonical])
+            meant = renamed[was.text].canonical if was.text in renamed else was.value
+            if now is None or now.value != meant:
+                change = f"from {quote(was.text)} to {quote(now.text) if now else 'none'}"
+                message = f"the '{before.name}' of {_member_name(old, member)} is changed"
+                kind = STRINGS if before.type.kind == "text" else CALLERS
+                yield _breaking(now.at if now else successor.at, f"{message} {change}", kind)
+
+
+def _finder_breaks(old: Enum, new: Enum, schema: Schema) -> Iterator[Breakage]:
+    """A cell that becomes the default stays the same, but is no longer found."""
+    successors = _member_successors(old, new)
+    items = (item for output in schema.outputs for item in output.items if old in item.enums)
+    for before in dict.fromkeys(column for item in items for column in item.searched(old)):
+        after = new.by_column.get(before.name)
+        if not (after and after.default):
+            continue
+        for word, cell in before.given.items():
+            successor = successors.get(word)
+            is_default = successor and successor.canonical not in after.given
+            if successor and is_default and after.default.value == cell.value:
+                message = f"the finder of '{before.name}' no longer finds {quote(cell.text)}"
+                yield _breaking(successor.at, f"{message}, which is now the default", CALLERS)
+
+
+def _symbol_breaks(old: Schema, new: Schema, all_successors: Successors) -> Iterator[Breakage]:
+    headers = {output.interface for output in new.outputs}
+    for symbol, successors in all_successors.items():
+        what = symbol.describe()
+        if not successors:
+            yield _breaking(symbol.at, f"{what} is removed, renamed or changed", CALLERS)
+        elif not {None, symbol.condition} & {successor.condition for successor in successors}:
+            yield _breaking(
+                successors[0].at, f"{what} now exists only if {successors[0].condition}", CALLERS
+            )
+        elif symbol.interface in headers - {
+            None,
+            *(successor.interface for successor in successors),
+        }:
+            yield _breaking(
+                successors[0].at, f"{what} is no longer in '{symbol.interface}'", CALLERS
+            )
+    for output in old.outputs:
+        if output.interface and output.interface not in headers:
+            what = f"the {output.interface_noun} {quote(output.interface)}"
+            yield _breaking(output.at, f"{what} is removed or renamed", CALLERS)
+
+
+def _signature_breaks(old: Schema, new: Schema, successors: Successors) -> Iterator[Breakage]:
+    before, after = targets.call_shapes(old), targets.call_shapes(new)
+    for symbol, own in successors.items():
+        if not (symbol.enum and own and own[0].enum):
+            continue
+        successor, what = own[0], symbol.describe()
+        now = after.get((own[0].enum, successor.name), set())
+        for was in sorted(before.get((symbol.enum, symbol.name), set()) - now):
+            change = f"from {quote(was)} to {' or '.join(map(quote, sorted(now)))}"
+            yield _breaking(successor.at, f"the signature of {what} is changed {change}", CALLERS)
+        if symbol.column not in {successor.column for successor in own}:
+            message = f"{what} now uses the column '{successor.column}', was '{symbol.column}'"
+            yield _breaking(successor.at, message, STRINGS, CALLERS)
+
+
+def _wrap_breaks(old: Schema, new: Schema, successors: Successors) -> Iterator[Breakage]:
+    """Changes to the code around a function's text, which its signature need not show."""
+    before, after = _wraps(old), _wraps(new)
+    for symbol, own in successors.items():
+        was, now = before.get(_wrap_key(symbol), ""), [after.get(_wrap_key(s), "") for s in own]
+        if own and _normal_wrap(was) not in map(_normal_wrap, now):
+            change = " to ".join(quote(wrap) if wrap else "none" for wrap in (was, now[0]))
+            message = f"the 'wrap' of {symbol.describe()} is changed from {change}"
+            yield _breaking(own[0].at, message, STRINGS, CALLERS)
+
+
+def _wraps(schema: Schema) -> dict[Hashable, str]:
+    return {
+        _wrap_key(symbol): item.wrap
+        for output in c_outputs(schema)
+        for item in output.items
+        if item.wrap
+        for enum in item.enums
+        for symbol in item.symbols(enum, output.dialect)
+    }
+
+
+def _wrap_key(symbol: Symbol) -> Hashable:
+    return symbol.at, symbol.enum, symbol.name, symbol.condition
+
+
+def _normal_wrap(wrap: str) -> str:
+    """Without spaces and comments, and with one spelling of each placeholder."""
+    code = re.sub(r"\$\{(\w+)\}", r"$\1", wrap or "$text")
+    return _LITERAL_OR_GAP.sub(lambda found: found[1] or "", code)
