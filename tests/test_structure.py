@@ -11,7 +11,7 @@ from support.tools import ROOT, run
 
 from enumsmith import targets
 from enumsmith.targets.c import items
-from enumsmith.targets.c.code.nodes import Code
+from enumsmith.targets.c.nodes import Code
 
 PACKAGE = ROOT / "src/enumsmith"
 TREES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")}
@@ -32,17 +32,19 @@ LAYERS = {
         "cli",
         "__main__",
     ],
+    "enumsmith.targets": ["jinja python_names target", "c", "data python sandbox", "template"],
     "enumsmith.targets.c": [
-        "language",
-        "code",
-        "lookups",
-        "options",
+        "syntax",
+        "clang_format nodes signatures",
+        "builder",
+        "functions options render tables",
+        "by_text cells drift symbols",
+        "by_value plan",
+        "flags",
         "items",
-        "plan",
-        "emit",
-        "call_shapes",
         "target",
     ],
+    "enumsmith.targets.c.items": ["base", " ".join(items.ITEMS)],
     "enumsmith.tables": [
         "prefilter preprocessor statements",
         "definitions",
@@ -93,6 +95,7 @@ def test_generate_loads_only_what_it_uses(project):
     assert "enumsmith.targets.c.items.to_string" in loaded
     unused = ["csource", "tables", "audit", "adopt", "targets.c.items.binding", "targets.data"]
     assert [name for name in unused if f"enumsmith.{name}" in loaded] == []
+    assert "jinja2.sandbox" not in loaded
 
 
 def test_only_its_own_module_names_an_item():
@@ -106,15 +109,15 @@ def test_only_its_own_module_names_an_item():
 
 
 def test_lookups_and_items_learn_numbers_only_through_their_site():
-    """The site notes each one, so that the file asserts it. The item `enum` defines them."""
+    """The site notes each one, so that the file asserts it. The others define or check them."""
     readers = {
         path.name
         for path, tree in TREES.items()
-        if {"lookups", "items"} & set(path.relative_to(PACKAGE).parts)
+        if path.is_relative_to(PACKAGE / "targets/c")
         for node in nodes(tree, ast.Attribute)
         if node.attr in ("number", "canonical") and not ast.unparse(node.value).endswith("site")
     }
-    assert readers == {"enum.py"}
+    assert readers == {"builder.py", "drift.py", "enum.py", "syntax.py", "target.py"}
 
 
 def descendants(base):

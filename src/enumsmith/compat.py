@@ -10,8 +10,8 @@ from enumsmith.csource.tokens import CLOSERS, OPENERS, stream
 from enumsmith.diagnostics import Diagnostic, Position, quote, quote_label
 from enumsmith.model import LABEL_COLUMN, Enum, Matching, Member, Schema, Symbol
 from enumsmith.naming import fold_case
-from enumsmith.targets.c.language.syntax import COMMENT_OR_LITERAL
-from enumsmith.targets.c.options.output import c_outputs
+from enumsmith.targets.c.options import c_outputs
+from enumsmith.targets.c.syntax import COMMENT_OR_LITERAL
 
 NUMBERS, STRINGS, CALLERS = "numbers", "strings", "callers"
 _VICTIMS = {NUMBERS: "stored numbers", STRINGS: "stored strings", CALLERS: "callers"}
@@ -321,7 +321,8 @@ def _order_breaks(old: Enum, new: Enum) -> Iterator[Breakage]:
                 f"its initializer is now {_shown_initializer(now)}, was {_shown_initializer(was)}"
             )
         elif now is None and not _is_same_predecessor(previous, follows, successors):
-            reason = f"it now follows {_shown_predecessor(follows)}, and followed {_shown_predecessor(previous)}"
+            reason = f"it now follows {_shown_member(follows)}"
+            reason += f", and followed {_shown_member(previous)}"
         else:
             continue
         message = f"{_member_name(old, member)} may be renumbered: {reason}"
@@ -367,7 +368,7 @@ def _shown_initializer(initializer: str | None) -> str:
     return quote(initializer) if initializer else "none"
 
 
-def _shown_predecessor(member: Member | None) -> str:
+def _shown_member(member: Member | None) -> str:
     if member is None:
         return "nothing"
     return quote(member.identifier) + (f" (if {member.condition})" if member.condition else "")

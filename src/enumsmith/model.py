@@ -108,7 +108,7 @@ class Member(NamedTuple):
     same_as: str | None = None  # The word at the end of the chain of aliases.
     sentinel: bool = False
     unlabelled: bool = False
-    condition: str | None = None  # An alias's includes its target's.
+    condition: str | None = None  # That of an alias includes that of its target.
     deprecated: bool | str = False
     doc: str | None = None
 
@@ -142,7 +142,7 @@ class Matching(NamedTuple):
 
     sources: tuple[SpellingSource, ...] = ("label",)
     ignore_case: bool = False
-    column: str = LABEL_COLUMN  # Of any other, only the cells that members give parse.
+    column: str = LABEL_COLUMN  # In any other column, only a member's own cell parses.
 
 
 class Spelling(NamedTuple):
@@ -283,11 +283,11 @@ class Item:
         self.places = places  # Of the options that the schema gives.
 
     def columns(self, enum: Enum) -> list[Column]:
-        """Those that its code reads."""
+        """The columns that its code reads."""
         return []
 
     def searched(self, enum: Enum) -> list[Column]:
-        """Those in which its code seeks a cell that a member gives. Text goes by `matching`."""
+        """The columns in which its code seeks a cell. For a parser of text, see `matching`."""
         return []
 
     @property
@@ -351,10 +351,10 @@ class Symbol(NamedTuple):
     name: str
     namespace: str = ""
     enum: Enum | None = None
-    overload: str | None = None  # Functions with different ones may share a name.
+    overload: str | None = None  # Functions may share a name if this differs.
     condition: str | None = None
     interface: str | None = None  # The file that declares it.
-    fragment: str | None = None  # The one that defines it, if no header declares it.
+    fragment: str | None = None  # The fragment that defines it, if no header declares it.
     internal: bool = False  # Each file that compiles it may get a copy of its own.
     matching: Matching | None = None  # Of a parser.
     column: str | None = None  # What a function or a macro reads or searches.

@@ -8,7 +8,7 @@ import pytest
 from support.checkout import SMALLEST
 from support.tools import ROOT, run
 
-from enumsmith.targets.c.emit import formatter, pieces
+from enumsmith.targets.c import clang_format
 
 
 @pytest.mark.parametrize("style", ["NamespaceIndentation: All", "BasedOnStyle: Google"])
@@ -23,8 +23,8 @@ def test_long_file_formats_the_same_in_pieces(project, monkeypatch, style, langu
         enums: {{{enums}}}
         outputs: {{e.h: {{emit: [enum, to_string, from_string]}}}}
     """)
-    monkeypatch.setattr(pieces, "_SIZE", 500)
-    with mock.patch.object(pieces, "join", wraps=pieces.join) as join:
+    monkeypatch.setattr(clang_format, "_PIECE_CHARACTERS", 500)
+    with mock.patch.object(clang_format, "join_pieces", wraps=clang_format.join_pieces) as join:
         assert project.run("check", "s.yaml").out == "1 output checked: all fresh\n"
     assert len(join.call_args.args[0]) > 5
 
@@ -42,7 +42,9 @@ def test_long_file_formats_the_same_in_pieces(project, monkeypatch, style, langu
 @pytest.mark.parametrize("language", ["c", "c++17"])
 def test_shared_helpers_format_as_they_would_in_place(project, monkeypatch, style, language):
     project.write(".clang-format", style)
-    with mock.patch.object(pieces, "with_shared", wraps=pieces.with_shared) as with_shared:
+    with mock.patch.object(
+        clang_format, "with_shared", wraps=clang_format.with_shared
+    ) as with_shared:
         project.generate(f"""
             version: 1
             language: {language}
@@ -51,7 +53,7 @@ def test_shared_helpers_format_as_they_would_in_place(project, monkeypatch, styl
             outputs: {{e.h: {{emit: [enum, from_string: {{strategy: hash}}]}}}}
         """)
     assert with_shared.call_args.args[1]
-    monkeypatch.setattr(pieces, "_LEAST_SHARED", 10**9)
+    monkeypatch.setattr(clang_format, "_LEAST_SHARED", 10**9)
     assert project.run("check", "s.yaml").out == "1 output checked: all fresh\n"
 
 
@@ -117,12 +119,12 @@ def test_no_option_changes_a_token(project, style):
 
 
 def test_pinned_version_has_no_unknown_option_whose_name_suggests_that_it_edits():
-    dumped = run([formatter.executable(), "--style=LLVM", "--dump-config"]).stdout
+    dumped = run([clang_format.executable(), "--style=LLVM", "--dump-config"]).stdout
     editing = set(re.findall(r"(?m)^((?:Insert|Remove|Sort)\w+|\w*(?:Literal|Comma)\w*):", dumped))
     assert len(editing) > 8
     harmless = {"RemoveEmptyLinesInUnwrappedLines", "SortJavaStaticImport"}
     harmless |= {"BreakAdjacentStringLiterals", "SpacesInContainerLiterals"}
-    assert {name for name in editing if f"{name}:" not in formatter._FORCED} <= harmless
+    assert {name for name in editing if f"{name}:" not in clang_format._FORCED} <= harmless
 
 
 @pytest.mark.parametrize(
@@ -141,7 +143,9 @@ def test_file_is_the_same_whether_formatted_alone_or_with_others(project, styles
         project.write(name, text)
     for number in range(3):
         project.generate(SMALLEST.replace("olor", f"olor{number}"), f"a/{number}.yaml")
-    with mock.patch.object(formatter, "format_together", wraps=formatter.format_together) as call:
+    with mock.patch.object(
+        clang_format, "format_together", wraps=clang_format.format_together
+    ) as call:
         assert project.run("check", "a").out == "3 outputs checked: all fresh\n"
     assert len(call.call_args.args[0]) == 3
 
@@ -169,4 +173,4 @@ def test_other_clang_format_is_an_error(project, package, fault):
 
 
 def test_version_that_is_demanded_is_the_one_that_is_installed():
-    assert f'"clang-format=={formatter.VERSION}"' in (ROOT / "pyproject.toml").read_text()
+    assert f'"clang-format=={clang_format.VERSION}"' in (ROOT / "pyproject.toml").read_text()

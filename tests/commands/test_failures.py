@@ -13,7 +13,7 @@ from support.checkout import SMALLEST
 from support.tools import run
 
 from enumsmith import parallel
-from enumsmith.targets.c.emit import formatter
+from enumsmith.targets.c import clang_format
 from enumsmith.workspace import files
 
 ENUMSMITH = [sys.executable, "-m", "enumsmith"]
@@ -125,7 +125,7 @@ def test_failing_formatter(stale, tmp_path_factory, script, cause):
     broken.write_text(f"#!/bin/sh\n{script}\n")
     broken.chmod(0o755)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(formatter, "executable", lambda: str(broken))
+        patch.setattr(clang_format, "executable", lambda: str(broken))
         result = stale.run("generate")
     assert result.status == 2 and cause in result.err and is_old(stale) == [True, True]
 

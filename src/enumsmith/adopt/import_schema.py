@@ -27,7 +27,7 @@ from enumsmith.diagnostics import (
 from enumsmith.model import Enum
 from enumsmith.schema import annotations, keys
 from enumsmith.tables.source_tree import SourceTree
-from enumsmith.targets.c.language.names import first_free
+from enumsmith.targets.c.syntax import first_free
 from enumsmith.workspace import banner, paths
 
 _MOST_NAMED = 10

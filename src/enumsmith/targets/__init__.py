@@ -4,11 +4,10 @@ from typing import Any
 
 from enumsmith.model import Schema, Symbol
 from enumsmith.schema.reader import SchemaReader
-from enumsmith.targets.c.options.host import CHost
-from enumsmith.targets.c.target import CTarget
-from enumsmith.targets.python.target import PythonTarget
+from enumsmith.targets.c.target import CHost, CTarget
+from enumsmith.targets.python import PythonTarget
 from enumsmith.targets.target import CallShapes, Target
-from enumsmith.targets.template.target import TemplateTarget
+from enumsmith.targets.template import TemplateTarget
 
 ALL: tuple[Target[Any], ...] = (CTarget(), PythonTarget(), TemplateTarget())
 STYLE_NAMES = [name for target in ALL for name in target.style_names]

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from enumsmith.model import Column, Enum, Member, Schema
-from enumsmith.targets.c.language.dialect import Dialect
-from enumsmith.targets.c.plan import includes
+from enumsmith.targets.c.plan import enum_homes, enum_includes
+from enumsmith.targets.c.syntax import Dialect
 
 VERSION = 1
 
@@ -17,8 +17,8 @@ Data = dict[str, Any]
 
 def of_enums(schema: Schema, enums: Iterable[Enum], output: str = "") -> list[Data]:
     """`output` is the name of the file from which headers are seen."""
-    homes = includes.homes(schema)
-    return [_enum(enum, includes.of_enum(enum, homes.get(enum), output)) for enum in enums]
+    homes = enum_homes(schema)
+    return [_enum(enum, enum_includes(enum, homes.get(enum), output)) for enum in enums]
 
 
 def _enum(enum: Enum, headers: list[str]) -> Data:

@@ -12,7 +12,7 @@ from enumsmith.schema.shapes import Choice, Fields, Key, Problem
 
 NAMES = Key("names", Choice("word", "identifier"), "What the members are named by in Python.")
 
-# Listed, and not taken from dir(), so that every Python gives the same bytes.
+# The attributes of a mirror's members. dir() would give other bytes under another Python.
 _ATTRIBUTES = frozenset(
     {"name", "value", "mro", "label", "from_label"}
     | {"real", "imag", "conjugate", "numerator", "denominator", "as_integer_ratio", "is_integer"}

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from enumsmith.targets.c.options.output import CItem
+from enumsmith.targets.c.options import CItem
 
 # Each item's name, which is also its module's, with its class.
 ITEMS = {

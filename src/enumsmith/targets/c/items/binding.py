@@ -1,24 +1,104 @@
-"""The item `binding`, whose `library` says which of two kinds it is."""
+"""The item `binding`: conversions for JSON and YAML, or the enums of a Python extension module."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
-from enumsmith.model import Enum
+from enumsmith.diagnostics import quote
+from enumsmith.model import LABEL_COLUMN, Enum, Matching, Symbol
 from enumsmith.schema import rules
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Fields, Key, Text
-from enumsmith.targets.c.items.base.adapter import AdapterItem
-from enumsmith.targets.c.language.dialect import Include
-from enumsmith.targets.c.lookups.by_text import MATCH_OPTIONS
-from enumsmith.targets.c.options.output import IF, CItem, COutput, OptionError
+from enumsmith.targets import python_names
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction, choices
+from enumsmith.targets.c.items.base import (
+    MATCH_OPTIONS,
+    AdapterItem,
+    ThrowNumber,
+    fits_long_long,
+    global_type,
+    inline_parser,
+    inline_text,
+    matching_of,
+    may_be_elsewhere,
+)
+from enumsmith.targets.c.nodes import Call, Code, Discard, Line, Prototype, TypeName, Unformatted
+from enumsmith.targets.c.options import IF, CItem, COutput, OptionError
+from enumsmith.targets.c.syntax import (
+    CPP_KEYWORDS,
+    STDEXCEPT,
+    STDINT,
+    STRING,
+    Dialect,
+    Include,
+    namespace_qualifier,
+)
 from enumsmith.targets.python_names import NAMES
 
-TYPE_TRAITS = Include("<type_traits>")
+_TYPE_TRAITS = Include("<type_traits>")
 _FOR_TEXT = ("nlohmann", "yaml-cpp")
 _FOR_PYTHON = ("pybind11", "nanobind")
 _PYTHON_OPTIONS = (Key("name", Text(rules.identifier), "The function's name."), NAMES)
 
 
+_NLOHMANN = Include("<nlohmann/json.hpp>", optional=True)
+_YAML_CPP = Include("<yaml-cpp/yaml.h>", optional=True)
+
+
+class Conversions(Code):
+    type: str
+    text: Call
+    parser: str
+    no_label: ThrowNumber | None  # None for flags, whose every value has a text.
+
+
+class JsonConversions(Conversions, template="items/binding.j2"):
+    choices: str
+
+
+class YamlConversions(Conversions, template="items/binding.j2"):
+    pass
+
+
+class JsonSerializer(Code, template="items/binding.j2"):
+    type: str
+    scope: str
+
+
+class NamespaceCheck(Code, template="items/binding.j2"):
+    type: str
+    test: str
+    marker: str
+
+
+class BindHead(Prototype, template="items/python_binding.j2"):
+    doc = "Defines the enums in a Python module or class."
+    may_be_constexpr = False
+
+
+class BoundMember(NamedTuple):
+    name: str
+    enumerator: str
+    doc: str
+    condition: str | None
+
+
+class BoundEnum(Code, template="items/python_binding.j2"):
+    library: str
+    scope: str
+    name: str
+    doc: str
+    type: str
+    is_type: bool  # Or else `type` is the integer of some constants.
+    members: list[BoundMember]
+    named_bits: list[Line]  # Empty unless it is flags.
+    condition: str | None
+
+
 class Binding(AdapterItem):
+    """Its `library` says which of the two subclasses an entry is."""
+
     name = "binding"
     summary = "Conversions to and from JSON or YAML, or the enums of a Python extension module."
     options = (
@@ -35,10 +115,6 @@ class Binding(AdapterItem):
 
     @classmethod
     def variant(cls, options: Fields) -> type[CItem]:
-        # Late, since they derive from this class.
-        from enumsmith.targets.c.items.python_binding import PythonBinding
-        from enumsmith.targets.c.items.text_binding import TextBinding
-
         return PythonBinding if options.get("library") in _FOR_PYTHON else TextBinding
 
     def errors(self, output: COutput) -> Iterator[OptionError]:
@@ -52,3 +128,143 @@ class Binding(AdapterItem):
                 if key.name in self.places and self.library not in libraries:
                     message = f"'{key.name}' is for {' and '.join(libraries)}, not {self.library}"
                     yield OptionError(key.name, message, "leave it out")
+
+
+class TextBinding(Binding):
+    """For nlohmann/json and yaml-cpp, which write and read labels."""
+
+    matching: Matching
+
+    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
+        super().__init__(entry, enums)
+        self.matching = matching_of(entry.fields)
+
+    def errors(self, output: COutput) -> Iterator[OptionError]:
+        yield from super().errors(output)
+        if self.library == "yaml-cpp":
+            yield from self.specialisation_errors(output)
+
+    def warnings(self, output: COutput) -> Iterator[OptionError]:
+        if "label" not in self.matching.sources:
+            message = "a binding writes labels, and with this 'match' may not read them back"
+            yield OptionError("match", message, "write 'match: [label, identifier]'")
+
+    def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
+        names = ["from_json", "to_json"] if self.library == "nlohmann" else ["YAML::convert"]
+        reader, *others = (self.symbol(enum, "function", name, enum.name) for name in names)
+        return [reader._replace(matching=self.matching), *others]
+
+    def plan(self, site: Site) -> None:
+        enum, front = site.enum, site.front
+        text, parser = inline_text(site), inline_parser(site, self.matching)
+        no_label = None
+        if not enum.flags:
+            no_label = ThrowNumber(enum.name, site.local["value"], fits_long_long(enum))
+        front.include(STDEXCEPT, STRING)
+        if self.library == "nlohmann":
+            front.include(_NLOHMANN)
+            labels = choices(enum, LABEL_COLUMN, site.for_review)
+            code = JsonConversions(site.type, text, parser, no_label, labels)
+            front.add("specialisations", code)
+            if may_be_elsewhere(enum):
+                _make_json_findable(front)
+        else:
+            front.include(_YAML_CPP, _TYPE_TRAITS)
+            convert = YamlConversions(global_type(front), text, parser, no_label)
+            front.add("specialisations", convert, namespace="")
+
+
+def _make_json_findable(site: Site) -> None:
+    """The library seeks `to_json` only in the enum's real namespace, and else writes the number."""
+    if site.dialect.fragment:  # A fragment cannot leave its host's namespace to specialise.
+        test, marker = (
+            site.private.fresh_outside(f"{site.enum.stem}_{n}") for n in ("is_here", "marker")
+        )
+        site.add("specialisations", NamespaceCheck(site.type, test, marker))
+    else:
+        serializer = JsonSerializer(global_type(site), namespace_qualifier(site.enum))
+        site.add("specialisations", serializer, namespace="")
+
+
+class PythonBinding(Binding):
+    """For pybind11 and nanobind: one function that defines all its enums."""
+
+    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
+        super().__init__(entry, enums)
+        self.function: str = entry.fields.get("name", "bind_enums")
+        self.names = {enum: python_names.names_of(enum, entry.fields) for enum in enums}
+
+    @classmethod
+    def why_unsupported(cls, enum: Enum, options: Fields) -> str | None:
+        return None
+
+    def errors(self, output: COutput) -> Iterator[OptionError]:
+        yield from super().errors(output)
+        dialect = output.dialect
+        if self.library == "nanobind" and dialect.cpp and not dialect.at_least("c++17"):
+            yield OptionError("library", "'library: nanobind' needs C++17", "set 'language: c++17'")
+        if self.function in CPP_KEYWORDS:
+            yield OptionError("name", f"'{self.function}' is a keyword of C++", "choose another")
+        fix = "give each an item of its own, with 'for' and 'name', and call those on two scopes"
+        for at, message, hint in python_names.errors(self.names.items(), quote(self.function), fix):
+            yield OptionError("", message, hint, at)
+
+    def warnings(self, output: COutput) -> Iterator[OptionError]:
+        for enum in self.enums if self.library == "nanobind" else ():
+            for member, _ in python_names.negative_flags(enum):
+                message = (
+                    f"{quote(member.word)} is negative, and nanobind's IntFlag has no sign, "
+                    "so combined flags may lose their high bits"
+                )
+                yield OptionError("", message, "give the enum an unsigned type", member.at)
+
+    def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
+        """One for each enum, so that `compat` sees it go, and one for the function as a whole."""
+        own = self.symbol(enum, "function", self.function, f"{self.library} {enum.full_name}")
+        own = own._replace(namespace=self.schema_namespace)
+        whole = own._replace(enum=None, overload=self.library, condition=self.condition)
+        return [whole, own] if enum is self.enums[0] else [own]
+
+    def plan(self, site: Site) -> None:
+        if site.enum is not self.enums[0]:
+            return
+        # The function stands in the schema's namespace, whichever of its enums exist.
+        anchor = replace(site.enum, namespace=self.schema_namespace)
+        site = replace(site, enum=anchor, types_condition=None)
+        header = Include(f"<{self.library}/{self.library}.h>", optional=True)
+        handle = TypeName(f"{self.library}::handle", includes=(header,))
+        options = FunctionOptions(self.function, "scope", self.function)
+        function = PublicFunction(site, options, BindHead, other=handle)
+        body: list[Code] = [Unformatted([self._bound(site, e, function.input) for e in self.enums])]
+        if all(enum.condition for enum in self.enums):
+            body.append(Discard([function.input]))
+        function.publish(body)
+
+    def _bound(self, site: Site, enum: Enum, parameter: str) -> BoundEnum:
+        # Constants outside any namespace may be macros, which no `::` may precede.
+        is_in_reach = enum.namespace == self.schema_namespace or not (
+            enum.is_type or enum.namespace
+        )
+        qualifier = "" if is_in_reach else namespace_qualifier(enum)
+        dialect, names = site.dialect, self.names[enum]
+        spelt = {member: qualifier + dialect.enumerator(enum, member) for member in names.members}
+        members = [
+            BoundMember(name, spelt[member], python_names.member_doc(member), member.condition)
+            for member, name in names.members.items()
+        ]
+        named_bits = [Line(spelt[m], m.condition) for m in enum.listed] if enum.flags else []
+        if enum.flags:
+            site.include(_TYPE_TRAITS)
+        if not enum.is_type and enum.underlying.is_exact_width:
+            site.include(STDINT, always=True)
+        return BoundEnum(
+            self.library,
+            parameter,
+            names.type,
+            (enum.doc or "").strip(),
+            dialect.type_of(enum, qualifier) if enum.is_type else dialect.integer(enum.underlying),
+            enum.is_type,
+            members,
+            named_bits,
+            enum.condition,
+        )

@@ -5,13 +5,11 @@ from typing import NamedTuple
 from enumsmith.model import Enum, Member, Number, Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Fields
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.nodes import Code
-from enumsmith.targets.c.code.statements import Comment, Unformatted
-from enumsmith.targets.c.language.dialect import STDINT, Dialect
-from enumsmith.targets.c.language.syntax import character_literal, integer_literal
-from enumsmith.targets.c.lookups import flags
-from enumsmith.targets.c.options.output import CItem
+from enumsmith.targets.c import flags
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.nodes import Code, Comment, Unformatted
+from enumsmith.targets.c.options import CItem
+from enumsmith.targets.c.syntax import STDINT, Dialect, character_literal, integer_literal
 
 
 class Enumerator(NamedTuple):

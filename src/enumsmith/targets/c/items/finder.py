@@ -1,33 +1,43 @@
-"""The item `finder`."""
+"""The item `finder`: from a cell that is no text to its member, by a switch, a chain or a hash."""
 
-from collections.abc import Hashable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 
 from enumsmith.diagnostics import quote
+from enumsmith.lookup import Lookup, Strategy, are_close, choose_algorithm, hash_numbers
 from enumsmith.model import Column, Enum, Member
 from enumsmith.schema.shapes import Choice, Entry, Fields, Key, ListOf, Text
-from enumsmith.targets.c.code import cells
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.code.helpers import Helpers
-from enumsmith.targets.c.code.nodes import Code, Expression, Statements
-from enumsmith.targets.c.code.prototypes import Prototype, TypeName
-from enumsmith.targets.c.code.statements import Cast, Discard
-from enumsmith.targets.c.items.base.function import why_no_columns
-from enumsmith.targets.c.items.base.to_value import (
+from enumsmith.targets.c import signatures
+from enumsmith.targets.c.builder import UNLISTED_CASE, Helpers, Site
+from enumsmith.targets.c.by_value import IfEqual, possible_strategy
+from enumsmith.targets.c.cells import cell_literal, cell_table, cell_type
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.items.base import (
     TO_VALUE_OPTIONS,
     ToOptional,
     ToValueItem,
     not_found,
     optional_form,
     return_result,
+    why_no_columns,
 )
-from enumsmith.targets.c.language import signatures
-from enumsmith.targets.c.language.dialect import OPTIONAL, STDBOOL
-from enumsmith.targets.c.language.syntax import widest
-from enumsmith.targets.c.lookups import by_cell
-from enumsmith.targets.c.options.output import COutput, OptionError
+from enumsmith.targets.c.nodes import (
+    Arm,
+    Break,
+    Cast,
+    Code,
+    Discard,
+    Expression,
+    Prototype,
+    ResultCode,
+    Statements,
+    Switch,
+    TypeName,
+)
+from enumsmith.targets.c.options import COutput, OptionError
+from enumsmith.targets.c.syntax import OPTIONAL, STDBOOL, Locals, operand, widest_type
+from enumsmith.targets.c.tables import ProbeNames, member_at, probe_helpers, slot_table
 
 
 class FinderHead(Prototype, template="items/finder.j2"):
@@ -42,6 +52,28 @@ class OptionalFinderHead(Prototype, template="items/finder.j2"):
 class ThrowCell(Code, template="items/finder.j2"):
     type_name: str
     column: str
+
+
+class IfHashedCell(Code, template="by_value.j2"):
+    prober: ProbeNames
+    slots: str
+    plan: str
+    cells: str
+    input: Expression
+    body: Statements
+
+
+class Assign(Code, template="statements.j2"):
+    variable: str
+    value: Expression
+
+
+class SwitchThenSet(Code, template="by_value.j2"):
+    """With nothing but an assignment in each arm, compilers turn a switch into a table."""
+
+    type: str
+    switch: Switch
+    body: Statements
 
 
 class Finder(ToValueItem):
@@ -128,10 +160,10 @@ class Finder(ToValueItem):
 
     def _body(self, function: PublicFunction, column: Column, key: TypeName) -> Statements:
         site = function.site
-        lookup = by_cell.CellLookup(Helpers(site), column, self.strategy, function.may_call_helpers)
+        lookup = CellLookup(Helpers(site), column, self.strategy, function.may_call_helpers)
         input_: Expression = function.input
         if function.signature and column.type.integer:
-            # A narrower input would turn the cases into its own type.
+            # In a switch on a narrower input, the cases would be cut short to its type.
             input_ = Cast(key.before, input_)
         found = partial(return_result, function)
         missing = not_found(function, ThrowCell(site.enum.name, column.name))
@@ -144,5 +176,85 @@ class Finder(ToValueItem):
 
 def _key_type(column: Column, site: Site) -> TypeName:
     if column.type.integer:
-        return TypeName(widest(column.type.integer))
-    return cells.type_of(column, site)
+        return TypeName(widest_type(column.type.integer))
+    return cell_type(column, site)
+
+
+@dataclass(frozen=True)
+class CellLookup:
+    helpers: Helpers
+    column: Column
+    strategy: Strategy
+    may_use_tables: bool
+
+    @property
+    def keyed_members(self) -> list[Member]:
+        """Those with a cell of their own. The column's default is not searched."""
+        return [m for m in self.helpers.site.enum.listed if m.word in self.column.given]
+
+    def statements(
+        self,
+        input_: Expression,
+        local: Locals,
+        found: ResultCode,
+        missing: Statements,
+        sets_out: bool,
+    ) -> Statements:
+        """With `sets_out`, `missing` leaves the function, and `found` does more than return."""
+        column, site = self.column, self.helpers.site
+        keys = {}
+        if column.type.integer:
+            keys = {
+                m: int(column.given[m.word].value) for m in self.keyed_members if not m.condition
+            }
+        is_sparse = bool(keys) and not are_close(list(keys.values()))
+        optimize = site.file.optimize
+        asked = possible_strategy(self.strategy, column.target)
+        lookup = Lookup("cell", asked, len(keys), self.may_use_tables, optimize)
+        lookup = lookup._replace(may_switch=_may_switch(column), is_sparse=is_sparse)
+        algorithm = choose_algorithm(lookup)
+        if algorithm == "hash" and (hashed := self._hashed(keys, input_, local, found)):
+            rest = self._arms([member for member in self.keyed_members if member.condition], found)
+            return [hashed, IfEqual(input_, rest), *missing]
+        if algorithm == "chain":
+            return [IfEqual(input_, self._arms(self.keyed_members, found, operand)), *missing]
+        if column.target:
+            site.file.silenced.add(UNLISTED_CASE)
+        if sets_out and not all(member.condition for member in self.keyed_members):
+            arms = self._arms(
+                self.keyed_members, lambda member: [Assign(local["found"], member), Break()]
+            )
+            return [SwitchThenSet(site.type, Switch(input_, arms, missing), found(local["found"]))]
+        return [Switch(input_, self._arms(self.keyed_members, found), [Break()]), *missing]
+
+    def _arms(
+        self, members: list[Member], found: ResultCode, wrap: Callable[[str], str] = str
+    ) -> list[Arm]:
+        site, arms = self.helpers.site, []
+        for member in members:
+            cell = cell_literal(self.column, self.column.given[member.word], site)
+            assert isinstance(cell, str)
+            arms.append(Arm([wrap(cell)], found(site.enumerator(member)), member.condition))
+        return arms
+
+    def _hashed(
+        self, keys: dict[Member, int], input_: Expression, local: Locals, found: ResultCode
+    ) -> IfHashedCell | None:
+        helpers, name = self.helpers, self.column.name
+        layout = hash_numbers(list(keys.values()))
+        if layout is None:
+            return None
+        prober = probe_helpers(helpers)
+        slots, plan = slot_table(helpers, f"{name}_slots", layout)
+        plan_type = helpers.site.dialect.struct(probe_helpers(helpers.inside).plan)
+        named = helpers.constant("numbers", f"{name}_plan", plan_type, plan, "")
+        filled = tuple((member, self.column.given[member.word]) for member in keys)
+        table = cell_table(helpers, self.column, filled)
+        body = found(member_at(helpers, local["row"], list(keys)))
+        return IfHashedCell(prober, helpers.use(slots), helpers.use(named), table, input_, body)
+
+
+def _may_switch(column: Column) -> bool:
+    if column.target:
+        return not column.target.may_coincide
+    return column.type.kind in ("integer", "char")

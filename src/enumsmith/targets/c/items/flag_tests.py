@@ -2,13 +2,12 @@
 
 from enumsmith.model import Enum, Symbol
 from enumsmith.schema.shapes import Fields
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.code.nodes import Code
-from enumsmith.targets.c.code.prototypes import Prototype
-from enumsmith.targets.c.language.dialect import STDBOOL, Dialect
-from enumsmith.targets.c.lookups import flags
-from enumsmith.targets.c.options.output import CItem
+from enumsmith.targets.c import flags
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.nodes import Code, Prototype
+from enumsmith.targets.c.options import CItem
+from enumsmith.targets.c.syntax import STDBOOL, Dialect
 
 
 class MaskTestHead(Prototype, template="items/flag_tests.j2"):

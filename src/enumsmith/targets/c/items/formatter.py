@@ -6,13 +6,17 @@ from typing import Literal
 from enumsmith.model import Enum, Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Key
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.nodes import Code
-from enumsmith.targets.c.code.statements import Call
-from enumsmith.targets.c.items.base.adapter import AdapterItem, global_type, inline_text
-from enumsmith.targets.c.items.base.from_value import FormatNumber, fits_long_long
-from enumsmith.targets.c.language.dialect import STDIO, STRING_VIEW, Dialect, Include
-from enumsmith.targets.c.options.output import IF, COutput, OptionError
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.items.base import (
+    AdapterItem,
+    FormatNumber,
+    fits_long_long,
+    global_type,
+    inline_text,
+)
+from enumsmith.targets.c.nodes import Call, Code
+from enumsmith.targets.c.options import IF, COutput, OptionError
+from enumsmith.targets.c.syntax import STDIO, STRING_VIEW, Dialect, Include
 
 Library = Literal["fmt", "std", "spdlog"]
 
@@ -27,7 +31,7 @@ class Specialisation(Code, template="items/formatter.j2"):
     namespace: str
     type: str
     text: Call
-    number: FormatNumber | None  # For a value that has no label. All flags have one.
+    number: FormatNumber | None  # For a value that has no label, which flags never are.
 
 
 class Formatter(AdapterItem):

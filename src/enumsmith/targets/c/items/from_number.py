@@ -4,17 +4,26 @@ A number becomes the enum only once it is known to be valid, since the conversio
 """
 
 from enumsmith.model import Enum, Member, Symbol
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.code.nodes import Code, Expression, Statements
-from enumsmith.targets.c.code.prototypes import Prototype, TypeName
-from enumsmith.targets.c.code.statements import Arm, Break, Cast, Discard, Return, Switch
-from enumsmith.targets.c.language.dialect import STDBOOL, Dialect
-from enumsmith.targets.c.language.syntax import widest
-from enumsmith.targets.c.lookups import flags
-from enumsmith.targets.c.lookups.by_text import SetOut
-from enumsmith.targets.c.lookups.by_value import IfEqual
-from enumsmith.targets.c.options.output import CItem
+from enumsmith.targets.c import flags
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.by_text import SetOut
+from enumsmith.targets.c.by_value import IfEqual
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.nodes import (
+    Arm,
+    Break,
+    Cast,
+    Code,
+    Discard,
+    Expression,
+    Prototype,
+    Return,
+    Statements,
+    Switch,
+    TypeName,
+)
+from enumsmith.targets.c.options import CItem
+from enumsmith.targets.c.syntax import STDBOOL, Dialect, widest_type
 
 _FROM_NUMBER = FunctionOptions("from_number", "number")
 
@@ -40,7 +49,7 @@ class RefuseUnnamedBits(RefuseBits, template="items/from_number.j2"):
 
 
 class RefuseChanged(RefuseBits, template="items/from_number.j2"):
-    """Goes by the enum's own type, whose sign may not be the one in the schema."""
+    """Refuses a number that the enum's real type changes. Its sign may not be the schema's."""
 
 
 class FromNumber(CItem):
@@ -53,7 +62,7 @@ class FromNumber(CItem):
 
     def plan(self, site: Site) -> None:
         enum = site.enum
-        wide = TypeName(widest(enum.underlying))
+        wide = TypeName(widest_type(enum.underlying))
         function = PublicFunction(site, _FROM_NUMBER, FromNumberHead, other=wide)
         number = function.input
         accept = SetOut(function.prototype.target, Cast(site.type, number))
@@ -113,4 +122,4 @@ def _widened(site: Site, member: Member) -> Expression:
         number = Cast(site.type, number)  # A macro may say -1 for the highest number.
     # The type of a scanned enum may be one whose width only the compiler knows.
     needs_cast = enum.kind == "class" or kind.bits == 64 or enum.scanned
-    return Cast(widest(kind), number) if needs_cast else number
+    return Cast(widest_type(kind), number) if needs_cast else number

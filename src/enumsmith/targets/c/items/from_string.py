@@ -5,27 +5,24 @@ from functools import partial
 
 from enumsmith.model import LABEL_COLUMN, Enum, Matching
 from enumsmith.schema.shapes import Choice, Entry, Key, Text
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import PublicFunction
-from enumsmith.targets.c.code.helpers import Helpers
-from enumsmith.targets.c.code.nodes import Code, Statements
-from enumsmith.targets.c.code.prototypes import Prototype
-from enumsmith.targets.c.code.statements import Call, Return
-from enumsmith.targets.c.items.base.function import TEXT_COLUMN
-from enumsmith.targets.c.items.base.to_value import (
+from enumsmith.targets.c import flags
+from enumsmith.targets.c.builder import Helpers, Site
+from enumsmith.targets.c.by_text import ParserHead, TextInput, TextLookup, with_size
+from enumsmith.targets.c.functions import PublicFunction
+from enumsmith.targets.c.items.base import (
+    MATCH_OPTIONS,
+    TEXT_COLUMN,
     TO_VALUE_OPTIONS,
     ToOptional,
     ToValueItem,
+    matching_of,
     not_found,
     optional_form,
     return_result,
 )
-from enumsmith.targets.c.language.dialect import OPTIONAL, STDBOOL, STDDEF, STRING_VIEW
-from enumsmith.targets.c.language.syntax import operand
-from enumsmith.targets.c.lookups import chains, flags
-from enumsmith.targets.c.lookups.by_text import MATCH_OPTIONS, ParserHead, TextLookup, matching_of
-from enumsmith.targets.c.options import rules
-from enumsmith.targets.c.options.output import COutput, OptionError, Phase
+from enumsmith.targets.c.nodes import Call, Code, Prototype, Return, Statements
+from enumsmith.targets.c.options import COutput, OptionError, Phase, code_rule
+from enumsmith.targets.c.syntax import OPTIONAL, STDBOOL, STDDEF, STRING_VIEW, operand
 
 
 class OptionalHead(Prototype, template="items/from_string.j2"):
@@ -54,7 +51,7 @@ class FromString(ToValueItem):
         *TO_VALUE_OPTIONS,
         TEXT_COLUMN,
         Key("strategy", Choice("auto", "strcmp", "hash"), "How the text is found."),
-        Key("size", Text(rules.code), "With 'signature': an expression for the text's length."),
+        Key("size", Text(code_rule), "With 'signature': an expression for the text's length."),
         *MATCH_OPTIONS,
     )
     noun = "parser"
@@ -86,7 +83,7 @@ class FromString(ToValueItem):
         function.publish(self._body(function))
         is_declared = site.header or site.file.is_header
         if is_declared and not (self.function.signature or self.function.prologue):
-            # Other items that parse alike call this one.
+            # Other items with the same `matching` call this parser, and need no helper.
             Helpers(site).once(self.matching, lambda: function.prototype.name)
         if options := optional_form(self.function, site.enum, site.dialect):
             optional = PublicFunction(site, options, OptionalHead, calls=function)
@@ -96,7 +93,7 @@ class FromString(ToValueItem):
     def _body(self, function: PublicFunction) -> Statements:
         site, helpers = function.site, Helpers(function.site)
         lookup = TextLookup(helpers, self.matching, self.strategy, function.may_call_helpers)
-        source = chains.TextInput(
+        source = TextInput(
             function.input, _given_size(function), function.local, function.constexpr
         )
         out = None if function.signature else function.prototype.out
@@ -105,7 +102,7 @@ class FromString(ToValueItem):
             return [*lookup.statements(source, partial(return_result, function), out), *fallback]
         site.include(STDBOOL, STDDEF)
         parser = flags.parser(helpers, lookup.helper())
-        opening, (text, size, _, _) = chains.measured(helpers, source)
+        opening, (text, size, _, _) = with_size(helpers, source)
         assert size
         if out:
             target = function.prototype.target if site.dialect.cpp else out

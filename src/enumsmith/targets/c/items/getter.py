@@ -9,25 +9,28 @@ from enumsmith.model import Cell, Column, Enum
 from enumsmith.schema.columns import check_exists, read_cell
 from enumsmith.schema.keys import CELL
 from enumsmith.schema.shapes import Entry, Fields, Key, ListOf, Text
-from enumsmith.targets.c.code import cells
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.code.helpers import Helpers
-from enumsmith.targets.c.code.nodes import Expression, ResultCode, Statements
-from enumsmith.targets.c.code.prototypes import Prototype
-from enumsmith.targets.c.code.statements import Cast, Discard, Return
-from enumsmith.targets.c.items.base.from_value import (
+from enumsmith.targets.c.builder import Helpers, Site
+from enumsmith.targets.c.by_value import IfBit, ValueLookup, bit_test, fits_bit_mask
+from enumsmith.targets.c.cells import ColumnCells, cell_literal, cell_type, check_cell_width
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.items.base import (
     FROM_VALUE_OPTIONS,
     TEXT_ANSWER,
     FromValueItem,
     unknown_exit,
+    unknown_option,
+    why_no_columns,
 )
-from enumsmith.targets.c.items.base.function import unknown_option, why_no_columns
-from enumsmith.targets.c.lookups import masks
-from enumsmith.targets.c.lookups.by_value import ValueLookup
-from enumsmith.targets.c.lookups.columns import ColumnCells
-from enumsmith.targets.c.options import rules
-from enumsmith.targets.c.options.output import COutput, OptionError, Phase
+from enumsmith.targets.c.nodes import (
+    Cast,
+    Discard,
+    Expression,
+    Prototype,
+    ResultCode,
+    Return,
+    Statements,
+)
+from enumsmith.targets.c.options import COutput, OptionError, Phase, found_code_rule
 
 _ZEROS = {"text": "<unknown>", "bool": "false", "char": "\0", "integer": "0", "real": "0"}
 
@@ -49,7 +52,7 @@ class Getter(FromValueItem):
         ),
         Key(
             "found",
-            Text(partial(rules.found_code, placeholder="cell")),
+            Text(partial(found_code_rule, placeholder="cell")),
             "With 'signature': statements that return $cell.",
         ),
         Key("otherwise", CELL, "The cell that a stub gives when 'if' is false."),
@@ -133,21 +136,21 @@ class Getter(FromValueItem):
             self._plan_column(site.reading(column), column, options)
 
     def _plan_column(self, site: Site, column: Column, options: FunctionOptions) -> None:
-        function = PublicFunction(site, options, GetterHead, other=cells.type_of(column, site))
+        function = PublicFunction(site, options, GetterHead, other=cell_type(column, site))
         if options.found and column.type.kind != "code":
             function.site.include(*function.prototype.other.includes, always=True)
         stub = self._stub_answer(column)
         stub_body = None
         if stub:
-            stub_body = _return_cell(function, column, cells.literal(column, stub, site.front))
+            stub_body = _return_cell(function, column, cell_literal(column, stub, site.front))
         function.publish(self._body(function, column), stub_body)
-        cells.check_width(column, filter(None, [self._answer(column), stub]), function.site)
+        check_cell_width(column, filter(None, [self._answer(column), stub]), function.site)
 
     def _body(self, function: PublicFunction, column: Column) -> Statements:
         site, answer = function.site, self._answer(column)
         found = partial(_return_cell, function, column)
         if answer:
-            fallback = found(cells.literal(column, answer, site))
+            fallback = found(cell_literal(column, answer, site))
         else:
             assert self.function.unknown
             fallback = unknown_exit(function, self.function.unknown)
@@ -158,7 +161,7 @@ class Getter(FromValueItem):
             self.default_case,
             function.may_index_tables,
         )
-        if column.type.kind == "bool" and lookup.algorithm == "table" and masks.fit(site):
+        if column.type.kind == "bool" and lookup.algorithm == "table" and fits_bit_mask(site):
             return _by_mask(function, column, answer, found, fallback)
         body = lookup.statements(function.input, function.local, found, fallback)
         is_ever_found = answer or any(column.cell(m) and not m.condition for m in site.enum.listed)
@@ -171,7 +174,7 @@ def _return_cell(function: PublicFunction, column: Column, cell: Expression) -> 
     cell = function.wrapped(cell, is_operand=bool(function.options.found))
     if not function.options.found:
         return [Return(cell)]
-    if column.type.integer:  # Or its type would depend on the strategy.
+    if column.type.integer:  # Without the cast, the cell's type would depend on the strategy.
         cell = Cast(function.prototype.other.before, cell)
     return [function.supplied(function.options.found, cell)]
 
@@ -186,9 +189,9 @@ def _by_mask(
     helpers = Helpers(function.site)
     known = {m: cell for m in function.site.enum.listed if (cell := column.cell(m))}
     true_for = [member for member, cell in known.items() if cell.value]
-    test = masks.test(helpers, f"{column.name}_mask", true_for, function.input)
+    test = bit_test(helpers, f"{column.name}_mask", true_for, function.input)
     is_true = found(Cast("bool", test) if function.options.found else test)
     if answer and not answer.value:
         return is_true
-    has_cell = masks.test(helpers, f"has_{column.name}_mask", known, function.input)
-    return [masks.IfBit(has_cell, is_true), *fallback]
+    has_cell = bit_test(helpers, f"has_{column.name}_mask", known, function.input)
+    return [IfBit(has_cell, is_true), *fallback]

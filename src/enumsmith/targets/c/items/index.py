@@ -4,18 +4,14 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from enumsmith.model import Enum, Member, Symbol
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.code.helpers import Helpers
-from enumsmith.targets.c.code.nodes import Code, Expression, Line, Statements
-from enumsmith.targets.c.code.prototypes import Prototype
-from enumsmith.targets.c.code.statements import Call, Return
-from enumsmith.targets.c.language.dialect import STDDEF, Dialect
-from enumsmith.targets.c.language.names import first_free
-from enumsmith.targets.c.lookups import rows
-from enumsmith.targets.c.lookups.by_value import ValueLookup
-from enumsmith.targets.c.lookups.columns import Cells
-from enumsmith.targets.c.options.output import CItem
+from enumsmith.targets.c.builder import Helpers, Site
+from enumsmith.targets.c.by_value import ValueLookup
+from enumsmith.targets.c.cells import Cells
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.nodes import Call, Code, Expression, Line, Prototype, Return, Statements
+from enumsmith.targets.c.options import CItem
+from enumsmith.targets.c.syntax import STDDEF, Dialect, first_free
+from enumsmith.targets.c.tables import row_index
 
 _INDEX = FunctionOptions("index", name="${name}_index")
 
@@ -64,7 +60,7 @@ def _body(function: PublicFunction) -> Statements:
     places = _Places(prefix)
     rows_are_places = not any(member.condition for member in members)
     lookup = ValueLookup(helpers, places, may_use_tables=rows_are_places)
-    if lookup.algorithm == "table" and (index := rows.rows(helpers)):
+    if lookup.algorithm == "table" and (index := row_index(helpers)):
         return [Return(Call(helpers.use(index.index), [function.input]))]
     names = [Line(places.literal(member, site), member.condition) for member in members]
     count = local["count"]

@@ -6,14 +6,12 @@ from enumsmith.diagnostics import quote, quote_label
 from enumsmith.model import Enum, Matching, Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Entry
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.code.nodes import Code
-from enumsmith.targets.c.code.prototypes import Prototype
-from enumsmith.targets.c.items.base.adapter import AdapterItem, parser
-from enumsmith.targets.c.language.dialect import IOSFWD, STRING, Dialect, Include
-from enumsmith.targets.c.lookups.by_text import MATCH_OPTIONS, matching_of
-from enumsmith.targets.c.options.output import IF, COutput, OptionError
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.items.base import MATCH_OPTIONS, AdapterItem, matching_of, usual_parser
+from enumsmith.targets.c.nodes import Code, Prototype
+from enumsmith.targets.c.options import IF, COutput, OptionError
+from enumsmith.targets.c.syntax import IOSFWD, STRING, Dialect, Include
 
 _OPERATOR = FunctionOptions("operator>>")
 _ISTREAM = Include("<istream>", optional=True, covers=IOSFWD.cpp)
@@ -64,4 +62,4 @@ class Istream(AdapterItem):
         site.include(_ISTREAM, STRING)
         function = PublicFunction(site, _OPERATOR, ReaderHead)
         stream = function.prototype.out
-        function.publish([ReadWord(stream, parser(site, self.matching), function.input)])
+        function.publish([ReadWord(stream, usual_parser(site, self.matching), function.input)])

@@ -3,25 +3,30 @@
 from collections.abc import Iterator
 
 from enumsmith.model import Enum
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import PublicFunction
-from enumsmith.targets.c.code.nodes import Code, Expression, Statements
-from enumsmith.targets.c.code.prototypes import Prototype
-from enumsmith.targets.c.code.statements import Break, Call, Return, StringLiteral
-from enumsmith.targets.c.items.base.from_value import (
+from enumsmith.targets.c import flags, signatures
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.by_value import IfText
+from enumsmith.targets.c.functions import PublicFunction
+from enumsmith.targets.c.items.base import (
     TO_TEXT_OPTIONS,
     FormatNumber,
     ToTextItem,
     fits_long_long,
     unknown_exit,
 )
-from enumsmith.targets.c.language import signatures
-from enumsmith.targets.c.language.dialect import IOSFWD, STDIO, Include
-from enumsmith.targets.c.language.names import Locals
-from enumsmith.targets.c.language.signatures import Signature
-from enumsmith.targets.c.lookups import flags
-from enumsmith.targets.c.lookups.by_value import IfText
-from enumsmith.targets.c.options.output import COutput, OptionError
+from enumsmith.targets.c.nodes import (
+    Break,
+    Call,
+    Code,
+    Expression,
+    Prototype,
+    Return,
+    Statements,
+    StringLiteral,
+)
+from enumsmith.targets.c.options import COutput, OptionError
+from enumsmith.targets.c.signatures import Signature
+from enumsmith.targets.c.syntax import IOSFWD, STDIO, Include, Locals
 
 _OSTREAM = Include("<ostream>", optional=True, covers=IOSFWD.cpp)
 
@@ -66,11 +71,11 @@ class Ostream(ToTextItem):
         function.site.include(_OSTREAM)
         stream = function.prototype.out
         if function.signature and function.signature.returns_void:
-            function.publish(self._writing(function, Return()))
+            function.publish(self._body(function, Return()))
         else:
-            function.publish([*self._writing(function, Return(stream)), Return(stream)])
+            function.publish([*self._body(function, Return(stream)), Return(stream)])
 
-    def _writing(self, function: PublicFunction, leave: Return) -> Statements:
+    def _body(self, function: PublicFunction, leave: Return) -> Statements:
         stream, lookup = function.prototype.out, self.lookup(function)
         if function.site.enum.flags:
             return [Write(stream, flags.call_to_string(function, lookup))]

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 from enumsmith.schema.keys import LABEL
 from enumsmith.schema.shapes import Key
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import PublicFunction, Unknown
-from enumsmith.targets.c.code.nodes import Code, Statements
-from enumsmith.targets.c.code.statements import Call, Return, StringLiteral
-from enumsmith.targets.c.items.base.from_value import TO_TEXT_OPTIONS, ToTextItem, unknown_exit
-from enumsmith.targets.c.language.dialect import STDIO
-from enumsmith.targets.c.language.signatures import Signature
-from enumsmith.targets.c.lookups import flags
-from enumsmith.targets.c.lookups.by_value import IfText, ToStringHead
-from enumsmith.targets.c.options.output import COutput, OptionError, Phase
+from enumsmith.targets.c import flags
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.by_value import IfText, ToStringHead
+from enumsmith.targets.c.functions import PublicFunction, Unknown
+from enumsmith.targets.c.items.base import TO_TEXT_OPTIONS, ToTextItem, unknown_exit
+from enumsmith.targets.c.nodes import Call, Code, Return, Statements, StringLiteral
+from enumsmith.targets.c.options import COutput, OptionError, Phase
+from enumsmith.targets.c.signatures import Signature
+from enumsmith.targets.c.syntax import STDIO
 
 _UNKNOWN_TEXT = Unknown("text", "<unknown>")
 

@@ -6,17 +6,23 @@ from typing import NamedTuple
 
 from enumsmith.diagnostics import quote
 from enumsmith.model import Enum, Member, Symbol
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.code.helpers import Constant, Enumerators, Helpers
-from enumsmith.targets.c.code.nodes import Code, Expression, Statements
-from enumsmith.targets.c.code.prototypes import Prototype
-from enumsmith.targets.c.code.statements import Call, Return, Unformatted
-from enumsmith.targets.c.language.dialect import STDBOOL, STDDEF, Dialect
-from enumsmith.targets.c.lookups import flags, rows
-from enumsmith.targets.c.lookups.by_value import ValueLookup
-from enumsmith.targets.c.lookups.columns import Cells
-from enumsmith.targets.c.options.output import CItem, COutput, OptionError, Phase
+from enumsmith.targets.c import flags
+from enumsmith.targets.c.builder import Constant, Enumerators, Helpers, Site
+from enumsmith.targets.c.by_value import ValueLookup
+from enumsmith.targets.c.cells import Cells
+from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.nodes import (
+    Call,
+    Code,
+    Expression,
+    Prototype,
+    Return,
+    Statements,
+    Unformatted,
+)
+from enumsmith.targets.c.options import CItem, COutput, OptionError, Phase
+from enumsmith.targets.c.syntax import STDBOOL, STDDEF, Dialect
+from enumsmith.targets.c.tables import row_index, share_member_array
 
 _IS_VALID = FunctionOptions("is_valid")
 
@@ -107,7 +113,7 @@ def _membership(function: PublicFunction) -> Statements:
     site, helpers = function.site, Helpers(function.site)
     lookup = ValueLookup(helpers, _AllTrue())
     has_all_rows = lookup.algorithm == "table" and not any(m.condition for m in site.enum.listed)
-    if has_all_rows and (index := rows.rows(helpers)):
+    if has_all_rows and (index := row_index(helpers)):
         return [HasRow(Call(helpers.use(index.index), [function.input]), helpers.use(index.count))]
     return lookup.statements(
         function.input, function.local, lambda cell: [Return(cell)], [Return("false")]
@@ -139,7 +145,8 @@ def _add_array(site: Site) -> None:
     content = Enumerators(site.enumerators(enum.listed))
     site.add("lists", Unformatted([Constant(array, site.type, name, "[]", content)]))
     if site.header:
-        if any(member.condition for member in enum.listed):  # Its header may define their macros.
+        # The count tests the members' conditions, whose macros the enum's header may define.
+        if any(member.condition for member in enum.listed):
             front.file.needs_definition.add(enum)
         count = Count(constant, _count_name(enum), _sum(site))
         front.add("declarations", Unformatted([count]) if site.for_review else count)
@@ -150,7 +157,7 @@ def _add_array(site: Site) -> None:
     is_one_array = not site.private.has_linkage or dialect.at_least("c++17")
     helpers = Helpers(site)
     if is_one_array and ("constexpr" in array or not helpers.constexpr):
-        rows.share_values(helpers, name)
+        share_member_array(helpers, name)
 
 
 def _sum(site: Site) -> Sum:

@@ -10,15 +10,12 @@ from enumsmith.model import LABEL_COLUMN, Column, Enum, Member, Symbol
 from enumsmith.naming import is_identifier
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Entry, Key, ListOf, Text
-from enumsmith.targets.c.code import cells
-from enumsmith.targets.c.code.builder import Site
-from enumsmith.targets.c.code.nodes import Code, Expression
-from enumsmith.targets.c.code.statements import StringLiteral
-from enumsmith.targets.c.language import signatures
-from enumsmith.targets.c.language.dialect import Dialect
-from enumsmith.targets.c.language.names import Locals
-from enumsmith.targets.c.options import rules
-from enumsmith.targets.c.options.output import IF, CItem, COutput, OptionError
+from enumsmith.targets.c import signatures
+from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.cells import cell_literal
+from enumsmith.targets.c.nodes import Code, Expression, StringLiteral
+from enumsmith.targets.c.options import IF, CItem, COutput, OptionError, placeholder_rule
+from enumsmith.targets.c.syntax import Dialect, Locals
 
 
 class MacroRow(NamedTuple):
@@ -39,7 +36,7 @@ class XMacro(CItem):
     options = (
         FOR,
         IF,
-        Key("name", Text(partial(rules.template, known=("name",))), "The macro's name."),
+        Key("name", Text(partial(placeholder_rule, known=("name",))), "The macro's name."),
         Key("columns", ListOf(Text(), may_be_empty=True), "The cells to pass. Default: the label."),
         Key("where", Text(), "A column of bool that picks the members."),
     )
@@ -116,5 +113,5 @@ def _argument(column: Column, member: Member, site: Site) -> Expression:
             f"{target.namespace}::" if target.namespace and (target.is_type or target.owned) else ""
         )
         return scope + site.dialect.enumerator(target, target.by_word[cell.text])
-    literal = cells.literal(column, cell, site)
+    literal = cell_literal(column, cell, site)
     return literal.replace("\n", " \\\n") if isinstance(literal, str) else literal

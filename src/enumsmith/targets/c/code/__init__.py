@@ -1,1 +1,0 @@
-"""The tree of code, and what builds it."""

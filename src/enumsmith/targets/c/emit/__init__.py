@@ -1,1 +1,0 @@
-"""Turns planned files into text, with the templates and clang-format."""

@@ -1,1 +1,0 @@
-"""C and C++ themselves: syntax, dialects, signatures and names."""

@@ -1,1 +1,0 @@
-"""The code of lookups, in each form that `lookup.strategy` can choose."""

@@ -1,1 +1,0 @@
-"""Reads an output's keys, and checks them."""

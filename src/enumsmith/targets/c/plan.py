@@ -1,0 +1,360 @@
+"""A schema's outputs as files: each with its items' code, its includes and its layout."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
+from typing import cast, get_args
+
+from enumsmith.diagnostics import Report
+from enumsmith.model import INTEGER_TYPES, Enum, Schema, any_of
+from enumsmith.targets.c import drift, symbols
+from enumsmith.targets.c.builder import (
+    DEPRECATED_USE,
+    PRIVATE_SECTIONS,
+    CompilerWarning,
+    FileBuilder,
+    Part,
+    PrivateNames,
+    Section,
+    Site,
+)
+from enumsmith.targets.c.nodes import (
+    Block,
+    BlockDelimiters,
+    CFile,
+    Code,
+    Line,
+    Statements,
+    Unformatted,
+)
+from enumsmith.targets.c.options import COutput, c_outputs
+from enumsmith.targets.c.syntax import STDINT, Dialect, Locals
+
+# Code in these sections names only an enum's type, unless the enum is in `needs_definition`.
+_TYPE_ONLY: tuple[Section, ...] = ("declarations", "specialisations")
+
+
+Content = list[Code | Block]
+
+_DECLARATIONS = ("forward declarations", "declarations")
+
+
+class Conditional(BlockDelimiters, template="file.j2"):
+    condition: str
+
+
+class Namespaces(BlockDelimiters, template="file.j2"):
+    names: list[str]  # One for each level of braces.
+
+
+class PrivateNamespace(BlockDelimiters, template="file.j2"):
+    name: str
+    hidden: bool
+
+
+class IncludeGuard(BlockDelimiters, template="file.j2"):
+    macro: str
+
+
+class ExternC(BlockDelimiters, template="file.j2"):
+    pass
+
+
+class Silenced(BlockDelimiters, template="file.j2"):
+    warnings: list[CompilerWarning]
+
+
+class BlankLine(Code, template="file.j2"):
+    pass
+
+
+class Together(Code, template="file.j2"):
+    """With no blank lines between."""
+
+    pieces: Statements
+
+
+class PragmaOnce(Code, template="file.j2"):
+    pass
+
+
+class Includes(Code, template="file.j2"):
+    lines: list[Line]
+
+
+class ExpectedIncludes(Code, template="file.j2"):
+    headers: list[str]
+
+
+class ForwardDeclaration(Code, template="file.j2"):
+    scoped: bool
+    name: str
+    underlying: str
+
+
+def plan_files(schema: Schema, report: Report) -> list[CFile]:
+    local = Locals(frozenset(symbol.name for symbol in symbols.check(schema, report)))
+    outputs = c_outputs(schema)
+    homes = enum_homes(schema)
+    checks = drift.Checks(schema)
+    files = []
+    for output in outputs:
+        for item in output.items:
+            for option, message, hint, _ in item.hiding_errors(local):
+                report.error(item.place(option), message, hint)
+        main, header = build_output(schema, output, local)
+        checks.add(output, main, header)
+        declared = _forward_declare(output, header) if header and output.forward_declare else []
+        front = header or main
+        deferred = set(declared)
+        included = [enum for enum in output.enums if enum not in deferred]
+        # The user's includes come first, since one may be a precompiled or a configuration header.
+        project = _distinct([*output.includes, *_headers(included, output, front.name, homes)])
+        files.append(_planned_file(schema, output, front, project))
+        if header:
+            later = _headers(declared, output, main.name, homes)
+            own = _distinct([_output_include(output, main.name), *later])
+            files.append(_planned_file(schema, output, main, own, inherited=header))
+    return files
+
+
+def build_output(
+    schema: Schema, output: COutput, local: Locals
+) -> tuple[FileBuilder, FileBuilder | None]:
+    """The output's file, and its header if it has one, with the code of all its items."""
+    public = list(symbols.of_output(output))
+
+    def builder(name: str, dialect: Dialect, is_header: bool) -> FileBuilder:
+        in_namespace = dialect.cpp and not dialect.fragment
+        # Two files may have static functions of one name, so their helpers must be static too.
+        has_linkage = in_namespace and is_header and not any(s.internal for s in public)
+        digest = symbols.digest(schema, output, public, name)
+        private = PrivateNames(local, digest, in_namespace, has_linkage)
+        apart = in_namespace and schema.scan is not None
+        file = FileBuilder(name, dialect, is_header, private, schema.optimize, apart)
+        if any(map(_has_deprecation, output.enums)):
+            file.silenced.add(DEPRECATED_USE)
+        return file
+
+    standalone = output.kind == "header"
+    main = builder(output.name, Dialect(output.standard, output.kind == "fragment"), standalone)
+    header = builder(output.header, output.dialect, True) if output.header else None
+    pairs = [(item, enum) for item in output.items for enum in item.enums]
+    site_for = partial(Site, main, header, standalone, output.export)
+    uses = [
+        (item, site_for(enum, item.condition, order, enum.condition))
+        for order, (item, enum) in enumerate(pairs)
+    ]
+    for item, site in sorted(uses, key=lambda use: use[0].phase):
+        if not site.enum.is_type and site.enum.underlying.is_exact_width:
+            site.front.include(STDINT, always=True)
+        item.plan(site)
+    drift.add_checks([(item, site) for item, site in uses if not site.enum.scanned])
+    return main, header
+
+
+def _has_deprecation(enum: Enum) -> bool:
+    is_deprecated = enum.scanned is not None and enum.scanned.deprecated
+    return is_deprecated or any(member.deprecated for member in enum.members)
+
+
+def _planned_file(
+    schema: Schema,
+    output: COutput,
+    file: FileBuilder,
+    project: list[str],
+    inherited: FileBuilder | None = None,
+) -> CFile:
+    library = [line for line in _library_includes(file, inherited) if line.text not in project]
+    top: list[Code] = []
+    expects = []
+    if not file.dialect.fragment:
+        groups = [Line(header) for header in project], library
+        top += [Includes(group) for group in groups if group]
+    elif library:
+        expects = [line.text for line in library]
+        top.append(ExpectedIncludes(expects))
+    guard = symbols.include_guard(schema, output) if file.is_header else None
+    content = _layout(file, top, guard)
+    return CFile(
+        file.name,
+        output.preamble,
+        file.dialect,
+        file.private.local,
+        content,
+        expects,
+        schema.format,
+        schema.optimize,
+        output.block_comments,
+    )
+
+
+def enum_homes(schema: Schema) -> dict[Enum, COutput]:
+    """The output that defines each owned enum."""
+    return {
+        enum: output
+        for output in c_outputs(schema)
+        for item in output.items
+        if item.defines_enum
+        for enum in item.enums
+    }
+
+
+def enum_includes(enum: Enum, home: COutput | None, includer: str) -> list[str]:
+    """The headers through which `includer` reaches the enum, as an #include spells them."""
+    if home and home.interface:
+        return [_output_include(home, includer)]
+    return [_delimited(header) for header in enum.headers(includer)]
+
+
+def _output_include(output: COutput, includer: str) -> str:
+    if output.include_as:
+        return _delimited(output.include_as)
+    return _delimited(posixpath.relpath(f"/{output.interface}", "/" + posixpath.dirname(includer)))
+
+
+def _headers(
+    enums: Iterable[Enum], output: COutput, includer: str, homes: dict[Enum, COutput]
+) -> Iterator[str]:
+    """The headers that define the enums, as one of the output's files spells them."""
+    for enum in enums:
+        if homes.get(enum) is not output:
+            yield from enum_includes(enum, homes.get(enum), includer)
+
+
+def _library_includes(file: FileBuilder, inherited: FileBuilder | None) -> list[Line]:
+    had = inherited.includes if inherited and not file.dialect.fragment else {}
+    needed = {include: users for include, users in file.includes.items() if include not in had}
+    needless = {include.covers for include in needed}
+    lines = []
+    for include, conditions in needed.items():
+        header = file.dialect.header(include)
+        if header and header not in needless:
+            lines.append(Line(header, any_of(*conditions) if include.optional else None))
+    return sorted(lines, key=lambda line: ("/" in line.text, line.text))
+
+
+def _distinct(headers: list[str]) -> list[str]:
+    return list(dict.fromkeys(map(_delimited, headers)))
+
+
+def _delimited(header: str) -> str:
+    return header if header[0] in '<"' else f'"{header}"'
+
+
+def _forward_declare(output: COutput, header: FileBuilder) -> list[Enum]:
+    """Forward-declare each enum whose definition the header can do without, and give those."""
+    defined = {part.enum for part in header.parts if part.section not in _TYPE_ONLY}
+    defined |= header.needs_definition
+    declared = []
+    for enum in output.enums:
+        underlying = _forward_type(enum)
+        if underlying is None or enum in defined:
+            continue
+        site = Site.in_file(header, enum)
+        if underlying.endswith("_t"):
+            site.include(STDINT)
+        if underlying in INTEGER_TYPES:
+            underlying = site.dialect.integer(INTEGER_TYPES[underlying])
+        code = ForwardDeclaration(enum.kind == "class", enum.name, underlying)
+        site.add("forward declarations", code)
+        declared.append(enum)
+    return declared
+
+
+def _forward_type(enum: Enum) -> str | None:
+    """What follows the colon, if anything does. None if C++ cannot forward-declare the enum."""
+    # A condition may test a macro that only the enum's header defines.
+    if "::" in enum.name or enum.condition:
+        return None
+    if enum.scanned:
+        return enum.scanned.forward_type if enum.kind in ("class", "enum") else None
+    return enum.underlying.name if enum.header and enum.kind == "class" else None
+
+
+def _layout(file: FileBuilder, top: Sequence[Code], guard: str | None) -> Content:
+    """The parts in their order, inside their #ifs, namespaces and guard.
+
+    `top` is the includes, or what stands for them in a fragment.
+    """
+    body = _in_namespaces(file)
+    if body and file.is_header and not file.dialect.cpp:
+        body = [Block(ExternC(), body)]
+    if body and file.silenced:
+        body = [Block(Silenced(sorted(file.silenced)), body)]
+    macros = [macro() for macro in sorted(file.macros, key=lambda macro: macro.__name__)]
+    body = [*top, *macros, *body]
+    if guard == "pragma":
+        return [PragmaOnce(), *body]
+    return [Block(IncludeGuard(guard), body)] if guard and body else body
+
+
+def _in_namespaces(file: FileBuilder) -> Content:
+    sections = get_args(Section)
+
+    def place(part: Part) -> tuple[int, int]:
+        return sections.index(part.section), part.order
+
+    def namespace(part: Part) -> str:
+        return "" if file.dialect.fragment else part.namespace
+
+    body: Content = []
+    for name, parts in groupby(sorted(file.parts, key=place), namespace):
+        inner = _in_private_namespace(file.private_in(name), parts)
+        if name:
+            names = [name] if file.dialect.at_least("c++17") else name.split("::")
+            body.append(Block(Namespaces(names), inner))
+        else:
+            body += inner
+    return body
+
+
+def _in_private_namespace(private: PrivateNames, parts: Iterable[Part]) -> Content:
+    body: Content = []
+    for is_private, own in groupby(parts, lambda part: part.section in PRIVATE_SECTIONS):
+        if is_private and private.namespace:
+            bracket = PrivateNamespace(private.namespace, hidden=private.has_linkage)
+            body.append(Block(bracket, _under_conditions(own)))
+        else:
+            body += _under_conditions(own)
+    return body
+
+
+def _under_conditions(parts: Iterable[Part]) -> Content:
+    body: Content = []
+    for condition, run in groupby(parts, lambda part: part.condition):
+        code = _tables_together(run)
+        if condition:
+            body.append(Block(Conditional(condition), code))
+        else:
+            body += code
+    return body
+
+
+def _tables_together(parts: Iterable[Part]) -> list[Code]:
+    """Neighbouring tables share their two marks for clang-format."""
+    joined: list[Code] = []
+    for is_table, run in groupby(parts, lambda part: isinstance(part.code, Unformatted)):
+        if is_table:
+            tables: list[Code] = []
+            for _, own in groupby(run, lambda part: (part.section, part.enum)):
+                if tables:
+                    tables.append(BlankLine())
+                tables += [table for part in own for table in cast(Unformatted, part.code).tables]
+            joined.append(Unformatted(tables))
+        else:
+            joined += _declarations_together(run)
+    return joined
+
+
+def _declaration_group(part: Part) -> tuple[Section, Enum | None]:
+    return part.section, None if part.section == "forward declarations" else part.enum
+
+
+def _declarations_together(parts: Iterable[Part]) -> list[Code]:
+    joined: list[Code] = []
+    for (section, _), run in groupby(parts, _declaration_group):
+        code = [part.code for part in run]
+        joined += [Together(code)] if section in _DECLARATIONS else code
+    return joined

@@ -1,1 +1,0 @@
-"""Python modules that mirror the enums."""

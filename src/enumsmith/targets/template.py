@@ -1,0 +1,159 @@
+"""Outputs that are rendered from the user's own Jinja templates."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from enumsmith.diagnostics import Error, Position, Report, error, quote
+from enumsmith.model import Item, Output, Schema
+from enumsmith.schema import rules
+from enumsmith.schema.keys import FOR
+from enumsmith.schema.language import EnumsByName, covered_enums
+from enumsmith.schema.shapes import Entry, Key, Record, Text
+from enumsmith.targets.c import clang_format
+from enumsmith.targets.c.options import OUTPUT_KINDS
+from enumsmith.targets.target import FileText, PlacedFile, PlannedFile, Target
+from enumsmith.workspace import banner, paths
+
+_NOT_BESIDE_A_TEMPLATE = {
+    "emit": "an output takes either 'template' or 'emit'",
+    "preamble": "write that text in the template",
+}
+
+
+# How each kind of file writes a comment of one line. A suffix that several languages share, such
+# as .m or .v, is left out.
+_NAMES_BY_COMMENT = {
+    "// {}": """.c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .cu .cuh .mm
+        .ino .cppm .glsl .hlsl .wgsl .metal .cs .dart .fbs .go .groovy .java .js .jsx .mjs .cjs
+        .jsonc .json5 .kt .kts .proto .rs .scala .scss .sv .svh .swift .td .ts .tsx .mts .cts .zig
+        .adoc""",
+    "# {}": """.py .pyi .pyx .pxd .sh .bash .zsh .ps1 .cmake .yaml .yml .toml .rb .pm .r .jl .nim
+        .ex .tcl .mk .bzl .bazel .gn .gni .graphql cmakelists.txt makefile meson.build""",
+    "-- {}": ".lua .sql .hs .vhd .vhdl .ads .adb",
+    "! {}": ".f90",
+    ".. {}": ".rst",
+    "/* {} */": ".css",
+    "<!-- {} -->": ".md .markdown .html .htm .xml .svg",
+}
+
+
+_BANNER_STAND_IN = "enumsmith_banner"  # One word, so that clang-format cannot break its line.
+
+
+_PLACE_IT = f"print {{{{ banner }}}} in its first {banner.MOST_LINES} lines, as in a comment"
+
+
+@dataclass(frozen=True, eq=False)
+class TemplateOutput(Output):
+    template: str  # Its path from the schema.
+    template_at: Position
+    standard: str | None  # The schema's `language`.
+
+    @property
+    def interface(self) -> None:
+        """None, since what a template declares is not known."""
+
+
+@dataclass
+class TemplateFile(PlannedFile):
+    name: str
+    schema: Schema
+    output: TemplateOutput
+    preamble = None
+
+    @property
+    def suffix(self) -> str:
+        return posixpath.splitext(self.name)[1]
+
+    def comment(self, line: str) -> str:
+        return (_comment_form(self.name) or "").format(line)
+
+
+class TemplateTarget(Target[TemplateFile]):
+    key = "template"
+
+    def output_keys(self) -> Record:
+        summary = "A Jinja template, relative to the schema, in place of 'emit'."
+        return Record(
+            Key("template", Text(rules.input_path), summary, required=True),
+            FOR._replace(description="The enums that the template sees. Default: all."),
+            elsewhere=_NOT_BESIDE_A_TEMPLATE.get,
+        )
+
+    def output(
+        self, entry: Entry, standard: str | None, enums: EnumsByName, report: Report
+    ) -> TemplateOutput | None:
+        name, at, fields = entry
+        if fields.has_errors:
+            return None
+        item = Item(at, covered_enums(entry, enums, lambda enum: None, report), fields.keys)
+        template = fields.found["template"]
+        return TemplateOutput(
+            at, posixpath.normpath(name), None, [item], template.value, template.at, standard
+        )
+
+    def plan(self, schema: Schema, report: Report) -> list[TemplateFile]:
+        outputs = (output for output in schema.outputs if isinstance(output, TemplateOutput))
+        return [TemplateFile(output.name, schema, output) for output in outputs]
+
+    def texts(self, files: Sequence[PlacedFile[TemplateFile]]) -> list[FileText | Error]:
+        texts: list[FileText | Error] = []
+        for placed in files:
+            try:
+                texts.append(_render(placed))
+            except Error as failure:
+                texts.append(failure)
+        return texts
+
+
+def _render(placed: PlacedFile[TemplateFile]) -> FileText:
+    """One output: rendered, formatted if it is C or C++, and with a place for the banner."""
+    # Late, since most schemas have no template, and Jinja's sandbox is slow to load.
+    from enumsmith.targets import data
+    from enumsmith.targets.sandbox import Sandbox, TemplateLoader
+
+    file, place = placed.file, placed.destination
+    output = file.output
+    line = paths.in_text(banner.line(place.schema, place.declared))
+    loader = TemplateLoader(place.schema.parent, output.template, output.template_at, placed.view)
+    enums = data.of_enums(file.schema, output.enums, file.name)
+    # CRLF becomes LF, since `check` could not tell a template's CRLF from one that git made.
+    rendered = re.sub(r"\r+\n", "\n", Sandbox(loader, enums=enums, banner=line).render())
+    styles = []
+    if file.suffix in OUTPUT_KINDS and file.schema.format and rendered.strip():
+        styles = clang_format.style_files(placed.folder)
+        is_c = file.suffix in (".c", ".h", ".inc") and output.standard == "c"
+        options = clang_format.FormatOptions(tuple(styles), not is_c, file.schema.optimize)
+        code = clang_format.format_code(
+            rendered.replace(line, _BANNER_STAND_IN), options, place.name
+        )
+        rendered = code.replace(_BANNER_STAND_IN, line)
+    has_banner = any(line in own for own in rendered.split("\n")[: banner.MOST_LINES])
+    if not has_banner and not _comment_form(file.name):
+        message = f"the name {quote(file.name)} does not say how to write the banner's comment"
+        raise error(output.template_at, message, f"have the template {_PLACE_IT}")
+    if not has_banner and _must_stay_first(file.name, rendered):
+        message = f"the first line of {quote(file.name)} must stay first, so no banner can go above"
+        raise error(output.template_at, message, f"have the template {_PLACE_IT}")
+    return FileText(rendered, styles, list(loader.files), has_banner)
+
+
+_COMMENT_FORMS = {
+    name: _comment_form
+    for _comment_form, names in _NAMES_BY_COMMENT.items()
+    for name in names.split()
+}
+
+
+def _comment_form(file: str) -> str | None:
+    """A comment of one line, with `{}` for its text. None if the file's name does not tell."""
+    name = posixpath.basename(file).lower()
+    return _COMMENT_FORMS.get(name) or _COMMENT_FORMS.get(posixpath.splitext(name)[1])
+
+
+def _must_stay_first(file: str, text: str) -> bool:
+    """Whether the text starts with a line that a comment above it would break."""
+    is_front_matter = _comment_form(file) == _comment_form("page.md") and text.startswith("---\n")
+    return is_front_matter or text.startswith(("#!", "<?"))

@@ -1,1 +1,0 @@
-"""Outputs that are rendered from the user's own Jinja templates."""
