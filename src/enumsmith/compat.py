@@ -38,10 +38,6 @@ _KEEP_NUMBER = (
 _MOST_DECLARATION_LINES = 20
 
 
-# What a scanned enum gets by its numbers, where its header names no type that is known.
-_INFERRED_TYPES = ("int", "unsigned", "long long", "unsigned long long")
-
-
 _LITERAL_OR_GAP = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|\s", re.DOTALL)
 
 
@@ -114,7 +110,7 @@ def _breaking(at: Position, message: str, *kinds: str, hint: str | None = None) 
 
 
 def _member_name(enum: Enum, member: Member) -> str:
-    return quote(f"{enum.full_name if enum.scanned else enum.name}::{member.word}")
+    return quote(f"{enum.title}::{member.word}")
 
 
 def _paired_enums(old: Schema, new: Schema) -> dict[Enum, Enum]:
@@ -203,11 +199,8 @@ def _type_breaks(old: Enum, new: Enum) -> Iterator[Breakage]:
 
 
 def _has_size(enum: Enum) -> bool:
-    """Whether its `underlying` is the type that the compiler uses."""
-    if enum.scanned is None:
-        return enum.owned
-    name = enum.underlying.name
-    return name not in _INFERRED_TYPES or enum.scanned.forward_type in ("", name)
+    """Whether `underlying` tells its size. Where a header does not settle that, the schema may."""
+    return enum.has_known_type or (enum.scanned and enum.underlying_at is not None)
 
 
 def _home_breaks(old: Schema, before: Enum, new: Schema, after: Enum) -> Iterator[Breakage]:
@@ -237,7 +230,7 @@ def _stays_in_header(home: str, homes: list[str], before: Enum, after: Enum) -> 
 
 def _homes(schema: Schema, enum: Enum) -> list[str]:
     """The headers that declare the enum."""
-    if headers := enum.headers(""):
+    if headers := enum.includes(""):
         return [header.strip('<>"') for header in headers]
     for output in schema.outputs:
         if any(item.defines_enum and enum in item.enums for item in output.items):
@@ -261,9 +254,9 @@ def _member_breaks(old: Enum, new: Enum, schema: Schema) -> Iterator[Breakage]:
             what = "is now a sentinel" if successor else "is removed"
             yield _breaking((successor or member).at, f"{name} {what}", *stored, CALLERS)
         else:
-            yield from _identifier_breaks(name, member, successor, bool(new.scanned))
+            yield from _identifier_breaks(name, member, successor, new.scanned)
             if not _is_meant_to_move(old, member):
-                yield from _number_breaks(name, member, successor, bool(new.scanned))
+                yield from _number_breaks(name, member, successor, new.scanned)
             label = old.labels.text(member)
             printed = new.labels.text(new.by_word[successor.canonical])
             if not (member.sentinel or member.same_as) and label is not None and label != printed:

@@ -164,20 +164,6 @@ class HeaderPath(NamedTuple):
         return posixpath.relpath(f"/{self.path}", f"/{folder}")
 
 
-class Scanned(NamedTuple):
-    """What else the headers say of an enum that `scan` read."""
-
-    headers: tuple[HeaderPath, ...]  # Several where each defines it under another #if.
-    are_distinct: bool  # No two listed members have one number, even if the numbers are unknown.
-    why_unnumbered: str | None
-    deprecated: bool
-    may_be_hidden: bool  # By a variable, function or enumerator of its name.
-    fixed_type: str | None  # Its underlying type, where the header settles that.
-    # The type after the colon, if C++ can forward-declare the enum with no header but <cstdint>.
-    # It is empty for an `enum class` that has none.
-    forward_type: str | None
-
-
 @dataclass(frozen=True, eq=False)
 class Enum:
     at: Position
@@ -185,7 +171,7 @@ class Enum:
     kind: EnumKind
     namespace: str
     owned: bool
-    header: str | None
+    headers: tuple[HeaderPath, ...]  # Several where each defines it under another #if.
     exhaustive: bool
     underlying: IntegerType
     underlying_at: Position | None  # None where the type is the default.
@@ -193,14 +179,21 @@ class Enum:
     doc: str | None
     members: tuple[Member, ...]
     columns: list[Column]  # The label's is the first.
+    may_coincide: bool  # Two listed members may turn out to have one number.
+    # The type after the colon, if C++ can forward-declare the enum with no header but <cstdint>.
+    # It is empty for an `enum class` that has none.
+    forward_type: str | None
+    scanned: bool = False  # It was read from a header, so that is where it is changed.
+    # The rest is known only of an enum that was read from a header.
     condition: str | None = None  # Under which it exists. Its members' conditions add to this.
-    scanned: Scanned | None = None
+    fixed_type: str | None = None  # Its underlying type, where the header settles that.
+    why_unnumbered: str | None = None  # Why only a compiler knows its numbers.
+    deprecated: bool = False
+    may_be_hidden: bool = False  # By a variable, function or enumerator of its name.
 
-    def headers(self, output: str) -> list[str]:
-        """Those that declare an external enum, as the output of that name must include them."""
-        if self.scanned:
-            return [header.seen_from(output) for header in self.scanned.headers]
-        return [self.header] if self.header else []
+    def includes(self, output: str) -> list[str]:
+        """The headers of an external enum, as the output of that name must include them."""
+        return [header.seen_from(output) for header in self.headers]
 
     @property
     def labels(self) -> Column:
@@ -217,6 +210,11 @@ class Enum:
     @property
     def full_name(self) -> str:
         return f"{self.namespace}::{self.name}" if self.namespace else self.name
+
+    @property
+    def title(self) -> str:
+        """What tells it from the schema's other enums. Headers have many of one short name."""
+        return self.full_name if self.scanned else self.name
 
     @cached_property
     def by_word(self) -> dict[str, Member]:
@@ -237,11 +235,14 @@ class Enum:
         return self.kind != "constants"
 
     @property
-    def may_coincide(self) -> bool:
-        """Whether two listed members may turn out to have one number."""
-        if self.scanned:
-            return not self.scanned.are_distinct
-        return not (self.is_type or self.numbered)
+    def is_unverified(self) -> bool:
+        """Whether the schema describes a declaration that only a compiler ever sees."""
+        return not (self.owned or self.scanned)
+
+    @property
+    def has_known_type(self) -> bool:
+        """Whether `underlying` is surely the type that the compiler uses."""
+        return self.owned or self.fixed_type in INTEGER_TYPES
 
     def spellings(self, matching: Matching) -> list[Spelling]:
         """What a parser accepts, in the order tried. With `ignore_case`, in lower case."""

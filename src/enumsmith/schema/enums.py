@@ -3,7 +3,16 @@
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Report, quote, quote_label
-from enumsmith.model import INTEGER_TYPES, LABEL_COLUMN, Enum, Matching, Member, Schema, Spelling
+from enumsmith.model import (
+    INTEGER_TYPES,
+    LABEL_COLUMN,
+    Enum,
+    HeaderPath,
+    Matching,
+    Member,
+    Schema,
+    Spelling,
+)
 from enumsmith.naming import is_identifier
 from enumsmith.schema import rules
 from enumsmith.schema.columns import build_columns
@@ -74,13 +83,14 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
     if not _cannot_number(fields):
         numbers = Numbering(underlying, owned, flags, defaults.fit_hint).assign(entries, report)
     rows = build_members(entries, fields, numbers, report)
+    headers = (HeaderPath(external, False),) if isinstance(external, str) else ()
     enum = Enum(
         at,
         name,
         kind=kind,
         namespace=fields.get("namespace", top.get("namespace", "")),
         owned=owned,
-        header=external if isinstance(external, str) else None,
+        headers=headers,
         exhaustive=fields.get("exhaustive", owned or kind != "constants"),
         underlying=underlying,
         underlying_at=fields.keys.get("underlying"),
@@ -88,6 +98,8 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
         doc=fields.get("doc"),
         members=rows,
         columns=[build_labels(entries, rows, fields, report)],
+        may_coincide=kind == "constants" and rows[0].number is None,
+        forward_type=underlying.name if headers and kind == "class" else None,
     )
     if flags:
         check_flag_spellings(enum, Matching(), report)

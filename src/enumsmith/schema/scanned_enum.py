@@ -16,7 +16,6 @@ from enumsmith.model import (
     IntegerType,
     Matching,
     Number,
-    Scanned,
 )
 from enumsmith.schema import rules
 from enumsmith.schema.annotations import Annotation
@@ -104,7 +103,7 @@ def build_scanned_enum(
         kind=cast(EnumKind, declaration.kind),
         namespace="::".join(namespace),
         owned=False,
-        header=None,
+        headers=headers,
         exhaustive=fields.get("exhaustive", True) and own.are_distinct,
         underlying=underlying,
         underlying_at=fields.keys.get("underlying"),
@@ -112,16 +111,14 @@ def build_scanned_enum(
         doc=fields.get("doc", declaration.comments.doc),
         members=rows,
         columns=[build_labels(entries, rows, fields, report, is_scanned=True)],
+        may_coincide=not own.are_distinct,
+        forward_type=_forward_type(declaration) if is_in_place and not needs_macro else None,
+        scanned=True,
         condition=found.condition,
-        scanned=Scanned(
-            headers,
-            own.are_distinct,
-            own.why_unnumbered,
-            declaration.deprecated,
-            declaration.may_be_hidden,
-            _fixed_type(declaration),
-            _forward_type(declaration) if is_in_place and not needs_macro else None,
-        ),
+        fixed_type=_fixed_type(declaration),
+        why_unnumbered=own.why_unnumbered,
+        deprecated=declaration.deprecated,
+        may_be_hidden=declaration.may_be_hidden,
     )
     if flags:
         check_flag_spellings(enum, Matching(), report)

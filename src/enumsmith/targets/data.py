@@ -54,8 +54,8 @@ def _enum(enum: Enum, headers: list[str]) -> Data:
 
 
 def _underlying(enum: Enum) -> str | None:
-    if enum.scanned and enum.scanned.fixed_type:
-        return enum.scanned.fixed_type
+    if enum.fixed_type:
+        return enum.fixed_type
     is_known = enum.owned or enum.underlying_at or not enum.is_type
     return enum.underlying.name if is_known else None
 

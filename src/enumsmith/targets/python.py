@@ -201,11 +201,11 @@ def _check_numbers(enum: Enum, output: PythonOutput, report: Report) -> None:
     if not enum.numbered:
         message = f"{quote(output.name)} needs the numbers of {quote(enum.name)}"
         hint = "give its first member a 'value', or leave it out with 'for'"
-        if enum.scanned:
-            message += f", but {enum.scanned.why_unnumbered}"
+        if enum.why_unnumbered:
+            message += f", but {enum.why_unnumbered}"
             hint = "write that number in the header, or mirror the others: emit: [enum: {for: ...}]"
         report.error(enum.at, message, hint)
-    elif enum.scanned:
+    else:
         _check_distinct(enum, report)
     for member, bits in python_names.negative_flags(enum):
         message = f"an IntFlag has no sign, so in Python {quote(member.word)} is {bits:#x}"
@@ -216,7 +216,8 @@ def _check_distinct(enum: Enum, report: Report) -> None:
     """A module has the members of every #if at once, and would make one an alias of the other."""
     holders: dict[int, Member] = {}
     for member in enum.listed:
-        assert member.number
+        if member.number is None:  # It has an error, which is reported already.
+            continue
         holder = holders.setdefault(member.number.value, member)
         if holder is not member:
             message = (

@@ -81,7 +81,7 @@ def errors(named: Iterable[tuple[Enum, Names]], scope: str, fix: str) -> Iterato
     types: dict[str, Enum] = {}
     for enum, names in named:
         if rival := types.get(names.type):
-            one, other = (quote(e.full_name if e.scanned else e.name) for e in (rival, enum))
+            one, other = quote(rival.title), quote(enum.title)
             message = f"{one} and {other} are both {quote(names.type)} in {scope}"
             yield NamingError(enum.at, message, fix)
         types[names.type] = enum

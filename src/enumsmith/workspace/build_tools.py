@@ -69,7 +69,7 @@ def include_folders(schema: Schema, places: Sequence[Destination]) -> list[Path]
         return []
     read = dict.fromkeys([*scan.folders, *(file.parent for file in scan.files)])
     relative = [one for one in read if not any(map(one.is_relative_to, scan.include_dirs))]
-    headers = (header for enum in schema.enums if enum.scanned for header in enum.scanned.headers)
+    headers = (header for enum in schema.enums for header in enum.headers)
     if not relative and any(header.is_from_output_dir for header in headers):
         relative = list(read)  # One of `include_dirs` hides a header of a later one.
     found = list(scan.include_dirs)

@@ -148,11 +148,7 @@ class ValueLookup:
 
     def _switch(self, input_: str, found: ResultCode, unknown: Statements) -> Statements:
         site = self.site
-        members = site.enum.listed
-        # A scanned enum's drift check names every member, so `default` may stand for some.
-        if self.default_case and site.enum.scanned:
-            members = tuple(member for member in members if not self.cells.is_as_unknown(member))
-        arms = self._arms(members, found)
+        arms = self._arms(site.enum.listed, found)
         if self.unknown_is_default:
             if self.may_choose_shape:
                 site.file.silenced.add(UNLISTED_CASE)
@@ -194,8 +190,8 @@ class ValueLookup:
 
 
 def possible_strategy(asked: Strategy, keys: Enum | None) -> Strategy:
-    """A switch cannot take two equal cases. Only one who lists constants can vouch for them."""
-    return "auto" if asked == "switch" and keys and keys.scanned and keys.may_coincide else asked
+    """A switch cannot take two equal cases. For constants, asking for one vouches for them."""
+    return "auto" if asked == "switch" and keys and keys.is_type and keys.may_coincide else asked
 
 
 def _declares(statement: Code, dialect: Dialect) -> bool:

@@ -46,10 +46,6 @@ class Cells(ABC):
     def has(self, member: Member) -> bool:
         return True
 
-    def is_as_unknown(self, member: Member) -> bool:
-        """Whether it gives only what any other value does."""
-        return False
-
     @abstractmethod
     def key(self, member: Member, site: Site) -> Hashable:
         """Equal for members that can share an arm."""
@@ -77,10 +73,6 @@ class ColumnCells(Cells):
 
     def has(self, member: Member) -> bool:
         return self.column.cell(member) is not None
-
-    def is_as_unknown(self, member: Member) -> bool:
-        cell = self.column.cell(member)
-        return bool(cell and self.filler and cell.text == self.filler.text)
 
     def key(self, member: Member, site: Site) -> Hashable:
         # With an arm to itself, a member's lines stay where they are when others are added.

@@ -155,8 +155,7 @@ def build_output(
 
 
 def _has_deprecation(enum: Enum) -> bool:
-    is_deprecated = enum.scanned is not None and enum.scanned.deprecated
-    return is_deprecated or any(member.deprecated for member in enum.members)
+    return enum.deprecated or any(member.deprecated for member in enum.members)
 
 
 def _planned_file(
@@ -205,7 +204,7 @@ def enum_includes(enum: Enum, home: COutput | None, includer: str) -> list[str]:
     """The headers through which `includer` reaches the enum, as an #include spells them."""
     if home and home.interface:
         return [_output_include(home, includer)]
-    return [_delimited(header) for header in enum.headers(includer)]
+    return [_delimited(header) for header in enum.includes(includer)]
 
 
 def _output_include(output: COutput, includer: str) -> str:
@@ -266,11 +265,9 @@ def _forward_declare(output: COutput, header: FileBuilder) -> list[Enum]:
 def _forward_type(enum: Enum) -> str | None:
     """What follows the colon, if anything does. None if C++ cannot forward-declare the enum."""
     # A condition may test a macro that only the enum's header defines.
-    if "::" in enum.name or enum.condition:
+    if "::" in enum.name or enum.condition or enum.kind == "typedef":
         return None
-    if enum.scanned:
-        return enum.scanned.forward_type if enum.kind in ("class", "enum") else None
-    return enum.underlying.name if enum.header and enum.kind == "class" else None
+    return enum.forward_type
 
 
 def _layout(file: FileBuilder, top: Sequence[Code], guard: str | None) -> Content:

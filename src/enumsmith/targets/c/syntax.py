@@ -168,7 +168,7 @@ class Dialect(NamedTuple):
 @lru_cache(maxsize=64)
 def _is_hidden(enum: Enum) -> bool:
     """Whether something else has its name, as in `enum Tab { Tab, Space }`."""
-    if enum.scanned and enum.scanned.may_be_hidden:
+    if enum.may_be_hidden:
         return True
     name = enum.name.rpartition("::")[2]
     return enum.kind == "enum" and any(member.identifier == name for member in enum.members)

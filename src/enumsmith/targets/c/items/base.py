@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from enumsmith.diagnostics import did_you_mean, quote
 from enumsmith.lookup import Strategy
-from enumsmith.model import INTEGER_TYPES, LABEL_COLUMN, Enum, Matching, Symbol
+from enumsmith.model import LABEL_COLUMN, Enum, Matching, Symbol
 from enumsmith.naming import is_identifier
 from enumsmith.schema.keys import FOR, LABEL
 from enumsmith.schema.language import why_columns_lack
@@ -303,8 +303,8 @@ class FromValueItem(FunctionItem):
             if self.strategy == "table" and not (enum.owned or enum.numbered):
                 message = f"'strategy: table' needs the numbers of the external enum {name}"
                 hint = "give its first member a 'value', or use 'strategy: switch'"
-                if enum.scanned:
-                    message += f", but {enum.scanned.why_unnumbered}"
+                if enum.why_unnumbered:
+                    message += f", but {enum.why_unnumbered}"
                     hint = "leave out 'strategy', or leave the enum out with 'for'"
                 yield OptionError("strategy", message, hint)
         if self.otherwise is not None and not self.condition:
@@ -481,23 +481,18 @@ def optional_form(
 
 
 def fits_long_long(enum: Enum) -> bool | None:
-    """None for an external enum, whose type may not be the one that the schema assumes."""
-    is_read = enum.scanned and enum.scanned.fixed_type in INTEGER_TYPES
-    if enum.is_type and not (enum.owned or is_read):
+    """None for an enum whose real type may not be the one that the schema assumes."""
+    if enum.is_type and not enum.has_known_type:
         return None
     return enum.underlying.highest < 2**63
-
-
-def may_be_elsewhere(enum: Enum) -> bool:
-    """Of such an enum, the schema's `namespace` says only where its name can be used."""
-    return not (enum.owned or enum.scanned)
 
 
 def global_type(site: Site) -> str:
     """The enum's type, for code outside its namespace."""
     enum = site.enum
-    if not (may_be_elsewhere(enum) and enum.namespace):
+    if not (enum.is_unverified and enum.namespace):
         return site.dialect.type_of(enum, namespace_qualifier(enum))
+    # The schema's `namespace` says only where the name can be used, not where it is declared.
     alias = site.private.fresh_outside(f"{enum.stem}_type")
     site.add("specialisations", TypeAlias(alias, site.type))
     return namespace_qualifier(enum) + alias

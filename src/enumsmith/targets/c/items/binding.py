@@ -21,7 +21,6 @@ from enumsmith.targets.c.items.base import (
     inline_parser,
     inline_text,
     matching_of,
-    may_be_elsewhere,
 )
 from enumsmith.targets.c.nodes import Call, Code, Discard, Line, Prototype, TypeName, Unformatted
 from enumsmith.targets.c.options import IF, CItem, COutput, OptionError
@@ -166,7 +165,7 @@ class TextBinding(Binding):
             labels = choices(enum, LABEL_COLUMN, site.for_review)
             code = JsonConversions(site.type, text, parser, no_label, labels)
             front.add("specialisations", code)
-            if may_be_elsewhere(enum):
+            if enum.is_unverified:  # It may be declared in another namespace than the schema's.
                 _make_json_findable(front)
         else:
             front.include(_YAML_CPP, _TYPE_TRAITS)

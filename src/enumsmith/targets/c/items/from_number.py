@@ -120,6 +120,6 @@ def _widened(site: Site, member: Member) -> Expression:
         number = Cast("unsigned", number)
     elif not (enum.is_type or enum.owned or kind.signed):
         number = Cast(site.type, number)  # A macro may say -1 for the highest number.
-    # The type of a scanned enum may be one whose width only the compiler knows.
-    needs_cast = enum.kind == "class" or kind.bits == 64 or enum.scanned
+    # An external enum may have a type whose width only the compiler knows.
+    needs_cast = enum.kind == "class" or kind.bits == 64 or (enum.is_type and not enum.owned)
     return Cast(widest_type(kind), number) if needs_cast else number
