@@ -132,7 +132,7 @@ char const* GetLayerTypeAsCString(LayerType type) {
 #endif
 
 // clang-format off
-inline void layer_type_drift_check_3767e4fd(LayerType value) {
+inline void layer_type_drift_check_b7cc32c6(LayerType value) {
   ENUMSMITH_SAME(LayerType::FirstLayer, LayerType::Activation);
   ENUMSMITH_SAME(LayerType::LastLayer, LayerType::TransposeConvolution2d);
   switch (value) {

@@ -278,7 +278,7 @@ inline ::std::ostream& operator<<(::std::ostream& os, const DepthwiseConvolution
 
 #if !defined(ENUMSMITH_NO_DRIFT_CHECK)
 // clang-format off
-inline void target_drift_check_1faf0ce2(Target value) {
+inline void target_drift_check_e9010bf9(Target value) {
   switch (value) {
   case Target::UNSPECIFIED:
   case Target::NEON:
@@ -288,7 +288,7 @@ inline void target_drift_check_1faf0ce2(Target value) {
   }
 }
 
-inline void node_type_drift_check_1faf0ce2(NodeType value) {
+inline void node_type_drift_check_e9010bf9(NodeType value) {
   switch (value) {
   case NodeType::ActivationLayer:
   case NodeType::ArgMinMaxLayer:
@@ -341,7 +341,7 @@ inline void node_type_drift_check_1faf0ce2(NodeType value) {
   }
 }
 
-inline void eltwise_operation_drift_check_1faf0ce2(EltwiseOperation value) {
+inline void eltwise_operation_drift_check_e9010bf9(EltwiseOperation value) {
   switch (value) {
   case EltwiseOperation::Add:
   case EltwiseOperation::Mul:
@@ -351,7 +351,7 @@ inline void eltwise_operation_drift_check_1faf0ce2(EltwiseOperation value) {
   }
 }
 
-inline void convolution_method_drift_check_1faf0ce2(ConvolutionMethod value) {
+inline void convolution_method_drift_check_e9010bf9(ConvolutionMethod value) {
   switch (value) {
   case ConvolutionMethod::Default:
   case ConvolutionMethod::Direct:
@@ -361,7 +361,7 @@ inline void convolution_method_drift_check_1faf0ce2(ConvolutionMethod value) {
   }
 }
 
-inline void fast_math_hint_drift_check_1faf0ce2(FastMathHint value) {
+inline void fast_math_hint_drift_check_e9010bf9(FastMathHint value) {
   switch (value) {
   case FastMathHint::Enabled:
   case FastMathHint::Disabled:
@@ -369,7 +369,7 @@ inline void fast_math_hint_drift_check_1faf0ce2(FastMathHint value) {
   }
 }
 
-inline void depthwise_convolution_method_drift_check_1faf0ce2(DepthwiseConvolutionMethod value) {
+inline void depthwise_convolution_method_drift_check_e9010bf9(DepthwiseConvolutionMethod value) {
   switch (value) {
   case DepthwiseConvolutionMethod::Default:
   case DepthwiseConvolutionMethod::Optimized3x3:

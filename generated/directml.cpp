@@ -609,7 +609,7 @@ DML_OPERATOR_TYPE ParseDmlOperatorType(const rapidjson::Value& value) {
 
 #if !defined(ENUMSMITH_NO_DRIFT_CHECK)
 // clang-format off
-inline void dml_operator_type_drift_check_86c44c3b(DML_OPERATOR_TYPE value) {
+inline void dml_operator_type_drift_check_f5e0a9fe(DML_OPERATOR_TYPE value) {
   switch (value) {
   case DML_OPERATOR_INVALID:
   case DML_OPERATOR_ELEMENT_WISE_IDENTITY:

@@ -16,7 +16,7 @@ const log_level_t log_level_values[] = {
 // clang-format on
 
 // The key is in lower case. Only ASCII letters fold, whatever the locale.
-static inline int equals_any_case_baaa2f41(const char* text, size_t size, const char* key,
+static inline int equals_any_case_f8b5ccd0(const char* text, size_t size, const char* key,
                                            size_t key_size) {
   size_t i = 0;
   for (; size == key_size && i < size; ++i) {
@@ -53,29 +53,29 @@ const char* log_level_to_string(log_level_t value) {
 
 bool log_level_from_string(const char* text, size_t size, log_level_t* out) {
 #if !defined(NDEBUG)
-  if (equals_any_case_baaa2f41(text, size, "trace", 5)) {
+  if (equals_any_case_f8b5ccd0(text, size, "trace", 5)) {
     *out = LOG_LEVEL_TRACE;
     return true;
   }
 #endif
-  if (equals_any_case_baaa2f41(text, size, "debug", 5)) {
+  if (equals_any_case_f8b5ccd0(text, size, "debug", 5)) {
     *out = LOG_LEVEL_DEBUG;
     return true;
   }
-  if (equals_any_case_baaa2f41(text, size, "info", 4)) {
+  if (equals_any_case_f8b5ccd0(text, size, "info", 4)) {
     *out = LOG_LEVEL_INFO;
     return true;
   }
-  if (equals_any_case_baaa2f41(text, size, "warning", 7) ||
-      equals_any_case_baaa2f41(text, size, "warn", 4)) {
+  if (equals_any_case_f8b5ccd0(text, size, "warning", 7) ||
+      equals_any_case_f8b5ccd0(text, size, "warn", 4)) {
     *out = LOG_LEVEL_WARNING;
     return true;
   }
-  if (equals_any_case_baaa2f41(text, size, "error", 5)) {
+  if (equals_any_case_f8b5ccd0(text, size, "error", 5)) {
     *out = LOG_LEVEL_ERROR;
     return true;
   }
-  if (equals_any_case_baaa2f41(text, size, "fatal", 5)) {
+  if (equals_any_case_f8b5ccd0(text, size, "fatal", 5)) {
     *out = LOG_LEVEL_FATAL;
     return true;
   }

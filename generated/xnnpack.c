@@ -205,7 +205,7 @@ const char* xnn_operator_type_to_string(enum xnn_operator_type type) {
 
 #if !defined(ENUMSMITH_NO_DRIFT_CHECK)
 // clang-format off
-static void xnn_operator_type_drift_check_df433720(enum xnn_operator_type value) {
+static void xnn_operator_type_drift_check_b691596e(enum xnn_operator_type value) {
   switch (value) {
   case xnn_operator_type_invalid:
   case xnn_operator_type_abs_nc_f32:

@@ -103,13 +103,7 @@ def digest_of(*facts: object) -> str:
 
 class FileBuilder:
     def __init__(
-        self,
-        name: str,
-        dialect: Dialect,
-        is_header: bool,
-        private: PrivateNames,
-        optimize: Goal,
-        keeps_namespaces_apart: bool,
+        self, name: str, dialect: Dialect, is_header: bool, private: PrivateNames, optimize: Goal
     ) -> None:
         self.name = name
         self.dialect = dialect
@@ -124,12 +118,11 @@ class FileBuilder:
         self.made: dict[Hashable, Any] = {}  # Helpers, by what they stand for.
         self.assumptions: dict[Enum, Assumptions] = {}
         self.needs_definition: set[Enum] = set()  # A forward declaration is not enough for these.
-        self._keeps_namespaces_apart = keeps_namespaces_apart
         self._private_by_namespace = {"": private}
 
     def private_in(self, namespace: str) -> PrivateNames:
         """Each namespace has its own, since after `using namespace` one name would be ambiguous."""
-        if not self._keeps_namespaces_apart:
+        if not self.private.namespace:
             return self.private
         if namespace not in self._private_by_namespace:
             self._private_by_namespace[namespace] = self.private.apart(namespace)

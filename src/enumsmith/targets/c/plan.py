@@ -131,8 +131,7 @@ def build_output(
         has_linkage = in_namespace and is_header and not any(s.internal for s in public)
         digest = symbols.digest(schema, output, public, name)
         private = PrivateNames(local, digest, in_namespace, has_linkage)
-        apart = in_namespace and schema.scan is not None
-        file = FileBuilder(name, dialect, is_header, private, schema.optimize, apart)
+        file = FileBuilder(name, dialect, is_header, private, schema.optimize)
         if any(map(_has_deprecation, output.enums)):
             file.silenced.add(DEPRECATED_USE)
         return file

@@ -197,26 +197,27 @@ def _guards(schema: Schema) -> list[Symbol]:
 def include_guard(schema: Schema, output: COutput) -> str:
     if output.include_guard:
         return output.include_guard
-    text = f"{schema.namespace} {output.interface}"
-    words = re.findall(r"[A-Za-z0-9]+", text.upper())
-    own = digest(schema, output, of_output(output), output.name)
-    if not schema.scan:
-        # The first members tell apart two enums of one name. Later ones would change it too often.
-        firsts = [(e.members[0].identifier, e.labels.text(e.members[0])) for e in output.enums]
-        own = digest_of(own, schema.name, firsts)
+    words = re.findall(r"[A-Za-z0-9]+", f"{schema.namespace} {output.interface}".upper())
+    # With equal guards, the second of two enums of one name would be skipped with no error. Their
+    # first members tell them apart. Later members would change the guard too often.
+    firsts = [(e.members[0].identifier, e.labels.text(e.members[0])) for e in _listed_enums(output)]
+    own = digest_of(digest(schema, output, of_output(output), output.name), firsts)
     guard = "_".join([*dict.fromkeys(words), own.upper()])
     return guard if is_identifier(guard) else f"ENUMSMITH_{guard}"
 
 
 def digest(schema: Schema, output: COutput, public: Iterable[Symbol], file: str) -> str:
-    """A digest of what a file offers. Two files with the same one cannot be in one program.
+    """A digest of where a file comes from and what it offers, which no other file should share.
 
-    It holds no member, so that a new one leaves the private names alone. Where the schema scans,
-    new enums are as common, so it holds only the first.
+    A new member leaves it alone, and so the private names too. So does a new enum in a header:
+    of the scanned enums, the digest holds only the first.
     """
-    if schema.scan:
-        first = [enum.full_name for enum in schema.enums[:1]]
-        own = [(s.name, s.overload) for s in public if s.enum and s.enum.full_name in first]
-        return digest_of(schema.name, schema.output_dir, file, schema.scan.paths, first, own)
-    names = [(s.namespace, s.name, s.overload, s.condition) for s in public]
-    return digest_of(file, output.standard, [enum.full_name for enum in output.enums], names)
+    scanned = [enum for enum in schema.enums if enum.scanned]
+    enums = dict.fromkeys([*scanned[:1], *_listed_enums(output)])
+    origin = [schema.name, schema.output_dir, schema.scan and schema.scan.paths]
+    names = [(s.namespace, s.name, s.overload, s.condition) for s in public if s.enum in enums]
+    return digest_of(origin, file, output.standard, [enum.full_name for enum in enums], names)
+
+
+def _listed_enums(output: COutput) -> list[Enum]:
+    return [enum for enum in output.enums if not enum.scanned]
