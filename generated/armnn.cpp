@@ -109,33 +109,21 @@ char const* GetLayerTypeAsCString(LayerType type) {
   }
 }
 
-// What follows stops the compile if an enum no longer matches the schema. Then fix the schema.
-// clang-format off
-#define ENUMSMITH_NUMBER(x) static_cast<unsigned long long>(x)
-#define ENUMSMITH_REQUIRE(holds, message) static_assert(holds, message)
-#define ENUMSMITH_SAME(member, other) \
-  ENUMSMITH_REQUIRE(ENUMSMITH_NUMBER(member) == ENUMSMITH_NUMBER(other), #member " has changed")
-// clang-format on
+// What follows stops the compile if an enum has changed since this file was generated.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
-#pragma GCC diagnostic ignored "-Wswitch-enum"
+#pragma GCC diagnostic error "-Wswitch-enum"
 #elif defined(_MSC_VER)
 #pragma warning(push)
-#endif
-
-#if !defined(ENUMSMITH_NO_DRIFT_CHECK) && (defined(__GNUC__) || defined(__clang__))
-#pragma GCC diagnostic error "-Wswitch-enum"
-#elif !defined(ENUMSMITH_NO_DRIFT_CHECK) && defined(_MSC_VER)
 #pragma warning(1 : 4061) // It is off by default.
 #pragma warning(error : 4061)
 #endif
 
+#if !defined(ENUMSMITH_NO_DRIFT_CHECK)
 // clang-format off
 inline void layer_type_drift_check_b7cc32c6(LayerType value) {
-  ENUMSMITH_SAME(LayerType::FirstLayer, LayerType::Activation);
-  ENUMSMITH_SAME(LayerType::LastLayer, LayerType::TransposeConvolution2d);
-  switch (value) {
+  switch (value) { // If this fails, update the schema.
   case LayerType::Activation:
   case LayerType::Addition:
   case LayerType::BatchNormalization:
@@ -188,14 +176,22 @@ inline void layer_type_drift_check_b7cc32c6(LayerType value) {
   }
 }
 // clang-format on
+#endif
+
+// clang-format off
+#define ENUMSMITH_SAME(member, other) \
+  static_assert(static_cast<unsigned long long>(member) == static_cast<unsigned long long>(other), #member " has changed: update the schema")
+inline void layer_type_assertions_b7cc32c6() {
+  ENUMSMITH_SAME(LayerType::FirstLayer, LayerType::Activation);
+  ENUMSMITH_SAME(LayerType::LastLayer, LayerType::TransposeConvolution2d);
+}
+// clang-format on
 
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic pop
 #elif defined(_MSC_VER)
 #pragma warning(pop)
 #endif
-#undef ENUMSMITH_NUMBER
-#undef ENUMSMITH_REQUIRE
 #undef ENUMSMITH_SAME
 
 } // namespace armnn

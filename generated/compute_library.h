@@ -260,18 +260,13 @@ inline ::std::ostream& operator<<(::std::ostream& os, const DepthwiseConvolution
   return os;
 }
 
-// What follows stops the compile if an enum no longer matches the schema. Then fix the schema.
+// What follows stops the compile if an enum has changed since this file was generated.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
-#pragma GCC diagnostic ignored "-Wswitch-enum"
+#pragma GCC diagnostic error "-Wswitch-enum"
 #elif defined(_MSC_VER)
 #pragma warning(push)
-#endif
-
-#if !defined(ENUMSMITH_NO_DRIFT_CHECK) && (defined(__GNUC__) || defined(__clang__))
-#pragma GCC diagnostic error "-Wswitch-enum"
-#elif !defined(ENUMSMITH_NO_DRIFT_CHECK) && defined(_MSC_VER)
 #pragma warning(1 : 4061) // It is off by default.
 #pragma warning(error : 4061)
 #endif
@@ -279,7 +274,7 @@ inline ::std::ostream& operator<<(::std::ostream& os, const DepthwiseConvolution
 #if !defined(ENUMSMITH_NO_DRIFT_CHECK)
 // clang-format off
 inline void target_drift_check_e9010bf9(Target value) {
-  switch (value) {
+  switch (value) { // If this fails, update the schema.
   case Target::UNSPECIFIED:
   case Target::NEON:
   case Target::CL:
@@ -289,7 +284,7 @@ inline void target_drift_check_e9010bf9(Target value) {
 }
 
 inline void node_type_drift_check_e9010bf9(NodeType value) {
-  switch (value) {
+  switch (value) { // If this fails, update the schema.
   case NodeType::ActivationLayer:
   case NodeType::ArgMinMaxLayer:
   case NodeType::BatchNormalizationLayer:
@@ -342,7 +337,7 @@ inline void node_type_drift_check_e9010bf9(NodeType value) {
 }
 
 inline void eltwise_operation_drift_check_e9010bf9(EltwiseOperation value) {
-  switch (value) {
+  switch (value) { // If this fails, update the schema.
   case EltwiseOperation::Add:
   case EltwiseOperation::Mul:
   case EltwiseOperation::Sub:
@@ -352,7 +347,7 @@ inline void eltwise_operation_drift_check_e9010bf9(EltwiseOperation value) {
 }
 
 inline void convolution_method_drift_check_e9010bf9(ConvolutionMethod value) {
-  switch (value) {
+  switch (value) { // If this fails, update the schema.
   case ConvolutionMethod::Default:
   case ConvolutionMethod::Direct:
   case ConvolutionMethod::GEMM:
@@ -362,7 +357,7 @@ inline void convolution_method_drift_check_e9010bf9(ConvolutionMethod value) {
 }
 
 inline void fast_math_hint_drift_check_e9010bf9(FastMathHint value) {
-  switch (value) {
+  switch (value) { // If this fails, update the schema.
   case FastMathHint::Enabled:
   case FastMathHint::Disabled:
   default: break;
@@ -370,7 +365,7 @@ inline void fast_math_hint_drift_check_e9010bf9(FastMathHint value) {
 }
 
 inline void depthwise_convolution_method_drift_check_e9010bf9(DepthwiseConvolutionMethod value) {
-  switch (value) {
+  switch (value) { // If this fails, update the schema.
   case DepthwiseConvolutionMethod::Default:
   case DepthwiseConvolutionMethod::Optimized3x3:
   default: break;

@@ -591,18 +591,13 @@ DML_OPERATOR_TYPE ParseDmlOperatorType(const rapidjson::Value& value) {
       fmt::format("'{}' is not a recognized value for DML_OPERATOR_TYPE.", valueString));
 }
 
-// What follows stops the compile if an enum no longer matches the schema. Then fix the schema.
+// What follows stops the compile if an enum has changed since this file was generated.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
-#pragma GCC diagnostic ignored "-Wswitch-enum"
+#pragma GCC diagnostic error "-Wswitch-enum"
 #elif defined(_MSC_VER)
 #pragma warning(push)
-#endif
-
-#if !defined(ENUMSMITH_NO_DRIFT_CHECK) && (defined(__GNUC__) || defined(__clang__))
-#pragma GCC diagnostic error "-Wswitch-enum"
-#elif !defined(ENUMSMITH_NO_DRIFT_CHECK) && defined(_MSC_VER)
 #pragma warning(1 : 4061) // It is off by default.
 #pragma warning(error : 4061)
 #endif
@@ -610,7 +605,7 @@ DML_OPERATOR_TYPE ParseDmlOperatorType(const rapidjson::Value& value) {
 #if !defined(ENUMSMITH_NO_DRIFT_CHECK)
 // clang-format off
 inline void dml_operator_type_drift_check_f5e0a9fe(DML_OPERATOR_TYPE value) {
-  switch (value) {
+  switch (value) { // If this fails, update the schema.
   case DML_OPERATOR_INVALID:
   case DML_OPERATOR_ELEMENT_WISE_IDENTITY:
   case DML_OPERATOR_ELEMENT_WISE_ABS:

@@ -112,11 +112,11 @@ static inline int opcode_operands(opcode_t value) {
   return 0;
 }
 
-// What follows stops the compile if an enum has gained a member.
+// What follows stops the compile if an enum has changed since this file was generated.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
-#pragma GCC diagnostic error "-Wswitch-enum"
 #pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic error "-Wswitch-enum"
 #elif defined(_MSC_VER)
 #pragma warning(push)
 #pragma warning(1 : 4061) // It is off by default.
@@ -127,7 +127,10 @@ static inline int opcode_operands(opcode_t value) {
 // clang-format off
 static inline void opcode_drift_check_2b7d611b(opcode_t value) {
   switch (value) { // If this fails, run enumsmith generate.
-  case OP_PUSH: case OP_ADD: case OP_JUMP: case OP_JUMP_IF_ZERO:
+  case OP_PUSH:
+  case OP_ADD:
+  case OP_JUMP:
+  case OP_JUMP_IF_ZERO:
 #if defined(VM_TRACING)
   case OP_TRACE:
 #endif
@@ -138,7 +141,9 @@ static inline void opcode_drift_check_2b7d611b(opcode_t value) {
 
 static inline void vm_error_drift_check_2b7d611b(vm_error_t value) {
   switch (value) { // If this fails, run enumsmith generate.
-  case VM_OK: case VM_STACK_UNDERFLOW: case VM_BAD_JUMP:
+  case VM_OK:
+  case VM_STACK_UNDERFLOW:
+  case VM_BAD_JUMP:
   default: break;
   }
 }

@@ -187,18 +187,13 @@ const char* xnn_operator_type_to_string(enum xnn_operator_type type) {
 }
 #endif
 
-// What follows stops the compile if an enum no longer matches the schema. Then fix the schema.
+// What follows stops the compile if an enum has changed since this file was generated.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
-#pragma GCC diagnostic ignored "-Wswitch-enum"
+#pragma GCC diagnostic error "-Wswitch-enum"
 #elif defined(_MSC_VER)
 #pragma warning(push)
-#endif
-
-#if !defined(ENUMSMITH_NO_DRIFT_CHECK) && (defined(__GNUC__) || defined(__clang__))
-#pragma GCC diagnostic error "-Wswitch-enum"
-#elif !defined(ENUMSMITH_NO_DRIFT_CHECK) && defined(_MSC_VER)
 #pragma warning(1 : 4061) // It is off by default.
 #pragma warning(error : 4061)
 #endif
@@ -206,7 +201,7 @@ const char* xnn_operator_type_to_string(enum xnn_operator_type type) {
 #if !defined(ENUMSMITH_NO_DRIFT_CHECK)
 // clang-format off
 static void xnn_operator_type_drift_check_b691596e(enum xnn_operator_type value) {
-  switch (value) {
+  switch (value) { // If this fails, update the schema.
   case xnn_operator_type_invalid:
   case xnn_operator_type_abs_nc_f32:
   case xnn_operator_type_add_nd_f16:

@@ -73,6 +73,21 @@ def test_changed_macro_stops_the_compile(project):
     assert "FAST_has_changed" in project.compile("-c", "s.c", standard="c99", check=False).stderr
 
 
+def test_macro_that_is_no_longer_a_constant_stops_the_compile(project):
+    family = "{kind: constants, external: m.h, values: [SLOW: {value: 1}]}"
+    project.generate(f"""
+        version: 1
+        language: c
+        enums: {{mode: {family}, pace: {family}}}
+        outputs: {{s.c: {{emit: from_string}}}}
+    """)
+    project.write("m.h", "int slow(void);\n#define SLOW 1\n")
+    project.compile("-c", "s.c", standard="c99")
+    project.edit("m.h", "SLOW 1", "SLOW slow()")
+    failed = project.compile("-c", "s.c", standard="c99", flags=["-w"], check=False)
+    assert failed.returncode != 0 and "case SLOW" in failed.stderr
+
+
 @pytest.mark.parametrize("family", ["gcc", "clang"])
 @pytest.mark.parametrize(("language", "standard"), [("c", "c99"), ("c++11", "c++11")])
 @pytest.mark.parametrize(

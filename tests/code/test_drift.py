@@ -1,6 +1,7 @@
 """The compiler as the second guard."""
 
 import pytest
+from support.tools import WARNINGS
 
 SCHEMA = """
     version: 1
@@ -77,3 +78,39 @@ def test_one_insertion_gives_few_errors_and_the_first_is_at_the_place(project, f
     errors = [line for line in said.splitlines() if "error:" in line]
     assert 1 <= len(errors) <= 4
     assert "NEWCOMER" in errors[0] or "W10" in errors[0]
+
+
+@everywhere
+def test_removed_enumerator_stops_the_compile(project, family, language):
+    project.generate(SCHEMA % (language, ", exhaustive: false", "x_macro"))
+    failed = compile_against(project, "SLOW = 1, QUICK = 2", family, language)
+    assert failed.returncode != 0 and "FAST" in failed.stderr
+
+
+@everywhere
+def test_flags_that_outgrow_their_type_stop_the_compile(project, family, language):
+    project.generate(SCHEMA % (language, ", flags: true, exhaustive: false", "x_macro"))
+    failed = compile_against(
+        project, "SLOW = 1, FAST, QUICK = 2, FAR = 1LL << 40", family, language
+    )
+    assert failed.returncode != 0 and "underlying" in failed.stderr
+
+
+@everywhere
+def test_each_output_checks_a_listed_enum(project, family, language):
+    first = "outputs:\n      first.h: {emit: to_string}"
+    project.generate((SCHEMA % (language, "", "from_string")).replace("outputs:", first))
+    failed = compile_against(project, "SLOW = 1, FAST, QUICK = FAST, TURBO", family, language)
+    assert failed.returncode != 0 and "TURBO" in failed.stderr
+
+
+@everywhere
+def test_listed_and_scanned_enums_share_one_check(project, family, language):
+    project.write("gear.h", "enum gear { LOW, TOP };\n")
+    project.generate(SCHEMA % (language, "", "from_number") + "    scan: gear.h\n")
+    assert project.read("out.h").count("diagnostic push") == 1
+    members = "SLOW = 1, FAST, QUICK = FAST"
+    assert compile_against(project, members, family, language, *WARNINGS).stderr == ""
+    project.edit("gear.h", "TOP", "TOP = 2")
+    failed = compile_against(project, members, family, language)
+    assert failed.returncode != 0 and "TOP has changed" in failed.stderr.replace("_", " ")

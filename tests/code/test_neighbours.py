@@ -99,6 +99,21 @@ def test_enums_of_two_namespaces_share_one_set_of_helpers(project, language):
     assert project.read("e.hpp").count("struct text_plan") == 1
 
 
+def test_using_a_namespace_makes_no_private_name_ambiguous(project):
+    project.write(
+        "e.hpp", "namespace in { enum class A { Ant }; }\nusing namespace in;\nenum B { Bee };"
+    )
+    project.generate("""
+        version: 1
+        enums:
+          A: {namespace: in, external: e.hpp, values: [Ant: {value: 0}]}
+          B: {kind: enum, external: e.hpp, values: [Bee: {value: 0}]}
+        outputs: {s.hpp: {emit: [to_string: {strategy: table}]}}
+    """)
+    main = '#include "s.hpp"\nint main() { return *to_string(A::Ant) == *to_string(Bee); }\n'
+    assert project.execute(main) == ""
+
+
 def test_public_names_that_would_meet_in_silence_get_a_warning(project):
     for name in "ab":
         schema = f"""

@@ -28,7 +28,8 @@ PRIVATE_SECTIONS: tuple[Section, ...] = ("rows", "shared helpers", "numbers", "h
 
 
 # What code may take for granted about an enum, and be silently wrong if the enum then changes.
-Fact = Literal["numbers", "aliases", "width"]
+# "width" is that flags are no wider than `underlying`, and "range" that constants fit in it.
+Fact = Literal["numbers", "aliases", "width", "range"]
 
 
 T = TypeVar("T")

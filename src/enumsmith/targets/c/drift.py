@@ -1,4 +1,11 @@
-"""Checks that stop the compile when a listed external enum no longer matches its schema."""
+"""The drift check: code that stops the compile when an external enum is not as it was generated.
+
+A switch over every member finds one that is new or removed. Assertions find a changed number.
+
+Only a compiler can compare a listed enum with its declaration, so each output that uses one has the
+switch, and asserts all that the schema says. `enumsmith check` also guards a scanned enum, so one
+switch is enough for it, and each file asserts only what its own code assumes.
+"""
 
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -9,142 +16,213 @@ from enumsmith.targets.c.nodes import Code, Unformatted
 from enumsmith.targets.c.options import CItem, COutput, c_outputs
 from enumsmith.targets.c.syntax import integer_literal
 
+_UNLESS_DISABLED = "!defined(ENUMSMITH_NO_DRIFT_CHECK)"
+_LINE_WIDTH = 100
 # Further apart than this, two numbers were most likely written out, and do not move together.
 _LONGEST_STEP = 16
 
-Assertion = Literal["CASE", "IS", "LOW_HALF_IS", "AFTER", "SAME", "FITS", "NO_WIDER"]
+Macro = Literal["IS", "LOW_HALF_IS", "AFTER", "SAME", "FITS", "NO_WIDER"]
 
 
-class MemberCheck(NamedTuple):
-    macro: Assertion
+class CaseLine(NamedTuple):
+    enumerators: list[str]
+    condition: str | None
+
+
+class Assertion(NamedTuple):
+    macro: Macro
     arguments: list[str]
     condition: str | None
 
 
-class DriftCheck(Code, template="drift.j2"):
+class BeginChecks(Code, template="drift.j2"):
+    has_switches: bool
+
+
+class EveryMemberSwitch(Code, template="drift.j2"):
     specifiers: str
     name: str
     type: str
-    most_bytes: int | None
-    statements: list[MemberCheck]
-    cases: list[MemberCheck]
+    lines: list[CaseLine]
+    fix: str
 
 
-class BeginChecks(Code, template="drift.j2"):
-    macros: set[str]
+class DefineAssertions(Code, template="drift.j2"):
+    macros: list[Macro]
+    fix: str
 
 
-class RequireEveryCase(Code, template="drift.j2"):
-    pass
+class Assertions(Code, template="drift.j2"):
+    specifiers: str
+    name: str
+    rows: list[Assertion]
 
 
 class EndChecks(Code, template="drift.j2"):
-    macros: list[str]
+    macros: list[Macro]
 
 
-def add_checks(uses: list[tuple[CItem, Site]]) -> None:
-    """`uses` are all that one output has. Each external enum among them is checked once."""
-    conditions: dict[Enum, list[str | None]] = {}
-    for item, site in uses:
-        if not site.enum.owned:
-            conditions.setdefault(site.enum, []).append(item.public_condition)
-    converted = {site.enum for item, site in uses if item.converts_members}
-    checks = []
-    for enum, own in conditions.items():
-        # The enum itself may exist only where its items do.
-        site = Site.in_file(uses[0][1].file, enum, any_of(*own))
-        if check := _check(site, enum in converted):
-            if not _asserts(check):
-                site = unless_disabled(site)
-            checks.append((site, check))
-    if not checks:
+class DriftCheck:
+    """Adds the check to each output of one schema."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._first_users: dict[Enum, COutput] = {}  # Of those that use the enum under no `if`.
+        for output in c_outputs(schema):
+            for item in output.items:
+                for enum in item.enums if item.condition is None else ():
+                    self._first_users.setdefault(enum, output)
+        self._mirrored = {
+            enum for o in schema.outputs if not isinstance(o, COutput) for enum in o.enums
+        }
+
+    def add(self, output: COutput, main: FileBuilder, header: FileBuilder | None) -> None:
+        """The files must have their items' code, and so know what it assumes."""
+        switches = []
+        for enum, items in self._guarded_by(output).items():
+            # The enum itself may exist only where its items do.
+            site = Site.in_file(main, enum, any_of(*(item.public_condition for item in items)))
+            if _needs_switch(site):
+                switches.append((site, _switch(site)))
+            for fact in self._facts_to_guard(enum, items):
+                site.assume(fact)
+        _add_checks(switches, _assertion_blocks(main, output))
+        if header:
+            _add_checks([], _assertion_blocks(header, output))
+
+    def _guarded_by(self, output: COutput) -> dict[Enum, list[CItem]]:
+        """The external enums that the output checks as a whole, with the items that use each."""
+        users: dict[Enum, list[CItem]] = {}
+        for item in output.items:
+            for enum in item.enums:
+                # If every use has an `if`, any one of those outputs may be all that is compiled.
+                is_first = self._first_users.get(enum, output) is output
+                if enum.is_unverified or (is_first and not enum.owned):
+                    users.setdefault(enum, []).append(item)
+        return users
+
+    def _facts_to_guard(self, enum: Enum, items: list[CItem]) -> list[Fact]:
+        """Those to assert even if the output's own code does not rest on them."""
+        if not enum.is_unverified:
+            # No compiler sees the numbers in a file of another language.
+            return ["numbers", "aliases"] if enum in self._mirrored else []
+        facts: list[Fact] = ["numbers", "aliases", "width"]
+        # Of constants with no numbers, nothing else shows that the type can hold them.
+        if enum.may_coincide and any(item.converts_members for item in items):
+            facts.append("range")
+        return facts
+
+
+def _add_checks(
+    switches: list[tuple[Site, EveryMemberSwitch]], blocks: list[tuple[Site, Assertions]]
+) -> None:
+    sites = [site for site, _ in (*switches, *blocks)]
+    if not sites:
         return
-    checks.sort(key=lambda pair: pair[0].enum.exhaustive)
-    macros: set[str] = {row.macro for _, c in checks for row in (*c.statements, *c.cases)}
-    macros.discard("CASE")
-    if any(_asserts(check) for _, check in checks):
-        macros |= {"REQUIRE", "NUMBER"}
-    if "FITS" in macros:
-        macros |= {"IF_CONSTANT", "HOLDS"}
-    checks[0][0].under(None).add("checks", BeginChecks(macros))
-    for exhaustive, group in groupby(checks, lambda pair: pair[0].enum.exhaustive):
-        for position, (site, check) in enumerate(group):
-            if exhaustive and position == 0:
-                site.under(None).add("checks", RequireEveryCase())
-            site.add("checks", Unformatted([check]))
-    checks[-1][0].under(None).add("checks", EndChecks(sorted(macros)))
+    sites[0].unconditional.add("checks", BeginChecks(bool(switches)))
+    # A new member shifts the numbers after it, so the switch that names it must come first.
+    for site, switch in switches:
+        condition = all_of(site.condition, _UNLESS_DISABLED if site.enum.exhaustive else None)
+        site.under(condition).add("checks", Unformatted([switch]))
+    macros = sorted({row.macro for _, block in blocks for row in block.rows})
+    if blocks:
+        definitions = DefineAssertions(macros, _fix(*(site.enum for site, _ in blocks)))
+        blocks[0][0].unconditional.add("checks", Unformatted([definitions]))
+    for site, block in blocks:
+        site.add("checks", Unformatted([block]))
+    sites[-1].unconditional.add("checks", EndChecks(macros))
 
 
-def unless_disabled(site: Site) -> Site:
-    return site.under(all_of(site.condition, "!defined(ENUMSMITH_NO_DRIFT_CHECK)"))
+def _fix(*enums: Enum) -> str:
+    """What the user must do when a check of these enums fails."""
+    is_listed = any(enum.is_unverified for enum in enums)
+    return "update the schema" if is_listed else "run enumsmith generate"
 
 
-def _asserts(check: DriftCheck) -> bool:
-    return bool(check.most_bytes or check.statements) or any(c.macro != "CASE" for c in check.cases)
-
-
-def _check(site: Site, is_converted: bool) -> DriftCheck | None:
-    enum = site.enum
-    statements = alias_checks(site)
-    if enum.may_coincide and is_converted:  # Nothing else is known of such constants.
-        statements += [
-            MemberCheck("FITS", [site.enumerator(m), site.type], m.condition) for m in enum.listed
-        ]
-    cases = member_checks(site) if enum.numbered or enum.exhaustive else []
-    most_bytes = size_limit(site)
-    if not (statements or cases or most_bytes or enum.exhaustive):
-        return None
-    return DriftCheck(*function_head(site), site.type, most_bytes, statements, cases)
-
-
-def function_head(site: Site) -> tuple[str, str]:
-    """The specifiers and the name of a check's function."""
+def _function_head(site: Site, role: str) -> tuple[str, str]:
+    """The specifiers and the name of a function that holds checks, and is never called."""
     specifiers = "inline"
     if not site.dialect.cpp:  # C90 has no `inline`, and only a header gains by it.
         specifiers = "static inline" if site.file.is_header else "static"
-    return specifiers, site.private.fresh_outside(f"{site.enum.stem}_drift_check")
+    return specifiers, site.private.fresh_outside(f"{site.enum.stem}_{role}")
 
 
-def size_limit(site: Site) -> int | None:
-    """Flags are taken apart in an integer of the stated width, which must not lose any."""
-    enum, bits = site.enum, site.enum.underlying.bits
-    if not (enum.flags and enum.is_type and bits < 64):
-        return None
-    return bits // 8 if site.dialect.cpp else max(bits // 8, 4)  # C gives any enum an int's size.
+def _needs_switch(site: Site) -> bool:
+    enum = site.enum
+    # C lets an assertion pass if a macro has become a call. A case label must be a constant.
+    return enum.exhaustive or (enum.numbered and not enum.is_type and not site.dialect.cpp)
 
 
-def alias_checks(site: Site) -> list[MemberCheck]:
-    by_word = site.enum.by_word
-    return [
-        MemberCheck("SAME", [site.enumerator(m), site.enumerator(by_word[m.same_as])], m.condition)
-        for m in site.enum.members
-        if m.same_as
-    ]
+def _switch(site: Site) -> EveryMemberSwitch:
+    head = _function_head(site, "drift_check")
+    return EveryMemberSwitch(*head, site.type, _case_lines(site), _fix(site.enum))
 
 
-def member_checks(site: Site) -> list[MemberCheck]:
+def _case_lines(site: Site) -> list[CaseLine]:
+    """One case a line keeps diffs short. That is no use beside tables, which a member rewrites."""
+    assumed = site.file.assumptions.get(site.enum)
+    may_share_lines = assumed and "numbers" in assumed.facts and not site.for_review
+    lines = []
+    members = (member for member in site.enum.members if not member.same_as)
+    for condition, run in groupby(members, lambda member: member.condition):
+        room = 0
+        for enumerator in map(site.enumerator, run):
+            width = len(f" case {enumerator}:")
+            if width > room or not may_share_lines:
+                lines.append(CaseLine([], condition))
+                room = _LINE_WIDTH - 1
+            lines[-1].enumerators.append(enumerator)
+            room -= width
+    return lines
+
+
+def _assertion_blocks(file: FileBuilder, output: COutput) -> list[tuple[Site, Assertions]]:
+    blocks = []
+    for enum in output.enums:
+        if not enum.owned and (assumed := file.assumptions.get(enum)):
+            site = Site.in_file(file, enum, any_of(*assumed.conditions))
+            if rows := _assertions(site, assumed.facts):
+                blocks.append((site, Assertions(*_function_head(site, "assertions"), rows)))
+    return blocks
+
+
+def _assertions(site: Site, facts: set[Fact]) -> list[Assertion]:
+    enum, spelt = site.enum, site.enumerator
+    rows = []
+    if "numbers" in facts:
+        rows += _number_assertions(site)
+    if "aliases" in facts:
+        rows += [
+            Assertion("SAME", [spelt(m), spelt(enum.by_word[m.same_as])], m.condition)
+            for m in enum.members
+            if m.same_as
+        ]
+    if "range" in facts:
+        rows += [Assertion("FITS", [spelt(m), site.type], m.condition) for m in enum.listed]
+    if "width" in facts and (most_bytes := _size_limit(site)):
+        rows.append(Assertion("NO_WIDER", [enum.name, site.type, str(most_bytes)], None))
+    return rows
+
+
+def _number_assertions(site: Site) -> list[Assertion]:
     """Numbers are relative where they can be, so that one insertion gives one error."""
     may_turn_negative = site.dialect.may_turn_negative(site.enum)
-    cases = []
+    rows = []
     before = None
     for member in site.enum.members:
-        if member.same_as:
+        if member.same_as or member.number is None:
             continue
-        macro: Assertion = "CASE"
-        arguments = [site.enumerator(member)]
-        if member.number:
-            number = member.number.value
-            if before and (step := _step(before, number, site.enum.flags)):
-                macro = "AFTER"
-                arguments += [site.enumerator(before), step]
-            else:
-                macro = "LOW_HALF_IS" if may_turn_negative and number >= 2**31 else "IS"
-                hexadecimal = member.number.notation not in ("counted", "decimal", "character")
-                arguments.append(integer_literal(number, hexadecimal=hexadecimal))
-        cases.append(MemberCheck(macro, arguments, member.condition))
+        number = member.number.value
+        macro: Macro
+        if before and (step := _step(before, number, site.enum.flags)):
+            macro, expected = "AFTER", [site.enumerator(before), step]
+        else:
+            macro = "LOW_HALF_IS" if may_turn_negative and number >= 2**31 else "IS"
+            hexadecimal = member.number.notation not in ("counted", "decimal", "character")
+            expected = [integer_literal(number, hexadecimal=hexadecimal)]
+        rows.append(Assertion(macro, [site.enumerator(member), *expected], member.condition))
         if member.condition is None:
             before = member
-    return cases
+    return rows
 
 
 def _step(before: Member, number: int, flags: bool) -> str | None:
@@ -159,119 +237,9 @@ def _step(before: Member, number: int, flags: bool) -> str | None:
     return f"+ {number - earlier}" if number > earlier else f"- {earlier - number}"
 
 
-_LINE_WIDTH = 100
-
-
-class CaseLine(NamedTuple):
-    enumerators: list[str]
-    condition: str | None
-
-
-class BeginSwitches(Code, template="scanned_drift.j2"):
-    pass
-
-
-class EveryMemberSwitch(Code, template="scanned_drift.j2"):
-    specifiers: str
-    name: str
-    type: str
-    lines: list[CaseLine]
-
-
-class BeginAssertions(Code, template="scanned_drift.j2"):
-    macros: list[str]
-    digest: str
-
-
-class Assertions(Code, template="scanned_drift.j2"):
-    rows: list[MemberCheck]
-
-
-class EndAssertions(Code, template="scanned_drift.j2"):
-    macros: list[str]
-
-
-class Checks:
-    def __init__(self, schema: Schema) -> None:
-        # The first output that uses each enum under no `if`.
-        self._homes: dict[Enum, COutput] = {}
-        for output in c_outputs(schema):
-            for item in output.items:
-                for enum in item.enums if item.condition is None else ():
-                    self._homes.setdefault(enum, output)
-        # No compiler sees the numbers in a file of another language.
-        self._mirrored = {
-            enum for o in schema.outputs if not isinstance(o, COutput) for enum in o.enums
-        }
-
-    def add(self, output: COutput, main: FileBuilder, header: FileBuilder | None) -> None:
-        conditions: dict[Enum, list[str | None]] = {}
-        for item in output.items:
-            for enum in item.enums:
-                # With no home, it is not known which of its outputs is compiled.
-                if enum.scanned and self._homes.get(enum, output) is output:
-                    conditions.setdefault(enum, []).append(item.condition)
-        sites = [Site.in_file(main, enum, any_of(*own)) for enum, own in conditions.items()]
-        for site in sites:
-            if site.enum in self._mirrored:
-                site.assume("numbers")
-                site.assume("aliases")
-        # A new member shifts the numbers after it, so the switch that names it must come first.
-        _add_switches([site for site in sites if site.enum.exhaustive])
-        for file in filter(None, (main, header)):
-            _add_assertions(file, output.enums)
-
-
-def _add_switches(sites: list[Site]) -> None:
-    if not sites:
-        return
-    sites[0].unconditional.add("checks", BeginSwitches())
-    for site in sites:
-        switch = EveryMemberSwitch(*function_head(site), site.type, _case_lines(site))
-        unless_disabled(site).add("checks", Unformatted([switch]))
-    sites[-1].unconditional.add("checks", EndChecks([]))
-
-
-def _case_lines(site: Site) -> list[CaseLine]:
-    """Several to a line, unless each member's lines must stay as they are."""
-    lines = []
-    members = (member for member in site.enum.members if not member.same_as)
-    for condition, run in groupby(members, lambda member: member.condition):
-        room = 0
-        for enumerator in map(site.enumerator, run):
-            width = len(f" case {enumerator}:")
-            if site.for_review or width > room:
-                lines.append(CaseLine([], condition))
-                room = _LINE_WIDTH - 1
-            lines[-1].enumerators.append(enumerator)
-            room -= width
-    return lines
-
-
-def _add_assertions(file: FileBuilder, enums: list[Enum]) -> None:
-    blocks = []
-    for enum in enums:
-        if enum.scanned and (assumed := file.assumptions.get(enum)):
-            site = Site.in_file(file, enum, any_of(*assumed.conditions))
-            if rows := _assertions(site, assumed.facts):
-                blocks.append((site, Assertions(rows)))
-    if not blocks:
-        return
-    macros: list[str] = sorted({row.macro for _, block in blocks for row in block.rows})
-    begin = BeginAssertions(macros, file.private.digest)
-    blocks[0][0].unconditional.add("checks", Unformatted([begin]))
-    for site, block in blocks:
-        site.add("checks", Unformatted([block]))
-    blocks[-1][0].unconditional.add("checks", EndAssertions(macros))
-
-
-def _assertions(site: Site, facts: set[Fact]) -> list[MemberCheck]:
-    rows = []
-    if "numbers" in facts and site.enum.numbered:
-        rows += member_checks(site)
-    if "aliases" in facts:
-        rows += alias_checks(site)
-    if "width" in facts and (most_bytes := size_limit(site)):
-        name = site.enum.name if site.dialect.cpp else f"{site.enum.name}_type"
-        rows.append(MemberCheck("NO_WIDER", [name, site.type, str(most_bytes)], None))
-    return rows
+def _size_limit(site: Site) -> int | None:
+    """Flags are taken apart in an integer of the stated width, which must not lose any."""
+    enum, bits = site.enum, site.enum.underlying.bits
+    if not (enum.flags and enum.is_type and bits < 64):
+        return None
+    return bits // 8 if site.dialect.cpp else max(bits // 8, 4)  # C gives any enum an int's size.

@@ -8,7 +8,7 @@ from typing import cast, get_args
 
 from enumsmith.diagnostics import Report
 from enumsmith.model import INTEGER_TYPES, Enum, Schema, any_of
-from enumsmith.targets.c import drift, symbols
+from enumsmith.targets.c import symbols
 from enumsmith.targets.c.builder import (
     DEPRECATED_USE,
     PRIVATE_SECTIONS,
@@ -19,6 +19,7 @@ from enumsmith.targets.c.builder import (
     Section,
     Site,
 )
+from enumsmith.targets.c.drift import DriftCheck
 from enumsmith.targets.c.nodes import (
     Block,
     BlockDelimiters,
@@ -97,14 +98,14 @@ def plan_files(schema: Schema, report: Report) -> list[CFile]:
     local = Locals(frozenset(symbol.name for symbol in symbols.check(schema, report)))
     outputs = c_outputs(schema)
     homes = enum_homes(schema)
-    checks = drift.Checks(schema)
+    drift_check = DriftCheck(schema)
     files = []
     for output in outputs:
         for item in output.items:
             for option, message, hint, _ in item.hiding_errors(local):
                 report.error(item.place(option), message, hint)
         main, header = build_output(schema, output, local)
-        checks.add(output, main, header)
+        drift_check.add(output, main, header)
         declared = _forward_declare(output, header) if header and output.forward_declare else []
         front = header or main
         deferred = set(declared)
@@ -149,7 +150,6 @@ def build_output(
         if not site.enum.is_type and site.enum.underlying.is_exact_width:
             site.front.include(STDINT, always=True)
         item.plan(site)
-    drift.add_checks([(item, site) for item, site in uses if not site.enum.scanned])
     return main, header
 
 
