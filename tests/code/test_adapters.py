@@ -1,6 +1,7 @@
 """The items that serve a library: run against nlohmann/json, yaml-cpp, spdlog and the streams."""
 
 import pytest
+from support.messages import assert_reported
 from support.tools import need_header
 
 GEARS = """
@@ -215,7 +216,7 @@ def test_istream_warns_of_a_label_with_a_space(project):
         enums: {Color: {values: [Red, Navy: dark blue]}}
         outputs: {s.hpp: {emit: [enum, istream]}}
     """).err
-    assert "s.yaml:2:31: warning: operator>> reads one word" in said
+    assert_reported(said, "s.yaml:2:31 warning operator>> 'Navy'")
 
 
 def test_choices_lists_the_first_twenty_labels(project):

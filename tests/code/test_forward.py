@@ -1,6 +1,7 @@
 """The output keys `forward_declare` and `fragment`."""
 
 import pytest
+from support.messages import assert_reported
 
 HEAVY = """
     #pragma once
@@ -71,18 +72,22 @@ def test_header_code_that_names_members_keeps_the_include(project, item):
 @pytest.mark.parametrize(
     ("output", "message"),
     [
-        ("a.hpp: {forward_declare: true,", "'forward_declare' needs a 'header'"),
-        ("a.c: {language: c, header: a.h, forward_declare: true,", "cannot declare an enum ahead"),
-        ("a.inc: {fragment: false,", "is a fragment by its suffix"),
+        ("a.hpp: {forward_declare: true,", "s.yaml:4:11 'forward_declare' 'header'"),
+        (
+            "a.c: {language: c, header: a.h, forward_declare: true,",
+            "s.yaml:4:35 'a.c' 'forward_declare'",
+        ),
+        ("a.inc: {fragment: false,", "s.yaml:4:11 'a.inc' fragment"),
     ],
 )
 def test_key_that_cannot_apply_is_an_error(project, output, message):
-    assert message in project.refuse(f"""
+    said = project.refuse(f"""
         version: 1
         enums: {{E: {{kind: enum, external: e.h, values: [A]}}}}
         outputs:
           {output} emit: to_string}}
     """)
+    assert_reported(said, message)
 
 
 @pytest.mark.parametrize("name", ["names.h", "names.hpp", "names.c"])

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from support.compiled import Compiled, as_yaml
+from support.messages import assert_reported
 from support.probing import call_getter, calls_for, numbers_to_try, texts_to_try, write_header
 from support.random_schemas import draw_model
 from support.tools import run
@@ -120,39 +121,42 @@ def test_names_that_hide_what_the_module_uses(project):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        (schema("E: {external: e.h, values: [A]}"), "'m.py' needs the numbers of 'E'"),
-        (schema("E: {prefix: P, values: [_a_]}"), "'_a_' in Python, a name that its module"),
-        (schema("E: {prefix: P, values: [__a]}"), "'__a' in Python, a name that its module"),
-        (schema("E: {prefix: P, values: [1_]}"), "'_1_' in Python, a name that its module"),
-        (schema("E: {values: [None, None_]}"), "'None' and the member 'None_' are both 'None_'"),
-        (schema("E: {columns: {a: int}, values: [a: [1]]}"), "column 'a' and the member 'a' are"),
-        (schema("E: {values: [A: x, B: x]}"), "'A' and 'B' both parse from"),
+        (schema("E: {external: e.h, values: [A]}"), "s.yaml:2:9 'm.py' 'E' numbers"),
+        (schema("E: {prefix: P, values: [_a_]}"), "s.yaml:2:33 '_a_' Python"),
+        (schema("E: {prefix: P, values: [__a]}"), "s.yaml:2:33 '__a' Python"),
+        (schema("E: {prefix: P, values: [1_]}"), "s.yaml:2:33 '_1_' Python"),
+        (schema("E: {values: [None, None_]}"), "s.yaml:2:28 'None' 'None_'"),
+        (schema("E: {columns: {a: int}, values: [a: [1]]}"), "s.yaml:2:41 column member 'a'"),
+        (schema("E: {values: [A: x, B: x]}"), "s.yaml:2:28 'A' 'B'"),
         (
             schema("E: {values: [A]}, 'S::E': {external: s.h, values: [A: {value: 0}]}"),
-            "'E' and 'S::E' are both 'E' in 'm.py'",
+            "s.yaml:2:27 'E' 'S::E' 'm.py'",
         ),
         (
             schema("E: {columns: {f: F}, values: [A: [B]]}, F: {values: [B]}", "{enum: {for: E}}"),
-            "the column 'f' holds 'F', which this output lacks",
+            "s.yaml:3:32 'f' 'F' 'for'",
         ),
-        (schema("E: {values: [A]}", "enum, preamble: /* MIT */"), "no Python comment or docstring"),
-        (schema("E: {values: [A]}, F: {values: [A]}", "{enum: {name: G}}"), "has 2 enums"),
-        (schema("E: {values: [A]}", "{enum: {name: a.b}}"), "'a.b' is no identifier"),
-        (schema("E: {values: [A]}", "{enum: {name: class}}"), "'class' is reserved"),
-        (schema("E: {values: [A]}", "{enum: {name: enum}}"), "'enum' is reserved"),
-        (schema("E: {values: [A]}", "[enum, enum: {name: F}]"), "'E' is in 'm.py' already"),
+        (schema("E: {values: [A]}", "enum, preamble: /* MIT */"), "s.yaml:3:11 'preamble'"),
+        (
+            schema("E: {values: [A]}, F: {values: [A]}", "{enum: {name: G}}"),
+            "s.yaml:3:32 'name' 'for'",
+        ),
+        (schema("E: {values: [A]}", "{enum: {name: a.b}}"), "s.yaml:3:38 'a.b' identifier"),
+        (schema("E: {values: [A]}", "{enum: {name: class}}"), "s.yaml:3:38 'class' reserved"),
+        (schema("E: {values: [A]}", "{enum: {name: enum}}"), "s.yaml:3:38 'enum' reserved"),
+        (schema("E: {values: [A]}", "[enum, enum: {name: F}]"), "s.yaml:3:31 'E' 'm.py'"),
         (
             schema(
                 "E: {values: [A]}, F: {values: [A]}", "[enum: {for: E, name: F}, enum: {for: F}]"
             ),
-            "'E' and 'F' are both 'F'",
+            "s.yaml:2:27 'E' 'F'",
         ),
-        (schema("E: {values: [A]}", "to_string"), "unknown item 'to_string'"),
-        (schema("E: {values: [A]}", "enum, header: m.h"), "unknown key 'header'"),
+        (schema("E: {values: [A]}", "to_string"), "s.yaml:3:24 'to_string'"),
+        (schema("E: {values: [A]}", "enum, header: m.h"), "s.yaml:3:30 'header'"),
     ],
 )
 def test_refusals(project, text, complaint):
-    assert complaint in project.refuse(text)
+    assert_reported(project.refuse(text), complaint)
 
 
 def test_name_tells_two_enums_apart(project):

@@ -1,6 +1,7 @@
 """Generated code beside other generated code, and beside the user's."""
 
 import pytest
+from support.messages import assert_reported
 from support.tools import SANITIZERS, WARNINGS, need_sanitizers
 
 TYPES = """
@@ -125,7 +126,7 @@ def test_public_names_that_would_meet_in_silence_get_a_warning(project):
         project.write(f"schema/{name}.yaml", schema)
     result = project.run("generate")
     assert result.status == 0 and result.err.count("warning") == 1
-    assert "'STATE_LIST' of 'State' is also generated from schema/a.yaml:4" in result.err
+    assert_reported(result.err, "schema/b.yaml:4 'STATE_LIST' 'State' schema/a.yaml:4")
 
 
 @pytest.mark.parametrize("family", ["gcc", "clang"])

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from support.messages import assert_reported
 from support.tools import WARNINGS, compiler, missing, run
 
 HEADER = """
@@ -181,32 +182,38 @@ TWO = "E: {values: [A]}, F: {values: [B]}"
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        (schema("binding: {library: nanobind}", top="language: c++14"), "nanobind' needs C++17"),
-        (schema("binding: {library: pybind11, ignore_case: true}"), "is for nlohmann and yaml-cpp"),
-        (schema("binding: {library: nlohmann, name: f}"), "'name' is for pybind11 and nanobind"),
-        (schema("binding: {library: pybind11, name: a b}"), "'a b' is no identifier"),
-        (schema("binding: {library: pybind11, name: new}"), "'new' is a keyword of C++"),
-        (schema("binding: {library: pybind11, name: E}"), "clashes with the type 'E'"),
-        (schema(PYBIND11, "E: {values: [None, None_]}"), "are both 'None_' in Python"),
-        (schema(PYBIND11, "E: {prefix: P, values: [__a]}"), "'__a' in Python, a name that"),
+        (
+            schema("binding: {library: nanobind}", top="language: c++14"),
+            "s.yaml:4:42 nanobind C++17",
+        ),
+        (
+            schema("binding: {library: pybind11, ignore_case: true}"),
+            "s.yaml:4:61 'ignore_case' yaml-cpp",
+        ),
+        (schema("binding: {library: nlohmann, name: f}"), "s.yaml:4:61 'name' nanobind"),
+        (schema("binding: {library: pybind11, name: a b}"), "s.yaml:4:67 'name' identifier"),
+        (schema("binding: {library: pybind11, name: new}"), "s.yaml:4:61 'new' keyword"),
+        (schema("binding: {library: pybind11, name: E}"), "s.yaml:4:61 function type 'E'"),
+        (schema(PYBIND11, "E: {values: [None, None_]}"), "s.yaml:3:28 'None' 'None_'"),
+        (schema(PYBIND11, "E: {prefix: P, values: [__a]}"), "s.yaml:3:33 '__a' Python"),
         (
             schema(PYBIND11, "E: {values: [A]}, 'S::E': {external: s.h, values: [A]}"),
-            "'E' and 'S::E' are both 'E' in 'bind_enums'",
+            "s.yaml:3:27 'E' 'S::E' 'bind_enums'",
         ),
         (
             schema(", ".join(f"binding: {{library: pybind11, for: {e}}}" for e in "EF"), TWO),
-            "the function 'bind_enums' clashes with the function 'bind_enums'",
+            "s.yaml:4:70 'bind_enums' clashes",
         ),
     ],
 )
 def test_refusals(project, text, complaint):
-    assert complaint in project.refuse(text)
+    assert_reported(project.refuse(text), complaint)
 
 
 def test_nanobind_warns_of_a_negative_flag(project):
     enums = "E: {flags: true, external: e.h, underlying: int, values: [All: {value: -1}]}"
     text = schema("binding: {library: nanobind}", enums).replace("[enum, ", "[")
-    assert "'All' is negative, and nanobind's IntFlag" in project.generate(text).err
+    assert_reported(project.generate(text).err, "s.yaml:3:67 warning 'All' IntFlag")
     assert project.generate(text.replace("nanobind", "pybind11")).err == ""
 
 

@@ -1,6 +1,7 @@
 """Code for enums that `scan` read, whatever the headers make of them."""
 
 import pytest
+from support.messages import assert_reported
 from support.tools import WARNINGS, need_header
 
 families = pytest.mark.parametrize("family", ["gcc", "clang"])
@@ -175,16 +176,16 @@ def test_adapters_reach_nested_and_conditional_enums(project):
 @pytest.mark.parametrize(
     ("output", "items", "said"),
     [
-        ("names.py: {", "enum", "needs the numbers of 'Len', but"),
-        ("names.hpp: {", "to_string: {strategy: table}", "external enum 'Len', but"),
-        ("names.hpp: {", "x_macro", "add 'b::Kind' to 'skip', or give each enum an item"),
-        ("names.py: {", "enum", "'a::Kind' and 'a::Sink::Kind' are both 'Kind'"),
-        ("names.h: {language: c,", "to_string", "add it to 'skip'"),
+        ("names.py: {", "enum", "inc/all.hpp 'names.py' 'Len' 'sizeof'"),
+        ("names.hpp: {", "to_string: {strategy: table}", "s.yaml:5:35 'Len' 'sizeof'"),
+        ("names.hpp: {", "x_macro", "s.yaml:5:23 'KIND_LIST' 'b::Kind' 'skip' 'for'"),
+        ("names.py: {", "enum", "inc/all.hpp:13:20 'a::Kind' 'a::Sink::Kind'"),
+        ("names.h: {language: c,", "to_string", "inc/all.hpp:9:28 'names.h' 'Band' 'skip'"),
     ],
 )
 def test_what_cannot_be_generated_is_an_error(project, output, items, said):
     project.write("inc/all.hpp", AWKWARD)
-    assert said in project.refuse(schema(output, items))
+    assert_reported(project.refuse(schema(output, items)), said)
 
 
 def test_equal_enumerators_clash_only_in_one_output(project):

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support.messages import assert_reported
 
 
 def schema(values, output, language="c++17", keys=""):
@@ -47,13 +48,13 @@ def test_one_label_twice_prints_but_cannot_parse(project):
     values = ["Done: done", "Finished: done"]
     project.generate(schema(values, "e.hpp: {emit: [enum, to_string]}"))
     said = project.refuse(schema(values, "e.hpp: {emit: [enum, from_string]}"))
-    assert "'Done' and 'Finished' both parse from \"done\"" in said
+    assert_reported(said, "s.yaml:3:34 'Done' 'Finished' \"done\"")
 
 
 @pytest.mark.parametrize("names", [["INFO", "ERROR"], ["IN", "OUT"]])
 def test_platform_macro_gets_a_warning_that_can_be_silenced(project, names):
     output = "e.hpp: {emit: enum}"
     said = project.generate(schema(names, output)).err
-    assert f"warning: <windows.h> defines '{names[-1]}'" in said and "'prefix'" in said
+    assert_reported(said, f"s.yaml:3 warning <windows.h> '{names[-1]}' 'prefix'")
     for keys in ("prefix: K_, ", f"allow_macros: [{', '.join(names)}], "):
         assert project.generate(schema(names, output, keys=keys)).err == ""
