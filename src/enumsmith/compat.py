@@ -16,7 +16,6 @@ from enumsmith.targets.c.syntax import COMMENT_OR_LITERAL
 NUMBERS, STRINGS, CALLERS = "numbers", "strings", "callers"
 _VICTIMS = {NUMBERS: "stored numbers", STRINGS: "stored strings", CALLERS: "callers"}
 
-
 # For each old public name, the new ones that callers reach.
 Successors = dict[Symbol, list[Symbol]]
 
@@ -27,16 +26,13 @@ _PAIRING_KEYS: list[Callable[[Enum], Hashable]] = [
     lambda enum: tuple(enum.by_word),
 ]
 
-
 _DERIVED_NOTATIONS = ("counted", "next bit", "union")  # Numbers that follow from other members.
-
 
 _KEEP_NUMBER = (
     "add members at the end, or write this one's number in the header; "
     "if it only counts the others, name it in 'sentinels'"
 )
 _MOST_DECLARATION_LINES = 20
-
 
 _LITERAL_OR_GAP = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|\s", re.DOTALL)
 

@@ -1,11 +1,10 @@
 """How a value or a text is found: the choice of an algorithm, perfect hashes and string pools."""
 
 import bisect
-import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, combinations, pairwise
 from operator import mul
 from typing import Literal, NamedTuple
 
@@ -16,10 +15,8 @@ Strategy = Literal["auto", "switch", "chain", "table", "strcmp", "hash"]
 # What the code is. A chain makes one comparison after another.
 Algorithm = Literal["switch", "table", "chain", "hash"]
 
-
 # For this many keys, a switch or a chain is easier to read than a table, and not much slower.
 MOST_PLAIN_KEYS = 8
-
 
 _MASK = 2**64 - 1
 
@@ -34,7 +31,6 @@ _PAIRED_TRIES = 60
 _MOST_NARROW_KEYS = 1000  # A 32-bit hash has too few well-mixed bits for more.
 # Evenly spaced keys collide under every unmixed hash, so a large set soon stops trying those.
 _PLAIN_KEYS_TRIED = 20_000
-
 
 MOST_SAMPLES = 8
 
@@ -332,7 +328,7 @@ def _length_ranges(sizes: Counter[int], widest: int) -> tuple[LengthRange, ...]:
 
     options = []
     for count in range(_MOST_RANGES):
-        for chosen in itertools.combinations(cuts, count):
+        for chosen in combinations(cuts, count):
             spans = pairwise([0, *chosen, len(ordered)])
             costs, counts, ranges = zip(*(priced(*span) for span in spans), strict=True)
             branches = count * _BRANCH_COST * sum(counts)
@@ -401,7 +397,7 @@ class Pages(NamedTuple):
 
 def pool_offsets(sizes: Sequence[int]) -> list[int]:
     """Where each string starts in a single page, and then where the last has ended."""
-    return list(itertools.accumulate((size + 1 for size in sizes), initial=0))
+    return list(accumulate((size + 1 for size in sizes), initial=0))
 
 
 def paginate_pool(sizes: Sequence[int], longest_page: int, readable: int) -> Pages:

@@ -40,7 +40,6 @@ _TYPES: dict[CellKind, tuple[str, str]] = {
     "real": ("float", "0.0"),
 }
 
-
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 

@@ -21,7 +21,6 @@ _NOT_BESIDE_A_TEMPLATE = {
     "preamble": "write that text in the template",
 }
 
-
 # How each kind of file writes a comment of one line. A suffix that several languages share, such
 # as .m or .v, is left out.
 _NAMES_BY_COMMENT = {
@@ -38,9 +37,7 @@ _NAMES_BY_COMMENT = {
     "<!-- {} -->": ".md .markdown .html .htm .xml .svg",
 }
 
-
 _BANNER_STAND_IN = "enumsmith_banner"  # One word, so that clang-format cannot break its line.
-
 
 _PLACE_IT = f"print {{{{ banner }}}} in its first {banner.MOST_LINES} lines, as in a comment"
 

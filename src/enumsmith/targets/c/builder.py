@@ -26,11 +26,9 @@ Section = Literal[
 ]
 PRIVATE_SECTIONS: tuple[Section, ...] = ("rows", "shared helpers", "numbers", "helpers")
 
-
 # What code may take for granted about an enum, and be silently wrong if the enum then changes.
 # "width" is that flags are no wider than `underlying`, and "range" that constants fit in it.
 Fact = Literal["numbers", "aliases", "width", "range"]
-
 
 T = TypeVar("T")
 

@@ -30,7 +30,6 @@ from enumsmith.targets.c.tables import row_index, row_members
 
 _DECLARATION = re.compile(r"\s*(?!return\b|goto\b)(?:\w+[\s*]+)+\w+\s*[=;\[]")
 
-
 _WORD_BITS = 64
 
 

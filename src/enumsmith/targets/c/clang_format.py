@@ -40,19 +40,16 @@ _FORCED_FOR_REVIEW = """
     AlignConsecutiveMacros: None, AlignConsecutiveShortCaseStatements: {Enabled: false},
     AlignTrailingComments: Never"""
 
-
 STYLE_NAMES = (".clang-format", "_clang-format")
 _INHERITS = re.compile(
     rb"""(?im)^[^#\n]*?(["']?)InheritParentConfig(?:=(.*?))?\1[ \t]*(?:[,}]|[ \t]#|\r?$)"""
 )
-
 
 # Starting clang-format costs as much as formatting a small file, so small files go together.
 _GROUP_CHARACTERS = 64_000
 
 _Group = dict[str, str]  # Each text, and the name of an output that has it.
 _Results = dict[str, str | Error]
-
 
 # clang-format takes over a hundred bytes of memory for each byte that it reads at once.
 _PIECE_CHARACTERS = 200_000

@@ -44,16 +44,13 @@ from enumsmith.targets.c.syntax import (
 
 OutputKind = Literal["header", "source", "fragment"]
 
-
 OUTPUT_KINDS: dict[str, OutputKind] = {
     **dict.fromkeys([".h", ".hh", ".hpp", ".hxx"], "header"),
     **dict.fromkeys([".c", ".cc", ".cpp", ".cxx"], "source"),
     ".inc": "fragment",
 }
 
-
 PLACEHOLDERS = ("type", "name", "input", "column")
-
 
 # The platforms' macros that people also choose as enumerators. <windows.h> has thousands more.
 _MACROS_BY_OWNER = {

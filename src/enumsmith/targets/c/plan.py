@@ -35,7 +35,6 @@ from enumsmith.targets.c.syntax import STDINT, Dialect, Locals
 # Code in these sections names only an enum's type, unless the enum is in `needs_definition`.
 _TYPE_ONLY: tuple[Section, ...] = ("declarations", "specialisations")
 
-
 Content = list[Code | Block]
 
 _DECLARATIONS = ("forward declarations", "declarations")

@@ -34,7 +34,6 @@ from enumsmith.targets.target import FileText, PlacedFile
 
 _renderer: ContextVar["Renderer"] = ContextVar("renderer")
 
-
 # The empty comment keeps any style from joining the line to another.
 _PLACEHOLDER = "enumsmith_table_{}; //\n"
 _FORMATTED_PLACEHOLDER = re.compile(r"^([ \t]*)enumsmith_table_(\d+);.*\n", re.MULTILINE)

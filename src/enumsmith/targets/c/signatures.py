@@ -36,7 +36,6 @@ _WHOLE_TYPE = re.compile(
     r"\bconst\s+char\s*\*|\bchar\s+const\s*\*|\bsize_t\b|\bstd::string(?:_view)?\b"
 )
 
-
 _WIDTHS = ("", "w", "u8", "u16", "u32")
 _INCLUDE_FOR_WORD = {"bool": STDBOOL, "size_t": STDDEF, "wchar_t": STDDEF}
 _INCLUDE_FOR_STD_NAME = {
@@ -47,13 +46,9 @@ _INCLUDE_FOR_STD_NAME = {
     "wostream": IOSFWD,
 }
 
-
 _NO_PART_OF_A_TYPE = re.compile(
     r"\b(?:static|inline|constexpr|consteval|extern|friend|enum|struct|(?:__)?restrict|__\w+)\b|\bstd::"
 )
-
-
-_SIMPLE_MACRO = re.compile(r"\b[A-Z][A-Z0-9_]+\b(?:\s*\([^()]*\))?")
 
 
 class Signature(NamedTuple):
@@ -224,7 +219,7 @@ def call_shape(signature: Signature, enum: Enum) -> str:
     """Its result and parameters, spelt so that equal text means that calls still compile."""
     result = _bare_type(_ATTRIBUTE.sub("", signature.head), enum)
     # Beside a result that is whole without it, a macro can only be a specifier or an attribute.
-    if names(bare := _SIMPLE_MACRO.sub("", result)) - {"const"}:
+    if names(bare := _MACRO.sub("", result)) - {"const"}:
         result = bare
     if trailing := re.search(r"->(.*)", signature.text[signature.end :]):
         result = _bare_type(trailing[1], enum)

@@ -20,7 +20,6 @@ _BUILT_IN_UNSIGNED = {
     64: "unsigned long long",
 }
 
-
 # Output must also compile under later standards, so these run up to C23 and C++26.
 _SHARED_KEYWORDS = """
     alignas alignof auto bool break case char const constexpr continue default do double else
@@ -43,46 +42,37 @@ GNU_KEYWORDS = frozenset({"asm", "typeof"})
 LONGEST_C_STRING = 4095
 LONGEST_CPP_STRING = 65535
 
-
 _NAMED_ESCAPES = {ord("\\"): "\\\\", ord('"'): '\\"', ord("\n"): "\\n", ord("\t"): "\\t"}
 # Three octal digits end an escape whatever follows, and mean the same in every source charset.
 _ESCAPES = [_NAMED_ESCAPES.get(b, chr(b) if 32 <= b < 127 else f"\\{b:03o}") for b in range(256)]
-_PLAIN = re.compile(r"[ !#->@-\[\]-~]*")
-
+_NEEDS_NO_ESCAPE = re.compile(r"[ !#->@-\[\]-~]*")
 
 # C has no universal name for a control character. MSVC warns of a digit after an octal escape.
 _NEEDS_ESCAPE = re.compile(r'([\0-\x08\x0b-\x1f\x7f-\x9f][0-9]*)|[^ -~]|["\\]|(?<=\?)\?')
 
-
 # Gaps that would end a block comment, nest one, or splice its line.
 _COMMENT_HAZARD = re.compile(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?\?)(?=/)")
-
 
 COMMENT_OR_LITERAL = re.compile(
     r"""//[^\n]*|/\*.*?\*/|(R"([^\s()\\]{0,16})\(.*?\)\2"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""",
     re.DOTALL,
 )
 
-
 _RAW_STRING = re.compile(r'R"([^\s()\\]{0,16})\(.*?\)\1"', re.DOTALL)
-
 
 _START_OF_STATEMENT = re.compile(r"^(?=[^#\n])", re.MULTILINE)
 
-
-_UNARY = re.compile(r"(?:\([\w ]+\))*[\w:]+(?:\[[^\[\]]*\]|\([^()]*\)|(?:\.|->)\w+)*")
-
+_UNARY_EXPRESSION = re.compile(r"(?:\([\w ]+\))*[\w:]+(?:\[[^\[\]]*\]|\([^()]*\)|(?:\.|->)\w+)*")
 
 _POINTER_DECLARATOR = re.compile(r"\((?:\w+::)*\s*[*&][\s*&]*(?:const\s*)?(?=\))")
-
 
 LITERAL_PREFIXES = ("L", "u", "U", "u8")
 # Macros of Windows, wxWidgets and Qt that may put a prefix on their argument.
 _WIDENING_MACRO = re.compile(r"\b(?:_{0,2}TEXT|__?T|OLESTR|wx[ST]|QStringLiteral)\s*\(\s*$")
-_STRING = r'"(?:\\.|[^"\\])*"'
+_STRING_LITERAL = r'"(?:\\.|[^"\\])*"'
 # Adjacent literals are one, so the prefix of any is the prefix of all.
-_PREFIX_BEFORE = re.compile(rf"\b({'|'.join(LITERAL_PREFIXES)})(?:{_STRING}\s*)*$")
-_PREFIX_AFTER = re.compile(rf'(?:\s*{_STRING})*\s*({"|".join(LITERAL_PREFIXES)})"')
+_PREFIX_BEFORE = re.compile(rf"\b({'|'.join(LITERAL_PREFIXES)})(?:{_STRING_LITERAL}\s*)*$")
+_PREFIX_AFTER = re.compile(rf'(?:\s*{_STRING_LITERAL})*\s*({"|".join(LITERAL_PREFIXES)})"')
 
 
 class Include(NamedTuple):
@@ -224,7 +214,7 @@ def character_literal(character: str) -> str:
 
 def string_literal(text: str, *, terminated: bool = False) -> str:
     """The one place where a user's text becomes a C string. `terminated` adds a NUL."""
-    if not _PLAIN.fullmatch(text):
+    if not _NEEDS_NO_ESCAPE.fullmatch(text):
         escaped = "".join(map(_escaped, pairwise(text.encode() + b" ")))
         text = re.sub(r"(?<=\?)\?", r"\\?", escaped)  # No trigraphs.
     return f'"{text}\\0"' if terminated else f'"{text}"'
@@ -237,7 +227,7 @@ def _escaped(byte_and_next: tuple[int, int]) -> str:
     return f'{escape}" "' if len(escape) == 4 and chr(following) in "0123456789" else escape
 
 
-def unicode_literal(text: str, *, in_utf8: bool) -> str:
+def _unicode_literal(text: str, *, in_utf8: bool) -> str:
     """A literal of characters, not of bytes, to follow a prefix such as L."""
 
     def escaped(found: re.Match[str]) -> str:
@@ -279,7 +269,7 @@ def literal_prefixes(parts: Sequence[str]) -> list[str]:
 
 def prefixed_literal(text: str, prefix: str) -> str:
     """A literal that is fit to follow `prefix`, which is not part of it."""
-    return unicode_literal(text, in_utf8=prefix == "u8") if prefix else string_literal(text)
+    return _unicode_literal(text, in_utf8=prefix == "u8") if prefix else string_literal(text)
 
 
 def without_literals(code: str) -> str:
@@ -325,7 +315,7 @@ def _raw_strings(code: str) -> list[range]:
 
 def operand(expression: str) -> str:
     """`expression`, in brackets if it could lose its meaning beside an operator or a cast."""
-    return expression if _UNARY.fullmatch(expression) else f"({expression})"
+    return expression if _UNARY_EXPRESSION.fullmatch(expression) else f"({expression})"
 
 
 def around_name(type_name: str) -> tuple[str, str]:

@@ -64,9 +64,7 @@ FUNCTION_OPTIONS = (
     Key("prologue", _TEMPLATE, "Statements that open the body."),
 )
 
-
 TEXT_COLUMN = Key("column", Text(), "A column of text, in place of the label.")
-
 
 _CHARACTER_TYPES = {"L": "wchar_t", "u": "char16_t", "U": "char32_t", "u8": "char8_t"}
 
@@ -77,7 +75,6 @@ FROM_VALUE_OPTIONS = (
     Key("default_case", Boolean(), "Put the 'unknown' code under 'default:' of a switch."),
     Key("wrap", Text(wrap_rule), "Code around each string literal, which is $text."),
 )
-
 
 MATCH_OPTIONS = (
     Key("match", ListOf(Choice("identifier", "label")), "The spellings accepted, in order."),
@@ -101,7 +98,6 @@ TO_TEXT_OPTIONS = (
         dict.fromkeys(["member", "cell"], "a to-string function takes {text: ...}"),
     ),
 )
-
 
 TO_VALUE_OPTIONS = (
     *FUNCTION_OPTIONS,

@@ -40,7 +40,6 @@ _FOR_TEXT = ("nlohmann", "yaml-cpp")
 _FOR_PYTHON = ("pybind11", "nanobind")
 _PYTHON_OPTIONS = (Key("name", Text(rules.identifier), "The function's name."), NAMES)
 
-
 _NLOHMANN = Include("<nlohmann/json.hpp>", optional=True)
 _YAML_CPP = Include("<yaml-cpp/yaml.h>", optional=True)
 
