@@ -207,7 +207,6 @@ class CFile(PlannedFile):
     dialect: Dialect
     local: Locals
     content: Sequence[Code | Block]
-    expects: list[str]  # The headers that a fragment's host must include.
     formatted: bool
     optimize: Goal
     block_comments: bool

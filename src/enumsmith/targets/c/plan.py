@@ -165,13 +165,11 @@ def _planned_file(
 ) -> CFile:
     library = [line for line in _library_includes(file, inherited) if line.text not in project]
     top: list[Code] = []
-    expects = []
     if not file.dialect.fragment:
         groups = [Line(header) for header in project], library
         top += [Includes(group) for group in groups if group]
     elif library:
-        expects = [line.text for line in library]
-        top.append(ExpectedIncludes(expects))
+        top.append(ExpectedIncludes([line.text for line in library]))
     guard = symbols.include_guard(schema, output) if file.is_header else None
     content = _layout(file, top, guard)
     return CFile(
@@ -180,7 +178,6 @@ def _planned_file(
         file.dialect,
         file.private.local,
         content,
-        expects,
         schema.format,
         schema.optimize,
         output.block_comments,

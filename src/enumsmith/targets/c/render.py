@@ -108,7 +108,7 @@ def render_files(files: Sequence[PlacedFile[CFile]]) -> list[FileText | Error]:
         for placed in files:
             file = placed.file
             if not (file.formatted and file.content):
-                started.append(FileText(_with_comment_style(render_unformatted(file), file), []))
+                started.append(FileText(_with_comment_style(_render_unformatted(file), file), []))
                 continue
             try:
                 found = tuple(styles_of(placed.folder))
@@ -127,7 +127,7 @@ def render_files(files: Sequence[PlacedFile[CFile]]) -> list[FileText | Error]:
     ]
 
 
-def render_unformatted(file: CFile) -> str:
+def _render_unformatted(file: CFile) -> str:
     renderer = Renderer(file.dialect, file.local)
     paragraphs = _paragraphs(file.content, renderer, None)
     return renderer.tables.restore("".join(paragraph.text for paragraph in paragraphs))
