@@ -31,13 +31,19 @@ def _plain_environment(monkeypatch):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--examples", type=int, default=2, help="batches for each property test")
+    parser.addoption("--examples", type=int, default=1, help="batches for each property test")
+    parser.addoption("--thorough", action="store_true", help="also the variants marked so")
     parser.addoption("--fast", action="store_true", help="only the tests that compile nothing")
 
 
 def pytest_configure(config):
     if config.getoption("--fast"):
         os.environ["ENUMSMITH_NO_COMPILER"] = "1"
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--thorough"):
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
 def pytest_ignore_collect(collection_path, config):

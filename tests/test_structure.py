@@ -47,8 +47,8 @@ LAYERS = {
     "enumsmith.targets.c.items": ["base", " ".join(items.ITEMS)],
     "enumsmith.tables": [
         "prefilter preprocessor statements",
-        "definitions",
-        "reader table",
+        "reader",
+        "table",
         "array_layout comparisons source_tree",
         "array_lookups pairing switches",
         "arrays",

@@ -1,7 +1,7 @@
 """The items with their default signatures."""
 
 import pytest
-from support.tools import WARNINGS, need, need_header, need_libcxx, run
+from support.tools import WARNINGS, need, need_header, need_libcxx, run, thorough
 
 FAMILIES = ["gcc", "clang"]
 ENUMS = """
@@ -54,7 +54,12 @@ def test_c_from_two_translation_units_and_from_cpp(project, family, shape, forma
 @pytest.mark.parametrize("shape", ["e.hpp: {", "e.cpp: {header: e.hpp, "])
 @pytest.mark.parametrize(
     ("language", "standard"),
-    [("c++11", "c++11"), ("c++11", "c++20"), ("c++17", "c++17"), ("c++20", "c++20")],
+    [
+        ("c++11", "c++11"),
+        thorough("c++11", "c++20"),
+        ("c++17", "c++17"),
+        thorough("c++20", "c++20"),
+    ],
 )
 def test_cpp_from_two_translation_units(project, family, shape, language, standard):
     emit = "emit: [enum, to_string, from_string, ostream, values]}"
@@ -109,7 +114,7 @@ FORMATTED = """
 """
 
 
-@pytest.mark.parametrize("shape", ["e.hpp: {", "e.cpp: {header: e.hpp, "])
+@pytest.mark.parametrize("shape", [thorough("e.hpp: {"), "e.cpp: {header: e.hpp, "])
 @pytest.mark.parametrize("library", ["fmt", "std"])
 def test_formatter_takes_width_and_fill(project, shape, library):
     language = "c++20" if library == "std" else "c++14"

@@ -16,6 +16,7 @@ from support.probing import (
 )
 from support.project import Project
 from support.random_schemas import draw_model
+from support.tools import thorough
 
 ENUMS_A_COMPILE = 12
 GOALS = ("speed", "review", "speed")
@@ -90,9 +91,9 @@ def compare(model, enum, is_c):
         ("c", "gcc", True, "-O2", False),
         ("c", "clang", False, "-O0", False),
         ("c++11", "clang", True, "-O1", False),
-        ("c++14", "gcc", False, "-O0", False),
+        thorough("c++14", "gcc", False, "-O0", False),
         ("c++17", "gcc", True, "-O0", False),
-        ("c++17", "gcc", False, "-O2", False),
+        thorough("c++17", "gcc", False, "-O2", False),
         ("c++20", "clang", False, "-O0", False),
         ("c", "gcc", False, "-O0", True),
         ("c++17", "clang", True, "-O0", True),

@@ -6,9 +6,10 @@ import shutil
 import time
 
 from support.project import Project
-from support.tools import ROOT, missing, need, run
+from support.tools import ROOT, missing, need, run, thorough
 
-CMAKES = [f"cmake+{age}+{tool}" for age in ("oldest", "newest") for tool in ("ninja", "make")]
+WITH_NINJA = ["cmake+newest+ninja", thorough("cmake+oldest+ninja")]
+CMAKES = [*WITH_NINJA, "cmake+oldest+make", thorough("cmake+newest+make")]
 GENERATORS = {"make": "Unix Makefiles", "ninja": "Ninja", "multi": "Ninja Multi-Config"}
 REGENERATE = "If the example's committed output is stale, run `make generate` and commit it."
 

@@ -1,14 +1,13 @@
 """The CMake package in projects that ask more of it than the example does."""
 
 import pytest
-from integration.building import CMAKES, example
+from integration.building import CMAKES, WITH_NINJA, example
 from support.project import Project
 from support.tools import need, run
 
 STEP = "enumsmith_generate(paint SCHEMAS schema/color.yaml schema/names.yaml)"
 SIZE = "{version: 1, language: c, enums: {S: {values: Big}}, outputs: {sub/size.h: {emit: enum}}}"
 # For what happens while CMake configures, which is the same for each generator.
-WITH_NINJA = [kind for kind in CMAKES if kind.endswith("ninja")]
 
 
 @pytest.mark.parametrize("kind", CMAKES)

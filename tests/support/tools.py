@@ -16,6 +16,11 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
 
+def thorough(*values):
+    """Parameters that only `--thorough` tries."""
+    return pytest.param(*values, marks=pytest.mark.thorough)
+
+
 def missing(package):
     """Skip for want of a package; where every package should be there, fail."""
     if os.environ.get("ENUMSMITH_NO_SKIP"):

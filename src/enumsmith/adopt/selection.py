@@ -120,7 +120,7 @@ def _enum_names(enum: EnumDecl) -> list[str]:
 
 def _table_names(table: Table) -> list[str]:
     """An array also goes by the names of the functions that read it."""
-    functions = [lookup.function for lookup in table.lookups]
+    functions = table.array.users if table.array else []
     paths = [(*table.scope.classes, table.name.rpartition("::")[2])]
     paths += [(*function.scope.classes, function.name[-1]) for function in functions]
     return [name for path in paths for name in naming.tails("::".join(path))]

@@ -18,7 +18,7 @@ from enumsmith.csource.syntax import uncast
 from enumsmith.csource.tokens import spell, texts
 from enumsmith.diagnostics import counted, quote, quote_label
 from enumsmith.tables.array_layout import WHOLE, ArrayContents, accesses, positions
-from enumsmith.tables.definitions import ArrayDef
+from enumsmith.tables.reader import ArrayDef
 from enumsmith.tables.table import Table
 
 

@@ -21,8 +21,8 @@ from enumsmith.csource.syntax import call, uncast
 from enumsmith.csource.tokens import spell, texts
 from enumsmith.diagnostics import counted, quote, quote_label
 from enumsmith.naming import fold_case
-from enumsmith.tables.definitions import type_name
 from enumsmith.tables.pairing import VisibleEnums
+from enumsmith.tables.reader import type_name
 from enumsmith.tables.table import Table, TableRow
 
 _MOST_UNPARSED = 10  # A parser that lacks more is for one kind of member, such as keywords.

@@ -15,7 +15,7 @@ from enumsmith.diagnostics import Position, counted, quote, quote_label
 from enumsmith.naming import fold_case
 from enumsmith.tables import comparisons, statements
 from enumsmith.tables.array_layout import ArrayContents, accesses
-from enumsmith.tables.definitions import ArrayDef, FunctionDef
+from enumsmith.tables.reader import ArrayDef, FunctionDef
 from enumsmith.tables.statements import Statement, Statements
 from enumsmith.tables.table import Table
 

@@ -1,29 +1,49 @@
-"""The command `hook`: stops a commit that would lack a fresh output."""
+"""The command `hook`: stops a commit that would lack a fresh output, and loses no hand edit."""
 
 import contextlib
 import os
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from enumsmith import targets
-from enumsmith.cli import comparison, console, hand_edits
-from enumsmith.cli.comparison import DiskComparison
+from enumsmith import pipeline, targets
+from enumsmith.cli import console
+from enumsmith.cli.generate import (
+    DiskComparison,
+    compare_with_disk,
+    generate_command,
+    giving,
+    new_in_headers,
+    orphaned,
+    refuse_foreign,
+    refuse_outside_cone,
+    show_differences,
+    write_changes,
+)
 from enumsmith.diagnostics import Diagnostic, Error, Report, error, note, warning, whole_file
 from enumsmith.workspace import git, paths
+from enumsmith.workspace.files import current_bytes
 from enumsmith.workspace.outputs import Built, Change
-from enumsmith.workspace.views import StagedView
+from enumsmith.workspace.views import ProjectView, StagedView, at_commit
+
+_EXCLUDE = "name it in 'exclude' of the schema's 'scan'"
+
+
+class TextsAtRisk(NamedTuple):
+    edited: dict[Path, Built]  # Surely by hand, so they are left alone.
+    doubtful: dict[Path, bytes]  # Perhaps by hand, so a copy is kept.
 
 
 def run_hook(args: Namespace) -> int:
     top = git.top_of(Path.cwd().resolve())
     if top is None:
-        found = comparison.compare(args, may_replace=args.check)
+        found = compare_with_disk(args, may_replace=args.check)
         if args.check:
-            return comparison.show(args, found)
-        comparison.write_changes(args, found, {})
-        return _show([comparison.orphaned(args, o) for o in found.orphans if not args.prune])
+            return show_differences(args, found)
+        write_changes(args, found, {})
+        return _show([orphaned(args, o) for o in found.orphans if not args.prune])
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
         return _run_in(args, StagedView(top, targets.STYLE_NAMES, Path(scratch)))
 
@@ -37,19 +57,19 @@ def _run_in(args: Namespace, view: StagedView) -> int:
     plan = _files_to_write(view, staged, on_disk)
     pruned = [orphan.path for orphan in plan.orphans if args.prune]
     ours = [change for change in plan.changes if not (change.foreign or change.is_outside_cone)]
-    at_risk = hand_edits.find(view.commit.top, ours, pruned, staged.outputs, view.commit.scratch)
+    at_risk = _texts_at_risk(view.commit.top, ours, pruned, staged.outputs, view.commit.scratch)
     stale = {change.built.destination.path for change in staged.changes}
-    findings = [hand_edits.left_alone(b, path in stale) for path, b in at_risk.edited.items()]
+    findings = [_left_alone(b, path in stale) for path, b in at_risk.edited.items()]
     findings += _uncommitted(staged.outputs, view)
     if args.check and _outcome(on_disk) == _outcome(staged):
-        return max(comparison.show(args, _without_ignored(staged, view)), _show(findings))
+        return max(show_differences(args, _without_ignored(staged, view)), _show(findings))
     written = []
     if not args.check:
         _refuse_unwritable(args, plan.changes, stale)
         # Before any file is touched, so that a failure cannot hide where the copies are.
-        _show([hand_edits.keep_copy(view.commit.top, *one) for one in at_risk.doubtful.items()])
+        _show([_keep_copy(view.commit.top, *one) for one in at_risk.doubtful.items()])
         written = [c for c in ours if c.built.destination.path not in at_risk.edited]
-        comparison.write_changes(args, plan._replace(changes=written), {})
+        write_changes(args, plan._replace(changes=written), {})
     unedited = [c for c in staged.changes if c.built.destination.path not in at_risk.edited]
     rest = staged._replace(changes=unedited)
     return _show([*_judge_staged(args, view, rest, on_disk, written, pruned), *findings])
@@ -63,13 +83,13 @@ def _show(findings: list[Diagnostic]) -> int:
 
 def _compare_staged(args: Namespace, view: StagedView) -> DiskComparison:
     try:
-        return comparison.compare(args, may_replace=True, view=view)
+        return compare_with_disk(args, may_replace=True, view=view)
     except Error as failure:
         # The user sees no error on the disk, if its cause is a file that is not staged.
         outputs = []
         with contextlib.suppress(Error):
             if view.commit.has_differed:
-                outputs = comparison.compare(args, may_replace=True, warns=False).outputs
+                outputs = compare_with_disk(args, may_replace=True, warns=False).outputs
         causes = {p: built for built in outputs for p in _untracked_headers(built, view)}
         notes = [_untracked_header(path, built) for path, built in causes.items()]
         for path in _unstaged_inputs(outputs, view):
@@ -81,7 +101,7 @@ def _compare_staged(args: Namespace, view: StagedView) -> DiskComparison:
 def _compare_unstaged(args: Namespace) -> DiskComparison:
     """An error in work that is not staged does not stop the commit."""
     try:
-        return comparison.compare(args, may_replace=True, warns=False)
+        return compare_with_disk(args, may_replace=True, warns=False)
     except Error as failure:
         if not args.check:
             _warn(failure)
@@ -112,8 +132,8 @@ def _refuse_unwritable(args: Namespace, changes: list[Change], stale: set[Path])
     needed, unstaged = Report(), Report()
     for change in changes:
         report = needed if change.built.destination.path in stale else unstaged
-        comparison.refuse_foreign(args, [change], report)
-        comparison.refuse_outside_cone([change], report)
+        refuse_foreign(args, [change], report)
+        refuse_outside_cone([change], report)
     needed.raise_errors()
     if unstaged.errors:
         _warn(Error(*unstaged.errors))
@@ -139,7 +159,7 @@ def _judge_staged(
         path = orphan.path
         if path not in view.tracked:
             if path.exists() and path not in from_disk:
-                yield comparison.orphaned(args, orphan)
+                yield orphaned(args, orphan)
         elif path in pruned:
             yield _commit_lacks(path, "was an orphan, and is now deleted")
         elif not path.exists():
@@ -149,22 +169,22 @@ def _judge_staged(
             hint = f"run: {_add_command(*inputs)}"
             yield Diagnostic(whole_file(paths.shown(path)), message, hint)
         else:
-            yield comparison.orphaned(args, orphan)
+            yield orphaned(args, orphan)
 
 
 def _stale_as_staged(
     args: Namespace, view: StagedView, change: Change, from_disk: Built
 ) -> Iterator[Diagnostic]:
     place = change.built.destination
-    message = f"stale as staged: it differs from what the staged {comparison.giving(change.built)}"
+    message = f"stale as staged: it differs from what the staged {giving(change.built)}"
     untracked = _untracked_headers(from_disk, view)
     unstaged = _unstaged_inputs([change.built, from_disk], view)
     own = [path for path in untracked if not view.commit.submodule_of(path)]
     hint = _add_command(place.path, *unstaged, *own)
     if args.check:
-        hint = f"{comparison.generate_command(args)}, and then: {hint}"
+        hint = f"{generate_command(args)}, and then: {hint}"
     yield Diagnostic(whole_file(place.name), message, f"run: {hint}")
-    yield from comparison.new_in_headers(change)
+    yield from new_in_headers(change)
     yield from (_untracked_header(path, from_disk) for path in own)
     for path in unstaged:
         if view.tracked[path].is_submodule:
@@ -217,9 +237,6 @@ def _refuse_guess(view: StagedView, staged: DiskComparison) -> None:
         message = f"cannot tell whether this is fresh: the scanned {names[0]} is not checked out"
         command = paths.command_line(["git", "submodule", "update", "--init", *names])
         raise error(whole_file(committed[0].name), message, f"run: {command}")
-
-
-_EXCLUDE = "name it in 'exclude' of the schema's 'scan'"
 
 
 def _uncommitted(outputs: Sequence[Built], view: StagedView) -> list[Diagnostic]:
@@ -302,3 +319,84 @@ def _commit_lacks(path: Path, reason: str, *options: str) -> Diagnostic:
 def _add_command(*arguments: str | Path) -> str:
     words = [paths.shown(word) if isinstance(word, Path) else word for word in arguments]
     return paths.command_line(["git", "add", *words])
+
+
+def _texts_at_risk(
+    top: Path, changes: list[Change], pruned: Collection[Path], staged: list[Built], scratch: Path
+) -> TextsAtRisk:
+    """What someone may have typed into the files that would be overwritten or `pruned`.
+
+    A text may be replaced if a commit holds it, or if enumsmith gives it. Any other text is a hand
+    edit where HEAD has the file, and its inputs still give what they gave in HEAD. Otherwise it may
+    also stem from an earlier state of the inputs, so it is replaced, but a copy is kept.
+    """
+    by_path = {change.built.destination.path: change for change in changes}
+    for_commit = {built.destination.path: built.content for built in staged}
+    now = {path: current_bytes(path) for path in [*by_path, *pruned]}
+    texts = {path: text for path, text in now.items() if text and text != for_commit.get(path)}
+    head = _view(top, "HEAD", scratch) if texts else None
+    in_head = dict(_committed(head, texts))
+    texts = {path: text for path, text in texts.items() if text != in_head.get(path)}
+    merged = dict(_committed(_view(top, "MERGE_HEAD", scratch), texts)) if texts else {}
+    texts = {path: text for path, text in texts.items() if text != merged.get(path)}
+    schemas = {by_path[path].built.destination.schema for path in texts if path in by_path}
+    given_then = dict(_generated(head, schemas))
+    found = TextsAtRisk({}, {})
+    for path, text in texts.items():
+        change = by_path.get(path)
+        is_unexplained = change and change.built.content == given_then.get(path)
+        if change and is_unexplained and path in in_head and not change.has_conflict:
+            found.edited[path] = change.built
+        elif text != given_then.get(path):
+            found.doubtful[path] = text
+    return found
+
+
+def _view(top: Path, revision: str, scratch: Path) -> ProjectView | None:
+    if not (commit := git.object_named(top, revision)):
+        return None
+    (folder := scratch / f"at-{revision}").mkdir()
+    return ProjectView(at_commit(top, commit, folder), targets.STYLE_NAMES)
+
+
+def _committed(view: ProjectView | None, files: Collection[Path]) -> Iterator[tuple[Path, object]]:
+    for path in files:
+        with contextlib.suppress(Error):
+            if view and view.commit.real_path(path) in view.commit.files:
+                yield path, current_bytes(view.file_to_read(path))
+
+
+def _generated(view: ProjectView | None, schemas: set[Path]) -> Iterator[tuple[Path, bytes]]:
+    """One by one, since a schema may be new or have had an error."""
+    for schema in schemas:
+        with contextlib.suppress(Error):
+            if view:
+                report = Report()
+                loaded = pipeline.load(view.prepare([paths.shown(schema)]), None, report, view)
+                for built in pipeline.build(loaded, report, view):
+                    yield built.destination.path, built.content
+
+
+def _left_alone(built: Built, is_staged: bool) -> Diagnostic:
+    place = built.destination
+    headers = [enum.at.source.name for enum in built.scanned]
+    sources = dict.fromkeys([place.at.source.name, *map(paths.shown, built.templates), *headers])
+    if len(sources) > 3:
+        sources = dict.fromkeys([place.at.source.name, "the files that it names"])
+    message = (
+        "this generated file seems edited by hand, and is left as it is: "
+        f"it differs from HEAD, and from what {giving(built)}"
+    )
+    discard = paths.command_line(["git", "checkout", "HEAD", "--", paths.shown(place.path)])
+    hint = (
+        f"make the change in {' or '.join(sources)}, and stage that; "
+        f"to discard the edit, run: {discard}"
+    )
+    found = Diagnostic(whole_file(place.name), message, hint)
+    return found if is_staged else found._replace(severity="warning")
+
+
+def _keep_copy(top: Path, path: Path, text: bytes) -> Diagnostic:
+    message = "the text that this file had is not in HEAD, so a copy is kept"
+    hint = f"if it held an edit of yours, run: git show {git.store(top, text)[:12]}"
+    return warning(whole_file(paths.shown(path)), message, hint)

@@ -22,11 +22,6 @@ class Comments(NamedTuple):
     below: tuple[str, ...] = ()  # Trailing doc comments, such as `///<`, on later lines.
 
     @property
-    def text(self) -> str | None:
-        """Of any kind of comment."""
-        return _prose([self.beside] if self.beside else self.above)
-
-    @property
     def doc(self) -> str | None:
         """Of the doc comments."""
         if not any(self):  # Only for speed.

@@ -162,8 +162,10 @@ def _member(enum: EnumDecl, piece: Tokens, declarator: Tokens) -> MemberDecl | N
         )
         enum.why_incomplete = enum.why_incomplete or file.note(culprit, reason)
         return None
-    if unknown and not enum.assumed_attribute:
-        enum.assumed_attribute = file.note(unknown[0], f"{quote(unknown[0].text)} may hide members")
+    if unknown and not enum.why_unsafe_outside:  # It is taken for an attribute only by its name.
+        enum.why_unsafe_outside = file.note(
+            unknown[0], f"{quote(unknown[0].text)} may hide members"
+        )
     branches = name.branches[len(enum.branches) :]
     member = MemberDecl(name.text, file.at(name), condition(branches) if branches else None)
     member.last_line = file.line(piece[-1].end - 1)

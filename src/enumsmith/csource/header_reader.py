@@ -260,7 +260,7 @@ class HeaderReading(DeclarationReader):
 
     def _doubts_outside(self, enum: EnumDecl) -> Iterator[Note | None]:
         found = self.file.directives
-        yield from (enum.assumed_attribute, enum.scope.unknown_macro)
+        yield from (enum.why_unsafe_outside, enum.scope.unknown_macro)
         yield from (enum.scope.unknown_access, self.file.unbalanced)
         if found.scope_guessed_at is not None and found.scope_guessed_at < enum.span.end:
             yield self._note_at(found.scope_guessed_at, "this #if changes its name or its scope")

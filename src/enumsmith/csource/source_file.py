@@ -128,7 +128,6 @@ class EnumDecl:
     deprecated: bool = False
     may_be_hidden: bool = False  # A variable, function or enumerator may have the name of its tag.
     comments: Comments = field(default=NO_COMMENTS)
-    assumed_attribute: Note | None = None  # An unknown macro that was taken for one, by its name.
     why_incomplete: Note | None = None  # Why members may be missing.
     # Why code in another file might name it wrongly, or find its conditions changed.
     why_unsafe_outside: Note | None = None

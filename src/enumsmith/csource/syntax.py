@@ -9,6 +9,11 @@ _ATTRIBUTES = frozenset({"__attribute__", "__attribute", "__declspec", "alignas"
 _ATTRIBUTE_STARTS = _ATTRIBUTES | {"["}
 
 QualifiedName = tuple[str, ...]
+_NOT_NAMES = frozenset({"decltype", "noexcept", "throw", "sizeof", "typeof", "requires"})
+_TYPE_KEYWORDS = frozenset({"enum", "class", "struct", "union"})
+_LITERAL = re.compile(r'(?:u8|[uUL])?(?:"((?:[^"\\]|\\.)*)"|R"([^(]*)\((.*)\)\2")', re.DOTALL)
+_ESCAPE = re.compile(rb"\\([0-7]{1,3}|x[0-9a-fA-F]+|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
+_ESCAPED = dict(zip(b"abefnrtv\\'\"?", b"\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
 
 def closing(tokens: Tokens, index: int) -> int:
@@ -147,12 +152,6 @@ def without_template_arguments(declaration: Tokens) -> Tokens:
     return [*declaration[:first], *declaration[after_angles(declaration, first) :]]
 
 
-_NOT_NAMES = frozenset({"decltype", "noexcept", "throw", "sizeof", "typeof", "requires"})
-
-
-_TYPE_KEYWORDS = frozenset({"enum", "class", "struct", "union"})
-
-
 def parameter_list(head: Tokens) -> int | None:
     """The index of its opening bracket, if `head` is a function's."""
     found, index, typed = None, 0, False
@@ -185,11 +184,6 @@ def without_templates(tokens: Tokens) -> Tokens:
             kept.append(tokens[index])
             index += 1
     return kept
-
-
-_LITERAL = re.compile(r'(?:u8|[uUL])?(?:"((?:[^"\\]|\\.)*)"|R"([^(]*)\((.*)\)\2")', re.DOTALL)
-_ESCAPE = re.compile(rb"\\([0-7]{1,3}|x[0-9a-fA-F]+|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
-_ESCAPED = dict(zip(b"abefnrtv\\'\"?", b"\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
 
 def unescape(body: str) -> bytes | None:

@@ -15,6 +15,7 @@ NUMBER = re.compile(
     re.VERBOSE,
 )
 _FORMS = "write 12, -12, 0xC, 0b1100, 1 << 3, or one ASCII character"
+NEEDS_LABELS = ("required", "comment")
 
 
 def read_number(text: str, at: Position) -> Number:
@@ -119,9 +120,6 @@ class Numbering:
             raise error(at, f"{quote(holder)} and {name} are both {number.value}", hint)
         self.numbers[entry.name] = number
         self.bits |= number.value & kind.mask
-
-
-NEEDS_LABELS = ("required", "comment")
 
 
 def distinct_entries(entries: list[Entry], report: Report) -> list[Entry]:

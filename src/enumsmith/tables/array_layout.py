@@ -19,7 +19,7 @@ from enumsmith.csource.syntax import (
 )
 from enumsmith.csource.tokens import Token, Tokens, spell, text_at, texts
 from enumsmith.diagnostics import quote
-from enumsmith.tables.definitions import ArrayDef, StructFields, bare_type, template_arguments
+from enumsmith.tables.reader import ArrayDef, StructFields, bare_type, template_arguments
 from enumsmith.tables.table import NULLS, TableCell, is_label, read_cell
 
 WHOLE = ""  # The one field of an entry that is no struct.

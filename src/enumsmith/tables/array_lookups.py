@@ -1,4 +1,4 @@
-"""The functions that read an array: by an index, in a loop, or with a map's `find`."""
+"""The functions that read an array: by an index behind checks of its range, or in a loop."""
 
 import re
 from collections.abc import Callable
@@ -13,10 +13,9 @@ from enumsmith.csource.tokens import Token, Tokens, text_at, texts
 from enumsmith.model import INTEGER_TYPES, IntegerType
 from enumsmith.tables import comparisons, statements
 from enumsmith.tables.array_layout import WHOLE, Access, ArrayLayout, accesses, with_length
-from enumsmith.tables.comparisons import Comparison
-from enumsmith.tables.definitions import ArrayDef, FunctionDef, bare_type
+from enumsmith.tables.reader import ArrayDef, FunctionDef, bare_type
 from enumsmith.tables.statements import Statement, Statements, tokens_of
-from enumsmith.tables.table import NULLS, Bound, Lookup, Table, TableRow, head_lines, read_key
+from enumsmith.tables.table import NULLS, Bound, Lookup, TableRow, empty_table, read_key
 
 _COUNTER = "#"  # Stands for a loop's counter, where a field would.
 _CONSTANT_NAME = re.compile(r"(\w+::)*k?[A-Z]\w*")
@@ -30,9 +29,7 @@ def read_lookup(function: FunctionDef, layout: ArrayLayout) -> Lookup | None:
     body = _own_statements(function, layout.array)
     if any(step.kind == "for" and layout.array.name in step.words for step in body):
         return _LoopReader(function, layout).read(body)
-    if layout.contents.is_map:
-        return _find_in_map(function, layout, body)
-    return _IndexReader(function, layout).read(body)
+    return None if layout.contents.is_map else _IndexReader(function, layout).read(body)
 
 
 def _own_statements(function: FunctionDef, array: ArrayDef) -> list[Statement]:
@@ -44,7 +41,6 @@ def _own_statements(function: FunctionDef, array: ArrayDef) -> list[Statement]:
 class GuardClause(NamedTuple):
     test: Tokens
     passes_if: bool
-    otherwise: Statements
 
 
 def _behind_guards(
@@ -56,10 +52,10 @@ def _behind_guards(
         first, rest = body[0], body[1:]
         otherwise = rest[0].body if rest and rest[0].kind == "else" else None
         if has_entry(tokens_of(first.body)):
-            clauses.append(GuardClause(first.head, True, rest if otherwise is None else otherwise))
+            clauses.append(GuardClause(first.head, True))
             body = first.body
         elif otherwise is not None or statements.always_exits(first.body):
-            clauses.append(GuardClause(first.head, False, first.body))
+            clauses.append(GuardClause(first.head, False))
             body = rest if otherwise is None else otherwise
         else:
             return None
@@ -69,9 +65,7 @@ def _behind_guards(
     mark, colon = find(value, "?"), find(value, ":")
     if body[0].kind == "return" and mark and colon:
         yes, no = value[mark + 1 : colon], value[colon + 1 :]
-        return [*clauses, GuardClause(value[:mark], has_entry(yes), [])], yes if has_entry(
-            yes
-        ) else no
+        return [*clauses, GuardClause(value[:mark], has_entry(yes))], yes if has_entry(yes) else no
     return clauses, body[0].tokens
 
 
@@ -247,9 +241,27 @@ class _LoopReader:
         lookup = lookup._replace(mentioned=mentioned, fallback=after)
         if not self.layout.contents.holds_text(compared):
             return lookup._replace(searches_members=True)
-        rows = _parser_rows(self.layout, count, compared, given)
-        parser = _parser(self.function, self.array, rows, before, test)
-        return lookup._replace(parser=replace(parser, mentioned=mentioned))
+        parser = replace(
+            empty_table(self.function),
+            rows=self._parser_rows(count, compared, given),
+            parses=True,
+            ignore_case=test.ignore_case,
+            mentioned=mentioned,
+            changes_input=comparisons.is_changed(before, test.operand),
+            array=self.array,
+        )
+        return lookup._replace(parser=parser)
+
+    def _parser_rows(self, count: int, label_field: str, member_field: str) -> list[TableRow]:
+        """Of the first `count` entries."""
+        layout, rows = self.layout, []
+        for index, entry in layout.entries.items():
+            key = read_key(entry.fields.get(member_field, []))
+            if member_field == _COUNTER and index in layout.members:
+                key = (layout.members[index],)
+            if index < count and key and (cell := layout.contents.cell(entry, label_field)):
+                rows.append(TableRow(self.array.file.at(entry.tokens[0]), key, cell))
+        return rows
 
     def _field(self, tokens: Tokens) -> str | None:
         """The field of the entry at hand that the expression is."""
@@ -307,62 +319,3 @@ def _given_value(statement: Statement) -> Tokens:
     equals = find(statement.head, "=")
     value = statement.head if equals is None else statement.head[equals + 1 :]
     return value[:-4] if texts(value[-4:]) == [".", "c_str", "(", ")"] else value
-
-
-def _find_in_map(function: FunctionDef, layout: ArrayLayout, body: Statements) -> Lookup | None:
-    """`auto it = map.find(value); if (it == map.end()) ...; return it->second;`"""
-    array = layout.array
-    at = next((index for index, step in enumerate(body) if array.name in step.words), None)
-    if at is None:
-        return None
-    finding, rest = body[at].head, body[at + 1 :]
-    if body[at].kind == "if" and len(pieces := split(finding, ";")) == 2:
-        finding, rest = pieces[0], [body[at]._replace(head=pieces[1]), *rest]
-    pattern = rf"(?:const )?auto (?:const )?(?:& )?\w+ = {re.escape(array.name)} \. find \( \w+ \)"
-    found = _behind_guards(rest, lambda tokens: "second" in texts(tokens))
-    if not (found and re.fullmatch(pattern, " ".join(texts(finding)))):
-        return None
-    lookup = Lookup(function, fallback=found[0][0].otherwise if found[0] else [])
-    if not layout.contents.holds_text("first"):
-        return lookup
-    rows = _parser_rows(layout, layout.length, "first", "second")
-    test = Comparison(finding[-2:-1], ())
-    return lookup._replace(parser=_parser(function, array, rows, body[:at], test))
-
-
-def _parser(
-    function: FunctionDef,
-    array: ArrayDef,
-    rows: list[TableRow],
-    before: Statements,
-    test: Comparison,
-) -> Table:
-    return Table(
-        function.file,
-        function.at,
-        function.title,
-        function.scope,
-        head_lines(function),
-        rows,
-        parses=True,
-        ignore_case=test.ignore_case,
-        changes_input=comparisons.is_changed(before, test.operand),
-        array=array,
-    )
-
-
-def _parser_rows(
-    layout: ArrayLayout, count: int, label_field: str, member_field: str
-) -> list[TableRow]:
-    """Of the first `count` entries."""
-    rows = []
-    for index, entry in layout.entries.items():
-        if member_field == _COUNTER:
-            key: QualifiedName | None = (
-                (layout.members[index],) if index in layout.members else None
-            )
-        else:
-            key = read_key(entry.fields.get(member_field, []))
-        if index < count and key and (cell := layout.contents.cell(entry, label_field)):
-            rows.append(TableRow(layout.array.file.at(entry.tokens[0]), key, cell))
-    return rows

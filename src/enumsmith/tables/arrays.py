@@ -25,8 +25,8 @@ from enumsmith.csource.tokens import Token, Tokens, spell, stream, text_at, text
 from enumsmith.tables import statements
 from enumsmith.tables.array_layout import WHOLE, ArrayContents, ArrayLayout, accesses, positions
 from enumsmith.tables.array_lookups import read_lookup
-from enumsmith.tables.definitions import ArrayDef, CodeFile, FunctionDef, type_name
 from enumsmith.tables.pairing import VisibleEnums
+from enumsmith.tables.reader import ArrayDef, CodeFile, FunctionDef, type_name
 from enumsmith.tables.table import (
     Table,
     TableRow,
@@ -39,9 +39,6 @@ from enumsmith.tables.table import (
 )
 
 _LONGEST_LOOKUP = 400  # In tokens, besides the array.
-_RETURNS_COUNTER = re.compile(
-    r"for \( [^;]*?(\w+) = 0.*return (?:\( [\w :]+ \) |static_cast < [\w :]+ > \( )?\1 (?:\) )?;"
-)
 _JSON_MACRO = re.compile(r"^[ \t]*NLOHMANN_JSON_SERIALIZE_ENUM(?:_STRICT)?\s*\(", re.MULTILINE)
 
 
@@ -51,7 +48,7 @@ def array_table(array: ArrayDef, enums: VisibleEnums) -> Table | None:
     size, longest = sum(map(len, array.entries)), _LONGEST_LOOKUP + len(array.entries)
     users = [u for u in array.users if len(u.body) - size * (u is array.owner) < longest]
     enum, offset = _indexing_enum(contents, enums)
-    layout = ArrayLayout(contents, enum or _enum_of_counter(contents, users, enums))
+    layout = ArrayLayout(contents, enum)
     lines = [array.file.line(array.span.start), array.at.line]
     table = Table(array.file, array.at, array.name, array.scope, lines, array=array)
     table = replace(table, why_uncertain=contents.why_uncertain())
@@ -265,17 +262,6 @@ def _spelt_offset(contents: ArrayContents, enum: EnumDecl) -> int | None:
     lowest = min(numbers.values(), default=0)
     best = max((0, lowest, lowest + 1), key=fits)
     return best if fits(best) >= min(2, len(labels)) else None
-
-
-def _enum_of_counter(
-    contents: ArrayContents, users: list[FunctionDef], enums: VisibleEnums
-) -> EnumDecl | None:
-    """The enum as which a function returns the counter of its loop."""
-    for user in users if WHOLE in contents.types else ():
-        is_counted = "for" in user.words and _RETURNS_COUNTER.search(" ".join(texts(user.body)))
-        if is_counted and (enum := enums.by_type(user.scope, type_name(user.returns))):
-            return enum
-    return None
 
 
 def _qualified_names(tokens: Tokens) -> list[QualifiedName]:

@@ -9,7 +9,7 @@ from enumsmith.csource.source_file import EnumDecl, Scope
 from enumsmith.csource.syntax import QualifiedName
 from enumsmith.csource.tokens import Tokens, lex
 from enumsmith.diagnostics import Source
-from enumsmith.tables.definitions import CodeFile, type_name
+from enumsmith.tables.reader import CodeFile, type_name
 from enumsmith.tables.source_tree import SourceTree, by_word
 from enumsmith.tables.table import Table
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from enumsmith.diagnostics import Source
 from enumsmith.tables import arrays, prefilter, switches
-from enumsmith.tables.definitions import CodeFile
 from enumsmith.tables.pairing import VisibleEnums
+from enumsmith.tables.reader import CodeFile
 from enumsmith.tables.source_tree import SourceTree
 from enumsmith.tables.table import Table
 

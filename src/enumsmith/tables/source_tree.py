@@ -14,9 +14,8 @@ from enumsmith.csource.includes import Header, IncludeGraph, IncludeResolver
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, condition
 from enumsmith.csource.tokens import Token
 from enumsmith.diagnostics import Error, Source, quote
-from enumsmith.tables.definitions import CodeFile
 from enumsmith.tables.preprocessor import Preprocessor
-from enumsmith.tables.reader import read_code
+from enumsmith.tables.reader import CodeFile, read_code
 
 _CPP_PHRASE = re.compile(
     r"\b(?:namespace[\s\w:]*\{|enum\s+(?:class|struct)\s|template\s*<|class(?:\s+\w+){1,2}\s*[:{]"

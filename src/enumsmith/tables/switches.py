@@ -17,12 +17,12 @@ from enumsmith.csource.tokens import Token, Tokens, spell, text_at, texts
 from enumsmith.diagnostics import quote
 from enumsmith.tables import comparisons, statements
 from enumsmith.tables.comparisons import Comparison
-from enumsmith.tables.definitions import FunctionDef, template_arguments
+from enumsmith.tables.reader import FunctionDef, template_arguments
 from enumsmith.tables.statements import Statement, Statements, tokens_of
 from enumsmith.tables.table import (
     Table,
     TableRow,
-    head_lines,
+    empty_table,
     is_label,
     read_cell,
     read_key,
@@ -59,14 +59,7 @@ def tables_in(function: FunctionDef) -> list[Table]:
     if found or not _looks_like_a_table(function):
         return found
     why = Note(function.at, "it looks like a table, but its form is not one that can be read")
-    return [replace(_empty_table(function, function.body[0]), why_uncertain=why)]
-
-
-def _empty_table(function: FunctionDef, start: Token) -> Table:
-    lines = [*head_lines(function), function.file.line(start.start)]
-    return Table(
-        function.file, function.at, function.title, function.scope, lines, function=function
-    )
+    return [replace(empty_table(function), why_uncertain=why)]
 
 
 def _looks_like_a_table(function: FunctionDef) -> bool:
@@ -196,7 +189,7 @@ class Dispatch(NamedTuple):
             else:
                 has_unnamed_keys = True
         return replace(
-            _empty_table(function, self.start),
+            empty_table(function, self.start),
             # A function may hold several that are embedded.
             at=function.file.at(self.start) if self.embedded else function.at,
             rows=rows,
@@ -253,7 +246,7 @@ def _switch(function: FunctionDef, block: Statements, index: int) -> Table | Non
     table = Dispatch(function, start, switch.head, before, arms, unknown, embedded).table()
     stray = _stray_statement(body)
     if stray and not (table or arms) and is_outermost:
-        table = replace(_empty_table(function, start), type=function.declared_type(switch.head))
+        table = replace(empty_table(function, start), type=function.declared_type(switch.head))
     if table and stray:
         first = stray.tokens[0]
         name = first.origin.name if first.origin else first.text
@@ -436,7 +429,7 @@ def _text_chain(function: FunctionDef, block: Statements, index: int) -> Table |
             ifs.after[0].tokens[0], "the chain goes on in another form"
         )
     return replace(
-        _empty_table(function, block[index].tokens[0]),
+        empty_table(function, block[index].tokens[0]),
         rows=[
             row
             for link, slot in giving
@@ -503,7 +496,7 @@ def _string_switch(function: FunctionDef, block: Statements, index: int) -> Tabl
     if not (rows or why_uncertain):
         return None
     return replace(
-        _empty_table(function, statement.tokens[0]),
+        empty_table(function, statement.tokens[0]),
         rows=rows,
         type=next(iter(template_arguments(opening[0])), []),
         parses=True,

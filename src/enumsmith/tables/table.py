@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from enumsmith.csource.source_file import EnumDecl, Note, Scope, condition
 from enumsmith.csource.syntax import QualifiedName, names_in, path, string_value, uncast
-from enumsmith.csource.tokens import IfBranches, Tokens, spell, text_at, texts
+from enumsmith.csource.tokens import IfBranches, Token, Tokens, spell, text_at, texts
 from enumsmith.diagnostics import Position
-from enumsmith.tables.definitions import ArrayDef, CodeFile, FunctionDef
+from enumsmith.tables.reader import ArrayDef, CodeFile, FunctionDef
 from enumsmith.tables.statements import Statements
 
 NULLS = (["NULL"], ["nullptr"], ["0"])
@@ -109,6 +109,14 @@ class Table:
     def is_text(self) -> bool:
         cells = [row.cell for row in self.rows if row.cell]
         return bool(cells) and all(cell.is_label for cell in cells)
+
+
+def empty_table(function: FunctionDef, start: Token | None = None) -> Table:
+    """`start` is its first token, which may stand far below the function's head."""
+    lines = [*head_lines(function), *([function.file.line(start.start)] if start else [])]
+    return Table(
+        function.file, function.at, function.title, function.scope, lines, function=function
+    )
 
 
 def head_lines(function: FunctionDef) -> range:

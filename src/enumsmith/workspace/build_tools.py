@@ -10,6 +10,10 @@ from enumsmith.model import Schema
 from enumsmith.workspace import banner, paths
 from enumsmith.workspace.outputs import Destination
 
+# What CMake, Meson and GN leave at the top of a build folder, and what stands beside the sources.
+_BUILD_MARKS = ("CMakeCache.txt", "meson-private", "args.gn")
+_SOURCE_MARKS = ("CMakeLists.txt", "meson.build", "BUILD.gn")
+
 
 def depfile_text(
     targets: Sequence[str], files: Sequence[Path], folders: Sequence[Path], *, bare: bool
@@ -27,11 +31,6 @@ def depfile_text(
 
 def _escaped(path: str) -> str:
     return re.sub(r"([ #])", r"\\\1", path.replace(os.sep, "/")).replace("$", "$$")
-
-
-# What CMake, Meson and GN leave at the top of a build folder, and what stands beside the sources.
-_BUILD_MARKS = ("CMakeCache.txt", "meson-private", "args.gn")
-_SOURCE_MARKS = ("CMakeLists.txt", "meson.build", "BUILD.gn")
 
 
 def without_build_folders(

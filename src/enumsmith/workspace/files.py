@@ -12,6 +12,7 @@ from enumsmith.diagnostics import Source, error, os_error, whole_file
 from enumsmith.workspace import paths
 
 _SAVE_AS = "save as UTF-8"
+_TEMPORARY = re.compile(r"\.enumsmith-(\d{1,9})-\w+\.tmp")
 
 
 def read_source(
@@ -64,9 +65,6 @@ def readable(text: str) -> str:
 
 def _source(name: str, text: str) -> Source:
     return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-_TEMPORARY = re.compile(r"\.enumsmith-(\d{1,9})-\w+\.tmp")
 
 
 def current_bytes(path: Path) -> bytes | None:

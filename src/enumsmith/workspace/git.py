@@ -1,4 +1,4 @@
-"""Questions to git. One that it cannot answer raises Error."""
+"""Questions to git: of its index, its history and sparse checkouts. A failure raises Error."""
 
 import io
 import os

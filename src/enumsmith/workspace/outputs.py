@@ -15,6 +15,9 @@ from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.files import current_bytes
 from enumsmith.workspace.views import DISK, DiskView
 
+_CONFLICT_START = re.compile(rb"^<{7}( .*)?\r?\n", re.MULTILINE)
+_BACKUP_NAME = re.compile(r"[.#].*|.*(?:~|\.(?:bak|backup|old|orig|save|tmp))", re.IGNORECASE)
+
 
 class Destination(NamedTuple):
     at: Position
@@ -82,10 +85,6 @@ def check_destinations(destinations: list[Destination], report: Report) -> None:
     for one in destinations:
         if not files.isdisjoint(one.path.parents):
             report.error(one.at, f"a folder of {quote(one.name)} is itself an output")
-
-
-_CONFLICT_START = re.compile(rb"^<{7}( .*)?\r?\n", re.MULTILINE)
-_BACKUP_NAME = re.compile(r"[.#].*|.*(?:~|\.(?:bak|backup|old|orig|save|tmp))", re.IGNORECASE)
 
 
 class Change(NamedTuple):

@@ -10,6 +10,8 @@ from enumsmith.diagnostics import Error, Report, error, whole_file
 from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.git import GitIndex, IndexEntry
 
+_MOST_LINKS = 40  # In one path, as in Linux.
+
 
 class DiskView:
     unstaged: Sequence[Path] = ()  # The files under the PATHs that may differ on the disk.
@@ -48,9 +50,6 @@ class DiskView:
 
 
 DISK = DiskView()
-
-
-_MOST_LINKS = 40  # In one path, as in Linux.
 
 
 class CommitView(DiskView):
