@@ -79,3 +79,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_architecture_names_only_files_that_exist():
+    sources = [path for top in ("src", "templates", "tests") for path in (ROOT / top).rglob("*")]
+    named = re.findall(r"`([\w/]+(?:\.py|\.j2|/))`", TEXTS["architecture.md"])
+    assert len(named) > 40
+    known = "".join(f"{path.as_posix()}{'/' * path.is_dir()}\n" for path in sources)
+    assert [name for name in named if f"/{name}\n" not in known] == []

@@ -10,11 +10,7 @@ INCLUDE = Path("/usr/include")
 
 
 def installed(header, package):
-    """The header's path, and the folder that it is included from."""
-    for root in (INCLUDE, *sorted(INCLUDE.glob("llvm-[0-9]*"))):
-        if (root / header).is_file():
-            return root / header, root
-    return missing(package)
+    return INCLUDE / header if (INCLUDE / header).is_file() else missing(package)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +22,7 @@ def installed(header, package):
     ],
 )
 def test_large_header_compiles_with_every_number_asserted(project, header, package, least):
-    path, _ = installed(header, package)
+    path = installed(header, package)
     said = project.run("import", path, "-o", "s.yaml").err
     count = int(re.search(r"([\d,]+) enumerators", said)[1].replace(",", ""))
     assert project.run("generate", "s.yaml").status == 0
@@ -66,7 +62,7 @@ def test_large_header_compiles_with_every_number_asserted(project, header, packa
     ids=["websocketpp", "flatbuffers", "draco"],
 )
 def test_labels_are_those_that_the_library_prints(project, header, package, table, kind, old):
-    path, _ = installed(header, package)
+    path = installed(header, package)
     result = project.run("import", path, "--table", table, "--enum", kind, "-o", "s.yaml")
     assert project.run("generate", "s.yaml").status == 0, result.err
     main = f"""

@@ -180,3 +180,19 @@ def test_force_may_add_to_an_output_in_use_but_not_take_from_it(paint):
     assert force("--tables-only") == 2
     (paint.root / "src/user.c").unlink()
     assert force("--tables-only") == 0
+
+
+def test_declaration_past_the_room_is_reported_and_the_rest_is_read(paint, monkeypatch):
+    monkeypatch.setattr("enumsmith.csource.declarations._ROOM", 200)
+    paint.write("src/color.c", paint.read("src/color.c") + f"int big_names[] = {{{'A, ' * 200}}};")
+    result = paint.run("import", "src/color.c")
+    assert re.search(r"src/color.c:11:\d+: warning:", result.err) and "navy" in result.out
+    assert re.search(r"src/color.c:11:\d+: note:", paint.run("audit", "src").err)
+
+
+def test_file_of_too_many_tokens_is_refused_if_named_and_else_skipped(paint, monkeypatch):
+    monkeypatch.setattr("enumsmith.csource.files.within_limit.__defaults__", (20,))
+    assert paint.run("import", "src/color.c").status == 2
+    result = paint.run("import", ".")
+    assert result.status == 0 and "src/color.c: warning:" in result.err and "navy" not in result.out
+    assert "src/color.c: note:" in paint.run("audit", ".").err
