@@ -37,7 +37,7 @@ LAYERS = {
         "syntax",
         "clang_format nodes signatures",
         "builder",
-        "functions options render tables",
+        "functions lookup_tables options render",
         "by_text cells drift symbols",
         "by_value plan",
         "flags",
@@ -49,9 +49,9 @@ LAYERS = {
         "prefilter preprocessor statements",
         "reader",
         "table",
-        "array_layout comparisons source_tree",
-        "array_lookups pairing switches",
-        "arrays",
+        "array_layout source_tree string_comparisons",
+        "array_lookups code_tables pairing",
+        "array_tables",
         "search",
     ],
 }
@@ -82,7 +82,7 @@ def test_imports_go_one_way(package):
     assert backwards == []
 
 
-def test_the_c_reader_runs_no_program():
+def test_the_c_reader_starts_no_compiler():
     trees = [tree for path, tree in TREES.items() if path.parent.name == "csource"]
     assert trees
     assert not [n for tree in trees for n in imported_names(tree) if n.startswith("subprocess")]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith import naming
-from enumsmith.csource.files import is_c_or_cpp
+from enumsmith.csource.input_files import is_c_or_cpp
 from enumsmith.csource.outline import Outline, enum_definitions
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.csource.tokens import comments_in
@@ -54,7 +54,7 @@ class Place(NamedTuple):
     mentions: list[Mention]  # Of the expected members.
     named: set[str]  # Every member that it names in any way, even in a comment.
     text: str
-    respells: bool = False  # It may have names of its own for some members.
+    respells: bool = False  # It has no exact enumerator, so may call some members otherwise.
 
 
 def places_in(source: Source, members: Members) -> list[Place]:

@@ -13,7 +13,7 @@ from enumsmith.model import Schema
 from enumsmith.schema import rules
 from enumsmith.targets.target import F, FileText, PlacedFile, PlannedFile, Target
 from enumsmith.workspace import banner, paths
-from enumsmith.workspace.files import read_source
+from enumsmith.workspace.files import find_schemas, read_source
 from enumsmith.workspace.outputs import (
     Built,
     Destination,
@@ -52,9 +52,7 @@ def load(
     names: Sequence[str], out_dir: str | None, report: Report, view: DiskView = DISK
 ) -> list[Loaded]:
     """The schemas that have no error, and where their outputs go."""
-    found = {
-        n: _load_one(n, out_dir, view) for n in paths.find_schemas(names, report, view.unstaged)
-    }
+    found = {n: _load_one(n, out_dir, view) for n in find_schemas(names, report, view.unstaged)}
     loaded = [one for one, _ in found.values() if one]
     places = [place for one in loaded for place in one.destinations]
     declared = {paths.located(place.declared) for place in places}

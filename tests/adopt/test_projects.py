@@ -191,7 +191,7 @@ def test_declaration_past_the_room_is_reported_and_the_rest_is_read(paint, monke
 
 
 def test_file_of_too_many_tokens_is_refused_if_named_and_else_skipped(paint, monkeypatch):
-    monkeypatch.setattr("enumsmith.csource.files.within_limit.__defaults__", (20,))
+    monkeypatch.setattr("enumsmith.csource.input_files.within_limit.__defaults__", (20,))
     assert paint.run("import", "src/color.c").status == 2
     result = paint.run("import", ".")
     assert result.status == 0 and "src/color.c: warning:" in result.err and "navy" not in result.out

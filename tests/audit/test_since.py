@@ -8,7 +8,7 @@ from support.checkout import commit_all
 from support.project import Project
 from support.tools import ROOT
 
-from enumsmith.csource.files import SUFFIXES
+from enumsmith.csource.input_files import SUFFIXES
 
 WORDS = ["OAK", "ELM", "YEW", "FIR", "ASH", "BAY", "BOX", "SILVER_BIRCH"]
 NAMES = [f"TREE_{word}" for word in WORDS]

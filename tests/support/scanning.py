@@ -6,9 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from enumsmith.csource.enums import merge_definitions
-from enumsmith.csource.files import open_source
 from enumsmith.csource.header_reader import HeaderReader
 from enumsmith.csource.includes import Header, IncludeGraph
+from enumsmith.csource.input_files import open_source
 from enumsmith.diagnostics import Error
 from support.debug_info import compiled_enums
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from enumsmith import naming, targets
 from enumsmith.adopt.enum_entry import EnumEntry, Keys, as_yaml, present, short_list
 from enumsmith.adopt.selection import Choice, left_enum
-from enumsmith.csource.files import is_header
 from enumsmith.csource.includes import Header
+from enumsmith.csource.input_files import is_header
 from enumsmith.csource.source_file import EnumDecl, condition
 from enumsmith.diagnostics import (
     Diagnostic,
@@ -63,7 +63,7 @@ class SchemaDraft:
         self.cpp = any(choice.enum.file.cpp for choice in headers or choices)
         self.entries = [EnumEntry(self._in_language(enum), table) for enum, table in choices]
         sources = {c.enum.at.source: None for c in choices if not is_header(c.enum.at.source.name)}
-        # Only a source file can include the functions of its own enums, and so only one can.
+        # Only a source file can name its own enums, so the one output can serve one such file.
         self.host = next((one for one in sources if one in named or not headers), None)
         self.parts: list[Part] = []
         self.remarks: list[Diagnostic] = []
@@ -274,7 +274,7 @@ def _items(parts: list[Part], names: dict[EnumDecl, str]) -> list[str | Keys]:
     """Enums that need the same options share one item."""
     groups: dict[tuple[str, str | None, str | None], list[str]] = {}
     for part in (part for part in parts if not part.why_no_output):
-        # `scan` learns both from the header. A switch would not compile if two members were equal.
+        # A scanned enum needs no option. A switch would not compile if two members were equal.
         test = None if part.is_scanned else condition(part.enum.branches)
         strategy = None if part.is_scanned or part.enum.are_distinct else "chain"
         groups.setdefault(("to_string", test, strategy), []).append(names[part.enum])

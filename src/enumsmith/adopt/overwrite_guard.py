@@ -8,10 +8,11 @@ from typing import Any
 
 import yaml
 
-from enumsmith.csource.files import is_c_or_cpp, is_header, source_on_disk
 from enumsmith.csource.includes import included_by
+from enumsmith.csource.input_files import is_c_or_cpp, is_header, source_on_disk
 from enumsmith.diagnostics import error, whole_file
 from enumsmith.workspace import banner, git, paths
+from enumsmith.workspace.files import walk_files
 
 
 def check_overwrite(name: str, new: str | None, inputs: Sequence[str]) -> None:
@@ -81,4 +82,4 @@ def _files_around(folders: set[Path]) -> Iterator[Path]:
     """Those of each folder's git work tree, or else of the folder."""
     roots = {git.top_of(folder) or folder for folder in folders}
     for root in sorted(root for root in roots if roots.isdisjoint(root.parents)):
-        yield from map(Path, paths.walk_files(root, is_left_out=Path.is_symlink))
+        yield from map(Path, walk_files(root, is_left_out=Path.is_symlink))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from enumsmith import naming
-from enumsmith.csource.files import as_skipped, is_header
 from enumsmith.csource.includes import Header
+from enumsmith.csource.input_files import as_skipped, is_header
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.diagnostics import Diagnostic, Error, Report, Source, error, quote, warning
 from enumsmith.schema import annotations

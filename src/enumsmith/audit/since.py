@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith import naming
-from enumsmith.audit.change import CodeChange
+from enumsmith.audit.changed_files import CodeChange
 from enumsmith.audit.findings import Finding, Findings, in_order, member_list, names_of
 from enumsmith.audit.tree import audit_tree
-from enumsmith.csource.enumerator_names import is_bound, name_parts, sentinels_of
-from enumsmith.csource.files import is_c_or_cpp
+from enumsmith.csource.enumerator_names import name_parts, real_members
+from enumsmith.csource.input_files import is_c_or_cpp
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.diagnostics import Source, quote
 from enumsmith.lists import Members, Place, declares_similar_enum, places_in
@@ -20,8 +19,6 @@ from enumsmith.workspace import git
 
 # Code that names three members of four often means just those three.
 _FEWEST_MEMBERS = 5
-_COUNTED = ("value", "type", "kind", "item", "entrie", "element", "enum", "id", "valid", "marker")
-_PLACEHOLDER = re.compile(r"(?:^|_)(?:obsolete|reserved|unused|last_?(?:entry|one))_?\d*$")
 _EXEMPT_PATH = re.compile(
     r"(?:^|[/_.-])(?:change-?logs?|tests?|unittests?|testdata|release[-_]?notes|generated|prebuilt)(?:$|[/_.-])"
     r"|(?:^|/)(?:changes|news|history)(?:$|[/.])|\.(?:patch|diff)$",
@@ -46,7 +43,7 @@ def audit_change(
     preprocessor: Preprocessor,
     progress: Callable[[str], None],
 ) -> tuple[int, list[Finding]]:
-    """With the number of enums that grew."""
+    """How many enums gained members, and the findings."""
     before, now = (
         _enums(change, enum_files, read, preprocessor) for read in (change.before, change.now)
     )
@@ -74,8 +71,8 @@ def _growths(before: list[EnumDecl], now: list[EnumDecl]) -> Iterator[Growth]:
             continue
         if former.path != enum.path and any(other.path == former.path for other in now):
             continue
-        old = names_of(_real_members(former))
-        new = [member for member in _real_members(enum) if member.name not in former.by_name]
+        old = names_of(real_members(former))
+        new = [member for member in real_members(enum) if member.name not in former.by_name]
         if new and len(old) >= _FEWEST_MEMBERS:
             parts = name_parts(enum)
             words = {name: parts.get(name) or [name] for name in {*old, *enum.by_name}}
@@ -86,23 +83,6 @@ def _likeness(enum: EnumDecl, other: EnumDecl) -> tuple[bool, int, bool]:
     shared = len(enum.by_name.keys() & other.by_name)
     is_same_file = enum.at.source.name == other.at.source.name
     return bool(shared) and enum.path == other.path, shared, is_same_file
-
-
-def _real_members(enum: EnumDecl) -> list[MemberDecl]:
-    return [member for member in enum.members if _is_real(member, enum)]
-
-
-def _is_real(member: MemberDecl, enum: EnumDecl) -> bool:
-    name = naming.snake_case(member.name)
-    if member.same_as or member.notation == "union" or _PLACEHOLDER.search(name):
-        return False
-    if member.name not in sentinels_of(enum):
-        return True
-    # `LAST_MODIFIED` is a member, though `LAST_GEAR` and `LAST_VALUE` are none.
-    first, *rest = name_parts(enum)[member.name] or [""]
-    counted = {*naming.snake_case(enum.name).split("_"), *name.split("_")[:1], *_COUNTED}
-    marks_end = not rest or rest[-1].removesuffix("s") in counted or is_bound(rest)
-    return first in ("last", "end", "max", "count", "total") and not marks_end
 
 
 def _new_drifts(
@@ -163,7 +143,7 @@ def _tells(drift: Finding, finding: Finding) -> bool:
 
 
 def _patterns(growth: Growth) -> list[str]:
-    """Of which a place has one, since it lacks at most a quarter of the members.
+    """Patterns for `git grep`. A place lacks at most a quarter of the members, so matches one.
 
     Each slows the search, so a large enum gives a sample. Long names match least by chance.
     """
@@ -183,7 +163,7 @@ def _is_exempt(path: Path, source: Source) -> bool:
 
 
 def _lacking(place: Place, growth: Growth) -> list[MemberDecl]:
-    """Less those of a family, by their first word, that the place has always left out."""
+    """The new members that it lacks, unless it has always left out those with their first word."""
     words = growth.old.words
     omitted = {words[name][0] for name in growth.old.names - place.named}
     omitted -= {words[name][0] for name in growth.old.names & place.named}

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from enumsmith import parallel
-from enumsmith.audit import arrays, checks, parsers
+from enumsmith.audit import array_checks, parser_checks, row_checks
 from enumsmith.audit.findings import Finding, in_order
-from enumsmith.audit.parsers import LabelSet
-from enumsmith.csource.files import as_skipped
+from enumsmith.audit.parser_checks import LabelSet
+from enumsmith.csource.input_files import as_skipped
 from enumsmith.csource.source_file import EnumDecl, Note
 from enumsmith.diagnostics import Diagnostic, Error, Source, note, quote
 from enumsmith.tables.search import find_tables
@@ -50,7 +50,9 @@ def audit_tree(
     for done, own in enumerate(audits):
         progress(f"reading file {done + 1:,} of {len(sources):,}")
         outcome.add(own)
-    outcome.findings += parsers.round_trips(sorted(outcome.label_sets, key=lambda v: v.source))
+    outcome.findings += parser_checks.round_trips(
+        sorted(outcome.label_sets, key=lambda v: v.source)
+    )
     outcome.findings = in_order(outcome.findings)
     outcome.skipped.sort(key=lambda remark: (remark.at.source.name, remark.at.line))
     return outcome
@@ -71,17 +73,17 @@ def _audit_file(tree: SourceTree, source: Source) -> Outcome:
     for table in found.tables:
         if table.embedded and not table.is_text and not any(r.lacks_break for r in table.rows):
             continue
-        outcome.findings += checks.foreign_case(table, found.enums)
-        outcome.findings += parsers.hidden_labels(table)
+        outcome.findings += row_checks.foreign_case(table, found.enums)
+        outcome.findings += parser_checks.hidden_labels(table)
         why_unpaired = table.why_unpaired
         if why := why_unpaired or _why_no_labels(table):
             outcome.skipped.append(Note(table.at, f"skipped {quote(table.name)}: {why}"))
         else:
             outcome.checked += 1
         if not table.why_uncertain:
-            outcome.findings += checks.lost_breaks(table)
+            outcome.findings += row_checks.lost_breaks(table)
         if why_unpaired:
-            outcome.findings += arrays.conditions(table)
+            outcome.findings += array_checks.conditions(table)
         elif table.enum:
             _compare(table, table.enum, outcome)
     return outcome
@@ -89,12 +91,12 @@ def _audit_file(tree: SourceTree, source: Source) -> Outcome:
 
 def _compare(table: Table, enum: EnumDecl, outcome: Outcome) -> None:
     if table.array:
-        outcome.findings += arrays.check(table, enum)
+        outcome.findings += array_checks.check(table, enum)
     elif table.is_text:  # Any other has a default by design, or the compiler's -Wswitch.
-        outcome.findings += [*checks.missing(table, enum), *checks.repeated(table, enum)]
+        outcome.findings += [*row_checks.missing(table, enum), *row_checks.repeated(table, enum)]
     for own in (table, *(lookup.parser for lookup in table.lookups if lookup.parser)):
         if all(row.member in enum.by_name for row in own.rows):
-            outcome.label_sets += filter(None, [parsers.label_set(own, enum)])
+            outcome.label_sets += filter(None, [parser_checks.label_set(own, enum)])
 
 
 def _why_no_labels(table: Table) -> str | None:

@@ -11,7 +11,7 @@ from enumsmith.adopt.import_schema import Part, SchemaDraft
 from enumsmith.adopt.overwrite_guard import check_overwrite
 from enumsmith.adopt.selection import Request
 from enumsmith.cli import console
-from enumsmith.csource.files import as_skipped, exclusion_test, open_all
+from enumsmith.csource.input_files import as_skipped, exclusion_test, open_all
 from enumsmith.diagnostics import Diagnostic, Source, by_place, counted, error, quote, whole_file
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.tables.source_tree import SourceTree

@@ -4,10 +4,10 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from enumsmith.audit.change import CodeChange
+from enumsmith.audit.changed_files import CodeChange
 from enumsmith.audit.findings import Finding
 from enumsmith.cli import console
-from enumsmith.csource.files import exclusion_test, open_all
+from enumsmith.csource.input_files import exclusion_test, open_all
 from enumsmith.diagnostics import Diagnostic, counted, error, note, whole_file
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.workspace import git, paths
@@ -84,7 +84,7 @@ def _repository(names: list[str]) -> Path:
 
 
 def _findings_of(change: CodeChange, args: Namespace) -> tuple[int, list[Finding]]:
-    """With the number of enums that grew."""
+    """How many enums gained members, and the findings."""
     enum_files = change.enum_files()
     if not (enum_files or change.touches_a_table()):
         return 0, []

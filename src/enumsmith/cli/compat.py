@@ -23,6 +23,7 @@ from enumsmith.diagnostics import (
 )
 from enumsmith.model import Schema
 from enumsmith.workspace import git, paths
+from enumsmith.workspace.files import SCHEMA_SUFFIXES, find_schemas, is_schema_in
 from enumsmith.workspace.views import CommitView, at_commit
 
 _MOST_NAMED = 5
@@ -77,7 +78,7 @@ def _between_files(args: Namespace) -> list[Diagnostic]:
 
 
 def _scanned_files(schema: Schema) -> set[str]:
-    """Those that give an enumerator. Two trees may well include one header of a third."""
+    """The files that declare its enumerators. Two trees may share a header that they include."""
     names = {m.at.source.name for enum in schema.enums if enum.scanned for m in enum.members}
     return {os.path.realpath(name) for name in names}
 
@@ -97,8 +98,8 @@ def _read_history(revision: str, names: Sequence[str]) -> SchemaHistory:
     commit = git.commit_of(top, revision)
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
         view = at_commit(top, commit, Path(scratch))
-        candidates = [p for p in view.files if p.name.lower().endswith(paths.SCHEMA_SUFFIXES)]
-        then = [p for p in candidates if any(paths.is_schema_in(p, name) for name in names)]
+        candidates = [p for p in view.files if p.name.lower().endswith(SCHEMA_SUFFIXES)]
+        then = [p for p in candidates if any(is_schema_in(p, name) for name in names)]
         now = _read_current(names, then)
         former = {path: path for path in now if view.real_path(path) in view.files}
         if len(former) < len(now):
@@ -131,7 +132,7 @@ def _repository(names: Sequence[str]) -> Path:
 def _read_current(names: Sequence[str], then: list[Path]) -> dict[Path, Schema]:
     """A PATH may have no schema left, if it had one."""
     report = Report()
-    found = [name for name in paths.find_schemas(names, report, then) if os.path.lexists(name)]
+    found = [name for name in find_schemas(names, report, then) if os.path.lexists(name)]
     schemas = {paths.located(name): pipeline.read_schema(name, report) for name in found}
     report.raise_errors()
     return {path: schema for path, schema in schemas.items() if schema}

@@ -124,7 +124,7 @@ def _depfile_rules(
 
 
 def _watched_folders(scans: Sequence[ScanInputs], written: set[Path]) -> list[Path]:
-    from enumsmith.csource.files import is_c_or_cpp
+    from enumsmith.csource.input_files import is_c_or_cpp
 
     folders = [*dict.fromkeys(folder for scan in scans for folder in scan.folders)]
     return without_build_folders(folders, written, is_c_or_cpp)

@@ -1,4 +1,4 @@
-"""The commands that only print: `dump`, `json-schema` and `cmake-dir`."""
+"""The commands `dump`, `json-schema` and `cmake-dir`."""
 
 import json
 from argparse import Namespace

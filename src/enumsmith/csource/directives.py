@@ -218,9 +218,8 @@ class _Stripper:
             return False
         has_value = found[1].strip() and spell(lex(found[1])) not in ("", "1")
         after = following[1][0]
-        is_default = after in ("endif", "else") or (
-            has_value and after == "define"
-        )  # Of a setting.
+        # `#ifndef X`, `#define X 5` and little else is the default of a setting.
+        is_default = after in ("endif", "else") or (has_value and after == "define")
         return not is_default
 
     def _branch(self, test: str) -> None:
@@ -269,7 +268,7 @@ def _depth(run: list[Token]) -> int:
 
 
 def _placed_rows(text: str, include: Token) -> list[Token]:
-    """Macros take effect by their place, so the file may set them only before or after its rows."""
+    """An included list's tokens, at three offsets, so that its macros hold for just its rows."""
     end = include.end
     return [
         IncludedToken(token.text, include.start + step, end, token.spaced)

@@ -26,6 +26,8 @@ _MARKS = frozenset({"first", "last", "mask", "reserved", "unused", "sentinel", "
 _COUNTS = frozenset(
     {"count", "num", "nr", "size", "total", "max", "end", "tablesize", "tablelength"}
 )
+_COUNTED = ("value", "type", "kind", "item", "entrie", "element", "enum", "id", "valid", "marker")
+_SPARE = re.compile(r"(?:^|_)(?:obsolete|reserved|unused|last_?(?:entry|one))_?\d*$")
 
 
 @lru_cache(maxsize=32)
@@ -54,6 +56,24 @@ def sentinels_of(enum: EnumDecl) -> set[str]:
         for name in aliases
         if enum.by_name[name].value in targets and _ALWAYS.search(naming.snake_case(name))
     }
+
+
+def real_members(enum: EnumDecl) -> list[MemberDecl]:
+    """The members that a list should have: no alias, union, placeholder or sentinel."""
+    return [member for member in enum.members if _is_real(member, enum)]
+
+
+def _is_real(member: MemberDecl, enum: EnumDecl) -> bool:
+    name = naming.snake_case(member.name)
+    if member.same_as or member.notation == "union" or _SPARE.search(name):
+        return False
+    if member.name not in sentinels_of(enum):
+        return True
+    # `LAST_MODIFIED` is a member, though `LAST_GEAR` and `LAST_VALUE` are none.
+    first, *rest = name_parts(enum)[member.name] or [""]
+    counted = {*naming.snake_case(enum.name).split("_"), *name.split("_")[:1], *_COUNTED}
+    marks_end = not rest or rest[-1].removesuffix("s") in counted or is_bound(rest)
+    return first in ("last", "end", "max", "count", "total") and not marks_end
 
 
 @lru_cache(maxsize=32)

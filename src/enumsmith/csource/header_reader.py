@@ -1,4 +1,4 @@
-"""Reads one header's enums, each with any reason why its name or its members are not certain."""
+"""Reads a file's enums among its includes, each with any reason why it is not certain."""
 
 import re
 from bisect import bisect_left
@@ -9,8 +9,8 @@ from typing import NamedTuple
 from enumsmith.csource import directives
 from enumsmith.csource.declarations import DEEPEST_SCOPE, DeclarationReader
 from enumsmith.csource.directives import DEEPEST_IF, language_tests
-from enumsmith.csource.files import over_limit, within_limit
 from enumsmith.csource.includes import MAYBE, MOST_TOKENS, Header, IncludeGraph
+from enumsmith.csource.input_files import over_limit, within_limit
 from enumsmith.csource.macro_definitions import (
     CertainExpander,
     declares_enum,
@@ -398,7 +398,7 @@ def mark_hidden(found: Sequence[tuple[EnumDecl, Header]], graph: IncludeGraph) -
     own_tags: dict[Header, set[str]] = {}
     for enum, header in tagged:
         own_tags.setdefault(header, set()).add(enum.tag)
-    # To seek every tag in every header is slow, and such a clash is one of C's style of names.
+    # For speed, other headers are searched only for tags in lower case, where C's names clash.
     plain = {enum.tag for enum, _ in tagged if enum.tag.islower() and not enum.scope.classes}
     declared = {
         name

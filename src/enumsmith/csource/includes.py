@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 
 from enumsmith.csource import directives
 from enumsmith.csource.directives import POP_MACRO, Directives, IncludeLine, MacroDefinition
-from enumsmith.csource.files import over_limit
+from enumsmith.csource.input_files import over_limit
 from enumsmith.csource.outline import FLAGS, NOT_CODE, Outline
 from enumsmith.csource.tokens import DIRECTIVE_REST, IfBranch
 from enumsmith.diagnostics import Source
@@ -224,6 +224,6 @@ def included_by(text: str) -> list[str]:
 
 
 def _includes_and_macros(text: str) -> list[tuple[str, str, str, str]]:
-    """To tell the true ones from comments is slow, so it stops after the last that may be one."""
+    """Its #includes and macros. To pass over comments is slow, so it stops at the last candidate."""
     end = max((found.end() for found in _MAY_BE_ONE.finditer(text)), default=0)
     return _INCLUDE_OR_MACRO.findall(text, 0, end)

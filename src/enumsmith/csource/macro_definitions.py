@@ -79,7 +79,7 @@ class CertainExpander(Expander):
 
     def _agree(self, candidates: list[Candidate], defined: list[str], at: Token) -> bool:
         is_certain = _is_certain(candidates)
-        # In a build that lacks it, a call or an attribute would not compile. A plain word would.
+        # A macro that is called, or is an attribute, must exist for the code to compile at all.
         is_call = defined[0][:1] == "(" and not any(one.is_pop for one in candidates)
         if (is_certain or is_call) and len(set(defined)) == 1:
             return True

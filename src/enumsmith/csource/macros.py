@@ -165,7 +165,7 @@ class Expander(ABC):
 
         result: list[Token] = []
         body = _with_va_opt(macro, given)
-        empty = True  # Whether the operand on the left of a ## is.
+        empty = True  # Whether the left operand of a ## expanded to nothing.
         for index, token in enumerate(body):
             if token.text in ("#", "##"):
                 continue

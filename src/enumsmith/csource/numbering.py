@@ -272,7 +272,7 @@ Place = TypeVar("Place")
 def merged_order(
     appearances: Iterable[tuple[str, Place]], are_apart: Callable[[Place, Place], bool]
 ) -> list[str]:
-    """Each name once. What a later branch puts before a name of an earlier one moves there."""
+    """One order for the members of several #if branches, which keeps the order of each."""
     first: dict[str, Place] = {}
     runs: dict[str, list[str]] = {}  # Each name that stays, after those that moved before it.
     for name, place in appearances:

@@ -11,9 +11,9 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from enumsmith.csource.enums import merge_definitions
-from enumsmith.csource.files import open_source
 from enumsmith.csource.header_reader import HeaderReader, mark_hidden
 from enumsmith.csource.includes import Header, IncludeGraph, IncludeResolver
+from enumsmith.csource.input_files import open_source
 from enumsmith.csource.source_file import EnumDecl, Note, condition
 from enumsmith.diagnostics import (
     Error,
@@ -35,7 +35,7 @@ from enumsmith.schema.scanned_enum import FoundEnum, build_scanned_enum, keys_of
 from enumsmith.schema.shapes import Fields, Located, Shape
 from enumsmith.schema.yaml_nodes import Node, Scalar
 from enumsmith.workspace import banner, paths
-from enumsmith.workspace.files import is_utf8
+from enumsmith.workspace.files import Exclusions, is_utf8, visible_entries, walk
 from enumsmith.workspace.paths import in_text, on_disk, relative
 from enumsmith.workspace.views import DiskView
 
@@ -63,7 +63,7 @@ class HeaderFinder:
         self.view = view
         self.report = report
         self.include_dirs = [self._absolute(name) for name in scan.values("include_dirs")]
-        self.excluded = paths.Exclusions(map(on_disk, scan.values("exclude")), folder)
+        self.excluded = Exclusions(map(on_disk, scan.values("exclude")), folder)
         self.folders: dict[str, None] = {}  # Those that were listed.
         self.missing: dict[str, None] = {}  # Quoted includes.
         self._by_real_path: dict[str, Header | None] = {}
@@ -175,12 +175,12 @@ class HeaderFinder:
             if not has_magic(parts[0]) or self.view.is_folder(literal) or self._is_file(literal):
                 yield from self._matches(literal, parts[1:])
             else:
-                for name in paths.visible_entries(base, self.report.absorb, self._list):
+                for name in visible_entries(base, self.report.absorb, self._list):
                     if fnmatchcase(name, parts[0]):
                         yield from self._matches(base / name, parts[1:])
 
     def _walk(self, top: Path) -> Iterator[tuple[Path, list[str]]]:
-        return paths.walk(top, self.report.absorb, self.excluded.has_path, self._list)
+        return walk(top, self.report.absorb, self.excluded.has_path, self._list)
 
     def _list(self, folder: Path) -> dict[str, bool]:
         if not self.view.is_folder(folder):

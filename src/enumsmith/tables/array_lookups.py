@@ -11,7 +11,7 @@ from enumsmith.csource.constants import INT, NotConstant, UnknownName, Value
 from enumsmith.csource.syntax import QualifiedName, find, names_in, split, unbracketed, uncast
 from enumsmith.csource.tokens import Token, Tokens, text_at, texts
 from enumsmith.model import INTEGER_TYPES, IntegerType
-from enumsmith.tables import comparisons, statements
+from enumsmith.tables import statements, string_comparisons
 from enumsmith.tables.array_layout import WHOLE, Access, ArrayLayout, accesses, with_length
 from enumsmith.tables.reader import ArrayDef, FunctionDef, bare_type
 from enumsmith.tables.statements import Statement, Statements, tokens_of
@@ -230,7 +230,7 @@ class _LoopReader:
         if count is None:
             return None
         lookup = Lookup(self.function, self._bound(loop.head, count))
-        test = comparisons.read_equality(loop.body[0].head)
+        test = string_comparisons.read_equality(loop.body[0].head)
         if test and self._field(test.other) is None:
             test = test.swapped()
         compared = self._field(test.other) if test else None
@@ -247,7 +247,7 @@ class _LoopReader:
             parses=True,
             ignore_case=test.ignore_case,
             mentioned=mentioned,
-            changes_input=comparisons.is_changed(before, test.operand),
+            changes_input=string_comparisons.is_changed(before, test.operand),
             array=self.array,
         )
         return lookup._replace(parser=parser)

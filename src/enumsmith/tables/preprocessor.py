@@ -1,4 +1,4 @@
-"""Asks the user's preprocessor for a file's macros, where the files that were read lack one."""
+"""The user's -I and -D, and what their preprocessor says of macros and system folders."""
 
 import os
 import re

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from enumsmith.csource.declarations import OpenScope
-from enumsmith.csource.files import within_limit
 from enumsmith.csource.header_reader import HeaderReader, HeaderReading
 from enumsmith.csource.includes import Header
+from enumsmith.csource.input_files import within_limit
 from enumsmith.csource.macro_definitions import Candidate, CertainExpander
 from enumsmith.csource.macros import Macro, unexpandable
 from enumsmith.csource.source_file import Scope, SourceFile, Span, condition

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Source
-from enumsmith.tables import arrays, prefilter, switches
+from enumsmith.tables import array_tables, code_tables, prefilter
 from enumsmith.tables.pairing import VisibleEnums
 from enumsmith.tables.reader import CodeFile
 from enumsmith.tables.source_tree import SourceTree
@@ -46,12 +46,12 @@ def find_tables(tree: SourceTree, source: Source, *, whole: bool = False) -> Fil
 
 def _search(enums: VisibleEnums) -> FileTables:
     file = enums.file
-    found = [table for array in file.arrays if (table := arrays.array_table(array, enums))]
+    found = [table for array in file.arrays if (table := array_tables.array_table(array, enums))]
     looking_up = {lookup.function for table in found for lookup in table.lookups}
     for function in file.functions:
         if function not in looking_up:
-            found += switches.tables_in(function)
-    found += arrays.json_tables(file)
+            found += code_tables.tables_in(function)
+    found += array_tables.json_tables(file)
     wanted = sorted((t for t in found if not _is_ignored(file, t.lines)), key=lambda t: t.at.line)
     paired = [replace(table, enum=table.enum or enums.of_table(table)) for table in wanted]
     return FileTables(paired, len(found) - len(wanted), enums)

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from enumsmith.csource import directives
-from enumsmith.csource.files import is_cpp, is_header, source_on_disk
 from enumsmith.csource.header_reader import HeaderReader
 from enumsmith.csource.includes import Header, IncludeGraph, IncludeResolver
+from enumsmith.csource.input_files import is_cpp, is_header, source_on_disk
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, condition
 from enumsmith.csource.tokens import Token
 from enumsmith.diagnostics import Error, Source, quote
@@ -151,7 +151,7 @@ def _with_lists_suspected(enums: list[EnumDecl]) -> list[EnumDecl]:
 
 
 def _looks_like_a_list(last: MemberDecl, before: list[MemberDecl]) -> bool:
-    """A list brings its own commas, so it comes last. A true member in capitals has its like."""
+    """Whether it is in capitals, and alone, or named like a list and unlike those before it."""
     if not last.name.isupper() or last.notation != "counted":
         return False
     start = last.name.partition("_")[0] if "_" in last.name else ""

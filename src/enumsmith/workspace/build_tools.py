@@ -8,6 +8,7 @@ from pathlib import Path
 from enumsmith.diagnostics import error
 from enumsmith.model import Schema
 from enumsmith.workspace import banner, paths
+from enumsmith.workspace.files import walk_files
 from enumsmith.workspace.outputs import Destination
 
 # What CMake, Meson and GN leave at the top of a build folder, and what stands beside the sources.
@@ -57,7 +58,7 @@ def _is_marked(folder: Path) -> bool:
 
 
 def _has_own_code(folder: Path, written: Collection[Path], is_code: Callable[[str], bool]) -> bool:
-    files = map(Path, paths.walk_files(folder))
+    files = map(Path, walk_files(folder))
     code = (file for file in files if is_code(file.name) and file not in written)
     return not all(banner.schema_of_file(file, file) for file in code)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from enumsmith.diagnostics import Error, Report, error, whole_file
 from enumsmith.workspace import banner, git, paths
+from enumsmith.workspace.files import find_schemas, list_folder
 from enumsmith.workspace.git import GitIndex, IndexEntry
 
 _MOST_LINKS = 40  # In one path, as in Linux.
@@ -26,7 +27,7 @@ class DiskView:
 
     def entries(self, folder: Path) -> dict[str, bool]:
         """The names in a folder, each with whether it is a folder. Raises OSError."""
-        return paths.entries(folder)
+        return list_folder(folder)
 
     def for_inputs(self) -> "DiskView":
         """The view in which to seek the files that a schema names, such as its headers."""
@@ -280,7 +281,7 @@ class StagedView(ProjectView):
         super().prepare(names)
         if not any(self.tracked[path].is_submodule for path in self.modified):
             return names
-        found = map(paths.located, paths.find_schemas(names, Report(), self.unstaged))
+        found = map(paths.located, find_schemas(names, Report(), self.unstaged))
         schemas = [path for path in found if not banner.schema_of_file(path, path)]
         held = [path for path in schemas if os.path.lexists(self.file_to_read(path))]
         return names if held == schemas else [paths.shown(path) for path in held]

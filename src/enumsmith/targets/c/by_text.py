@@ -15,6 +15,17 @@ from enumsmith.lookup import (
 )
 from enumsmith.model import Column, Matching, Spelling, all_of, any_of
 from enumsmith.targets.c.builder import Helpers, SharedHelper, Site
+from enumsmith.targets.c.lookup_tables import (
+    Pool,
+    ProbeNames,
+    SlotPlan,
+    member_at,
+    probe_helpers,
+    row_members,
+    slot_table,
+    text_at,
+    text_pool,
+)
 from enumsmith.targets.c.nodes import (
     Call,
     Code,
@@ -34,17 +45,6 @@ from enumsmith.targets.c.syntax import (
     STRING_VIEW,
     Dialect,
     Locals,
-)
-from enumsmith.targets.c.tables import (
-    Pool,
-    ProbeNames,
-    SlotPlan,
-    member_at,
-    probe_helpers,
-    row_members,
-    slot_table,
-    text_at,
-    text_pool,
 )
 
 _HASH_HELPERS = (
@@ -262,7 +262,7 @@ def _matcher(site: Site, spellings: list[Spelling], outside: bool, ignore_case: 
     return users.shared(role, lambda name: TextEquals(name, specifiers, ignore_case))[0]
 
 
-class TextHashing(SharedHelper, template="hashing.j2"):
+class TextHashing(SharedHelper, template="text_hash.j2"):
     """The hashing code, which is the same for every enum. `name` is that of the plan's type.
 
     Each enum has a plan: a row of numbers that the compiler folds into this code.
@@ -294,37 +294,37 @@ class HashNames(NamedTuple):
     diff_bits: str
 
 
-class KeyFinder(SharedHelper, template="hashing.j2"):
+class KeyFinder(SharedHelper, template="text_hash.j2"):
     specifiers: str
     key_set: str
     in_range: str
     hasher: HashNames
 
 
-class TextPlan(Code, template="hashing.j2"):
+class TextPlan(Code, template="text_hash.j2"):
     layout: TextHash
     table: SlotPlan
     any_case: bool
 
 
-class KeySet(Code, template="hashing.j2"):
+class KeySet(Code, template="text_hash.j2"):
     pool: Pool
     slots: str
     plan: TextPlan
 
 
-class FindInSet(Code, template="hashing.j2"):
+class FindInSet(Code, template="text_hash.j2"):
     finder: str
     key_set: str
     text: str
     size: str
 
 
-class FindKeyHead(Prototype, template="hashing.j2"):
+class FindKeyHead(Prototype, template="text_hash.j2"):
     usual_input = "text"
 
 
-class FindPagedKey(Code, template="hashing.j2"):
+class FindPagedKey(Code, template="text_hash.j2"):
     hasher: HashNames
     plan: str
     slots: str
@@ -333,7 +333,7 @@ class FindPagedKey(Code, template="hashing.j2"):
     sizes: str
 
 
-class IfKey(Code, template="hashing.j2"):
+class IfKey(Code, template="text_hash.j2"):
     key: Code
     no_key: str
     body: Statements

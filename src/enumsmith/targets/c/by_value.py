@@ -10,6 +10,7 @@ from enumsmith.lookup import Algorithm, Lookup, Strategy, choose_algorithm
 from enumsmith.model import Enum, Member
 from enumsmith.targets.c.builder import UNLISTED_CASE, Helpers, Site
 from enumsmith.targets.c.cells import Cells
+from enumsmith.targets.c.lookup_tables import row_index, row_members
 from enumsmith.targets.c.nodes import (
     Arm,
     Break,
@@ -26,7 +27,6 @@ from enumsmith.targets.c.nodes import (
     Switch,
 )
 from enumsmith.targets.c.syntax import STDDEF, STDINT, Dialect, Locals
-from enumsmith.targets.c.tables import row_index, row_members
 
 _DECLARATION = re.compile(r"\s*(?!return\b|goto\b)(?:\w+[\s*]+)+\w+\s*[=;\[]")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enumsmith.model import INTEGER_TYPES, Cell, Column, Enum, Member, Spelling
 from enumsmith.targets.c import signatures
 from enumsmith.targets.c.builder import Helpers, Site
+from enumsmith.targets.c.lookup_tables import row_members, text_at, text_pool
 from enumsmith.targets.c.nodes import Call, Code, Element, Expression, StringLiteral, TypeName
 from enumsmith.targets.c.syntax import (
     STDBOOL,
@@ -18,7 +19,6 @@ from enumsmith.targets.c.syntax import (
     namespace_qualifier,
     with_block_comments,
 )
-from enumsmith.targets.c.tables import row_members, text_at, text_pool
 
 _NARROW_TYPES = [
     INTEGER_TYPES[name] for name in ("unsigned char", "signed char", "unsigned short", "short")

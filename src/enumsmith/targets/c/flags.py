@@ -7,9 +7,9 @@ from enumsmith.targets.c.builder import Helpers, SharedHelper, Site
 from enumsmith.targets.c.by_text import ParserHead
 from enumsmith.targets.c.by_value import ValueLookup
 from enumsmith.targets.c.functions import PublicFunction
+from enumsmith.targets.c.lookup_tables import member_array
 from enumsmith.targets.c.nodes import Call, Code, Expression, Line, Prototype, Unformatted
 from enumsmith.targets.c.syntax import STDDEF, STDINT, STDIO, STRING
-from enumsmith.targets.c.tables import member_array
 
 
 class Bits(NamedTuple):

@@ -22,6 +22,7 @@ from enumsmith.targets.c.items.base import (
     return_result,
     why_no_columns,
 )
+from enumsmith.targets.c.lookup_tables import ProbeNames, member_at, probe_helpers, slot_table
 from enumsmith.targets.c.nodes import (
     Arm,
     Break,
@@ -37,7 +38,6 @@ from enumsmith.targets.c.nodes import (
 )
 from enumsmith.targets.c.options import COutput, OptionError
 from enumsmith.targets.c.syntax import OPTIONAL, STDBOOL, Locals, operand, widest_type
-from enumsmith.targets.c.tables import ProbeNames, member_at, probe_helpers, slot_table
 
 
 class FinderHead(Prototype, template="items/finder.j2"):

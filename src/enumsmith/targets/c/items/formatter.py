@@ -1,4 +1,4 @@
-"""The item `formatter`."""
+"""The item `formatter`: a specialisation for fmt or std::format."""
 
 from collections.abc import Iterator
 from typing import Literal

@@ -1,4 +1,4 @@
-"""The item `from_string`."""
+"""The item `from_string`: the parser."""
 
 from collections.abc import Iterator
 from functools import partial

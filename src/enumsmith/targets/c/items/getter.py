@@ -1,4 +1,4 @@
-"""The item `getter`."""
+"""The item `getter`: a function for each column, from a member to its cell."""
 
 from collections.abc import Iterator
 from dataclasses import replace

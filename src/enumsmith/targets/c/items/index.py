@@ -1,4 +1,4 @@
-"""The item `index`."""
+"""The item `index`: a member's place among the values."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from enumsmith.targets.c.builder import Helpers, Site
 from enumsmith.targets.c.by_value import ValueLookup
 from enumsmith.targets.c.cells import Cells
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.lookup_tables import row_index
 from enumsmith.targets.c.nodes import Call, Code, Expression, Line, Prototype, Return, Statements
 from enumsmith.targets.c.options import CItem
 from enumsmith.targets.c.syntax import STDDEF, Dialect, first_free
-from enumsmith.targets.c.tables import row_index
 
 _INDEX = FunctionOptions("index", name="${name}_index")
 

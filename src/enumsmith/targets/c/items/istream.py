@@ -1,4 +1,4 @@
-"""The item `istream`."""
+"""The item `istream`: operator>>."""
 
 from collections.abc import Iterator
 

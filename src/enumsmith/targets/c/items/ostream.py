@@ -1,4 +1,4 @@
-"""The item `ostream`."""
+"""The item `ostream`: operator<<."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The item `to_string`."""
+"""The item `to_string`: from a member to its label."""
 
 from collections.abc import Iterator
 

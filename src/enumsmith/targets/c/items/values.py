@@ -11,6 +11,7 @@ from enumsmith.targets.c.builder import Constant, Enumerators, Helpers, Site
 from enumsmith.targets.c.by_value import ValueLookup
 from enumsmith.targets.c.cells import Cells
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
+from enumsmith.targets.c.lookup_tables import row_index, share_member_array
 from enumsmith.targets.c.nodes import (
     Call,
     Code,
@@ -22,7 +23,6 @@ from enumsmith.targets.c.nodes import (
 )
 from enumsmith.targets.c.options import CItem, COutput, OptionError, Phase
 from enumsmith.targets.c.syntax import STDBOOL, STDDEF, Dialect
-from enumsmith.targets.c.tables import row_index, share_member_array
 
 _IS_VALID = FunctionOptions("is_valid")
 

@@ -1,4 +1,4 @@
-"""The item `x_macro`."""
+"""The item `x_macro`: a macro that lists the members."""
 
 from collections.abc import Iterator
 from functools import partial

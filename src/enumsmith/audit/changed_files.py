@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
-from enumsmith.csource.files import MOST_MEGABYTES, is_c_or_cpp, is_header, source_on_disk
+from enumsmith.csource.input_files import MOST_MEGABYTES, is_c_or_cpp, is_header, source_on_disk
 from enumsmith.csource.outline import enum_definitions
 from enumsmith.diagnostics import Error, Source
 from enumsmith.tables import prefilter

@@ -1,19 +1,19 @@
-"""Checks a parser against its enum's to-string function, and for labels that a prefix hides."""
+"""Checks a hand-written parser against its to-string function, and for labels it never reaches."""
 
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from enumsmith.audit.checks import classifies, value_of
 from enumsmith.audit.findings import Finding, Findings
+from enumsmith.audit.row_checks import classifies, value_of
 from enumsmith.csource.includes import shared_folders
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.csource.syntax import string_value
 from enumsmith.csource.tokens import Tokens, is_within, spell, texts
 from enumsmith.diagnostics import Position, counted, quote, quote_label
 from enumsmith.naming import fold_case
-from enumsmith.tables import comparisons, statements
+from enumsmith.tables import statements, string_comparisons
 from enumsmith.tables.array_layout import ArrayContents, accesses
 from enumsmith.tables.reader import ArrayDef, FunctionDef
 from enumsmith.tables.statements import Statement, Statements
@@ -95,7 +95,7 @@ def _check_pair(
         more = f"; they differ on {counted(len(errors) - 1, 'more member')}" if errors[1:] else ""
         # A parser in another file that differs on most of a long list has words of its own.
         is_apart = problem.at.source.name != parser.file_name
-        # So has one that is no nearer than the function's own inverse.
+        # So has any in another file, if a parser that is as near inverts the function exactly.
         is_meant = is_apart and (
             2 * len(errors) > max(len(spelt), 2 * _MOST_MISMATCHES)
             or any(
@@ -177,7 +177,7 @@ def _loops(block: Statements, array: ArrayDef) -> Iterator[list[Attempt]]:
         goes_up = loop.kind == "for" and re.search(r"= 0 ;.*\+\+", " ".join(texts(loop.head)))
         if not (goes_up and len(loop.body) == 1 and _ends_search(loop.body[0])):
             continue
-        test = comparisons.read_prefix(loop.body[0].head)
+        test = string_comparisons.read_prefix(loop.body[0].head)
         access = next(accesses(array, test.other), None) if test else None
         if test and access and len(access.tokens) == len(test.other):
             yield [
@@ -193,8 +193,8 @@ def _chains(block: Statements) -> Iterator[list[Attempt]]:
     operand = ""
     for before, step in zip([None, *block], block, strict=False):
         is_test = step.kind in ("if", "else if")
-        prefix = comparisons.read_prefix(step.head) if is_test else None
-        test = prefix or (comparisons.read_equality(step.head) if is_test else None)
+        prefix = string_comparisons.read_prefix(step.head) if is_test else None
+        test = prefix or (string_comparisons.read_equality(step.head) if is_test else None)
         follows = step.kind == "else if" or (before and statements.always_exits(before.body))
         if not (test and follows and spell(test.operand) == operand):
             yield attempts

@@ -20,17 +20,17 @@ from enumsmith.targets.c.nodes import Cast, Code, Element, Expression, Line, Pro
 from enumsmith.targets.c.syntax import LONGEST_C_STRING, LONGEST_CPP_STRING, STDDEF, STDINT
 
 
-class HashMacros(SharedHelper, template="probing.j2"):
+class HashMacros(SharedHelper, template="hash_slots.j2"):
     """The macros of the hashing code, which stand before the shared helpers that use them."""
 
     for_texts: bool = False
 
 
-class EndHashMacros(Code, template="probing.j2"):
+class EndHashMacros(Code, template="hash_slots.j2"):
     macros: HashMacros
 
 
-class Probing(SharedHelper, template="probing.j2"):
+class Probing(SharedHelper, template="hash_slots.j2"):
     """From a hash to a position, through the slots of a perfect hash."""
 
     specifiers: str
@@ -43,7 +43,7 @@ class Probing(SharedHelper, template="probing.j2"):
     golden_number: ClassVar[int] = GOLDEN
 
 
-class SlotPlan(Code, template="probing.j2"):
+class SlotPlan(Code, template="hash_slots.j2"):
     last: int
     slot_bytes: int
     function: HashFunction
@@ -60,18 +60,18 @@ class ProbeNames(NamedTuple):
     plan: str
 
 
-class RowHead(Prototype, template="rows.j2"):
+class RowHead(Prototype, template="row_index.j2"):
     pass
 
 
-class SpanIndex(Code, template="rows.j2"):
+class SpanIndex(Code, template="row_index.j2"):
     unsigned: str  # The type in which the offset is computed.
     lowest: str | None  # The enumerator, unless its number is 0.
     slots: str | None
     count: str
 
 
-class HashIndex(Code, template="rows.j2"):
+class HashIndex(Code, template="row_index.j2"):
     prober: ProbeNames
     slots: str
     plan: str

@@ -15,10 +15,10 @@ from enumsmith.csource.source_file import Note
 from enumsmith.csource.syntax import call, find, names_in, path, split, unbracketed
 from enumsmith.csource.tokens import Token, Tokens, spell, text_at, texts
 from enumsmith.diagnostics import quote
-from enumsmith.tables import comparisons, statements
-from enumsmith.tables.comparisons import Comparison
+from enumsmith.tables import statements, string_comparisons
 from enumsmith.tables.reader import FunctionDef, template_arguments
 from enumsmith.tables.statements import Statement, Statements, tokens_of
+from enumsmith.tables.string_comparisons import Comparison
 from enumsmith.tables.table import (
     Table,
     TableRow,
@@ -45,7 +45,7 @@ _UNREAD_ROW = re.compile(
 
 
 def tables_in(function: FunctionDef) -> list[Table]:
-    """They have no enum yet."""
+    """The tables in its body, not yet paired with an enum."""
     if function.words.isdisjoint(["switch", "if", "==", "&", "!", "StringSwitch"]):
         return []
     found = [
@@ -205,7 +205,7 @@ class Dispatch(NamedTuple):
     def _slots(self) -> list[CellSlot | None]:
         slots = [None if arm.is_default else self._arm_slot(arm) for arm in self.arms]
         labels = [slot if slot and is_label(slot.value) else None for slot in slots]
-        # Texts go together, even if a few arms give something else.
+        # If at least half of the arms give strings, only those are rows.
         is_text = 2 * sum(map(bool, labels)) >= sum(map(bool, slots))
         return _of_commonest_shape(labels if is_text else slots)
 
@@ -444,7 +444,7 @@ def _text_chain(function: FunctionDef, block: Statements, index: int) -> Table |
         mentioned=statements.mentions(tokens_of(others)),
         fallback=ifs.unknown.steps,
         embedded=not is_outermost or (len(after) > _MOST_AFTER and bool(common.code_path.after)),
-        changes_input=comparisons.is_changed(block[:index], first.operand),
+        changes_input=string_comparisons.is_changed(block[:index], first.operand),
     )
 
 
@@ -452,7 +452,7 @@ def _text_tests(link: Statement) -> list[Comparison]:
     """Each has the literal as its `other`."""
     tests = []
     for term in split(unbracketed(link.head), "||"):
-        test = comparisons.read_equality(term)
+        test = string_comparisons.read_equality(term)
         if test and not is_label(test.other):
             test = test.swapped()
         if not (test and is_label(test.other)):

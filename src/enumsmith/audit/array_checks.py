@@ -2,9 +2,9 @@
 
 import re
 
-from enumsmith.audit import checks
-from enumsmith.audit.checks import PLACEHOLDERS, omitted
+from enumsmith.audit import row_checks
 from enumsmith.audit.findings import Finding, Findings, member_list, names_of
+from enumsmith.audit.row_checks import PLACEHOLDERS, omitted
 from enumsmith.csource.enumerator_names import (
     is_omissible,
     is_padding,
@@ -37,7 +37,7 @@ def check(table: Table, enum: EnumDecl) -> Findings:
     else:
         yield from found
         if table.is_text and all(len(entry.fields) <= 2 for entry in contents.entries):
-            yield from checks.repeated(table, enum)
+            yield from row_checks.repeated(table, enum)
 
 
 def conditions(table: Table) -> Findings:
@@ -89,28 +89,28 @@ def _bounds(table: Table, enum: EnumDecl) -> Findings:
 def _gaps(table: Table, contents: ArrayContents, enum: EnumDecl) -> Findings:
     """Of an array whose entries name their members."""
     if table.is_text:
-        # Rows of many fields, or from lists in macros, say what one feature offers by name.
+        # Wide rows, or those from a macro's list, are often only the members that one feature has.
         is_subset = (
             not contents.is_designated
             and any(len(e.fields) > 2 or e.tokens[0].origin for e in contents.entries)
             and not any(lookup.searches_members for lookup in table.lookups)
             and not _is_indexed(table, enum)
         )
-        # So does a function's own list, that it only goes through.
+        # So is a function's own list, if the function only goes through it.
         is_subset |= bool(
             contents.array.owner
             and not (contents.is_designated or contents.is_map)
             and not any(lookup.searches_members or lookup.parser for lookup in table.lookups)
             and not _is_indexed(table, enum)
         )
-        for one in checks.missing(table, enum):
+        for one in row_checks.missing(table, enum):
             yield one._replace(is_minor=True) if is_subset else one
     elif contents.is_designated:
         # What is left out is zero, which is a deliberate default unless nearly all have an entry.
         major, _ = omitted(enum, {enum.by_name[row.member].value for row in table.rows})
         is_set = len({row.cell for row in table.rows}) < 2 and WHOLE in contents.entries[0].fields
         if major and 3 * len(major) <= len(table.rows) and not is_set:
-            yield from checks.missing(table, enum)
+            yield from row_checks.missing(table, enum)
 
 
 def _is_indexed(table: Table, enum: EnumDecl) -> bool:

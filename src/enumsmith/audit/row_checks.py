@@ -52,7 +52,7 @@ def foreign_case(table: Table, enums: VisibleEnums) -> Findings:
     for row in (row for row in table.rows if row.member not in own.by_name):
         other = enums.by_members(table.scope, [row.key])
         member = other.by_name[row.member] if other and other.name else None
-        # One with a number of its own extends the enum.
+        # A case whose number the input's enum does not use is a deliberate extension of that.
         if other and member and member.number in taken and member.notation != "name":
             case = f"its case {row.member} is an enumerator of {quote(other.title)}"
             message = f"{quote(table.name)} takes a {quote(own.title)}, but {case}"

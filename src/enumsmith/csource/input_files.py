@@ -19,7 +19,7 @@ from enumsmith.diagnostics import (
     whole_file,
 )
 from enumsmith.workspace import git, paths
-from enumsmith.workspace.files import read_source
+from enumsmith.workspace.files import Exclusions, read_source, walk_files
 
 _CPP_SOURCES = (".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".mm")
 _CPP_HEADERS = (".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".tpp", ".cuh")
@@ -106,7 +106,7 @@ def _in_folder(folder: str, unread: list[Diagnostic]) -> Iterator[str]:
     def skip(failure: Error) -> None:
         unread.extend(as_skipped(failure, "warning"))
 
-    files = paths.walk_files(folder, skip, lambda inner: inner.is_symlink() or is_ignored(inner))
+    files = walk_files(folder, skip, lambda inner: inner.is_symlink() or is_ignored(inner))
     return (f for f in files if is_c_or_cpp(f) and paths.is_file(f) and not is_ignored(f))
 
 
@@ -116,7 +116,7 @@ def as_skipped(failure: Error, severity: Severity) -> list[Diagnostic]:
 
 def exclusion_test(patterns: Sequence[str]) -> Callable[[str], bool]:
     """Whether `--exclude` leaves out the file of that name."""
-    excluded = paths.Exclusions((one.removeprefix("./") for one in patterns), Path.cwd())
+    excluded = Exclusions((one.removeprefix("./") for one in patterns), Path.cwd())
 
     def is_excluded(name: str) -> bool:
         as_written = name.replace(os.sep, "/").removeprefix("./")
