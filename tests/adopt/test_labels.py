@@ -294,3 +294,59 @@ def test_word_that_is_another_enumerator_is_not_taken_for_it(project):
     imported(project, ".")
     assert labels(project) == {"P_A": "a", "P_P_A": "other", "P_B": "b", "P_C": "c"}
     assert "scan" in yaml.safe_load(project.read("s.yaml"))
+
+
+HUES = {"RED": "#f00", "GREEN": "#0f0", "BLUE": "#00f"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_names_win_over_other_texts_which_get_a_note(project, order):
+    tables = [switch(**RGB), switch(head="css(enum color c)", **HUES)]
+    project.write("e.h", COLOR)
+    project.write("t.c", '#include "e.h"\n' + "".join(tables[::order]))
+    assert re.search(r"t\.c:\d+:\d+: note: 'css'", imported(project, "."))
+    assert labels(project) == RGB
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [([], RGB), (["--table", "css"], HUES), (["--table", "gfx::name"], RGB)],
+)
+def test_each_field_of_text_is_a_table(project, options, expected):
+    project.write("e.h", COLOR)
+    source = """
+        #include "e.h"
+        namespace gfx {
+        const struct { const char* hex; const char* word; } rows[] = {
+          {"#f00", "red"}, {"#0f0", "green"}, {"#00f", "blue"}};
+        const char* css(color c) { return rows[c].hex; }
+        const char* name(color c) { return rows[c].word; }
+        }
+    """
+    project.write("t.cpp", source)
+    imported(project, ".", *options)
+    assert labels(project) == expected
+
+
+@pytest.mark.parametrize(
+    ("members", "code"),
+    [
+        ("RED, GREEN, BLUE, PINK, TEAL", switch(RED="stop", GREEN="go")),
+        ("RED, GREEN", switch(RED="stop", GREEN="go").replace("switch", "if (loud) switch")),
+    ],
+    ids=["few members", "detail of a function"],
+)
+def test_other_use_of_texts_gives_labels_only_if_it_is_named(project, members, code):
+    project.write("e.h", f"enum color {{ {members} }};\n")
+    project.write("t.c", '#include "e.h"\n' + code)
+    assert re.search(r"t\.c:\d+:\d+: warning: .*'name'.*--table", imported(project, "."))
+    assert labels(project)["RED"] == "RED"
+    imported(project, ".", "--table", "name", "--force")
+    assert labels(project)["RED"] == "stop"
+
+
+def test_members_own_row_wins_over_its_aliass(project):
+    project.write("e.h", "enum color { RED, GREEN, ROUGE = RED };\n")
+    project.write("t.c", '#include "e.h"\n' + parser(ROUGE="rouge", RED="red", GREEN="green"))
+    imported(project, ".")
+    assert labels(project)["RED"] == "red"

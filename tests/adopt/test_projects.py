@@ -196,3 +196,24 @@ def test_file_of_too_many_tokens_is_refused_if_named_and_else_skipped(paint, mon
     result = paint.run("import", ".")
     assert result.status == 0 and "src/color.c: warning:" in result.err and "navy" not in result.out
     assert "src/color.c: note:" in paint.run("audit", ".").err
+
+
+def test_force_keeps_labels_whose_table_is_gone(paint):
+    assert paint.run("import", ".", "-o", "s.yaml").status == 0
+    assert paint.run("generate", "s.yaml").status == 0
+    paint.write("src/color.c", '#include "../s_gen.h"\n')
+    assert paint.run("import", ".", "-o", "s.yaml", "--force").status == 2
+    assert "navy" in paint.read("s.yaml")
+
+
+@pytest.mark.parametrize("name", ["src/color.c", "src", "new/", "pipe"])
+def test_output_that_can_be_no_schema_is_refused(paint, name):
+    os.mkfifo(paint.root / "pipe")
+    before = {file: paint.read(file) for file in paint.files()}
+    assert paint.run("import", ".", "-o", name, "--force").status == 2
+    assert {file: paint.read(file) for file in paint.files()} == before
+
+
+def test_table_whose_enum_is_not_found_gets_the_reason(paint):
+    shutil.rmtree(paint.root / "include")
+    assert re.search(r"src/color.c:2:\d+: warning: .*-I", paint.run("import", ".").err)

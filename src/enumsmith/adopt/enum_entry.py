@@ -65,7 +65,7 @@ class EnumEntry:
             sentinels = sentinels_of(self.enum)
             return {m.name: [m.name] for m in self.enum.members if m.name not in sentinels}
         texts: dict[str, list[str]] = {}
-        for row in self.table.rows:
+        for row in sorted(self.table.rows, key=lambda row: self._holders[row.member] != row.member):
             if row.label is not None:
                 own = texts.setdefault(self._holders[row.member], [])
                 own += [row.label] if row.label not in own else []

@@ -304,7 +304,7 @@ def _caveats(part: Part) -> list[Diagnostic]:
     at = entry.table.at if entry.table else part.enum.at
     if unlabelled := entry.unlabelled:
         names = first_few(unlabelled, _MOST_NAMED)
-        message = f"{counted(len(unlabelled), 'member')} of {title} had no label: {names}"
+        message = f"{counted(len(unlabelled), 'member')} of {title} got no label: {names}"
         remarks.append(note(at, message, "to give one a label, remove its 'unlabelled: true'"))
     if entry.table and not entry.table.parses:
         for name, (label, *others) in entry.texts.items():
@@ -312,7 +312,9 @@ def _caveats(part: Part) -> list[Diagnostic]:
                 message = (
                     f"{name} has the label {quote_label(label)}, and not {quote_label(others[0])}"
                 )
-                remarks.append(note(at, message, "the table has both for its value"))
+                remarks.append(
+                    note(at, message, "the table gives both, under an #if or for an alias")
+                )
     if part.why_no_output:
         remarks.append(note(part.enum.at, f"the output leaves out {title}: {part.why_no_output}"))
     elif (repeated := entry.repeated_label()) is not None:

@@ -15,10 +15,10 @@ from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.files import walk_files
 
 
-def check_overwrite(name: str, new: str | None, inputs: Sequence[str]) -> None:
-    """Raises Error if code in use would lose its source. With no `new` text, all of it would."""
+def check_overwrite(name: str, new: str, inputs: Sequence[str]) -> None:
+    """Raises Error if code in use would lose a function, or get other labels."""
     schema = paths.located(name)
-    before, after = {}, _outputs(new or "", schema)
+    before, after = {}, _outputs(new, schema)
     with contextlib.suppress(OSError):
         before = _outputs(schema.read_text(encoding="utf-8", errors="replace"), schema)
     folders = {Path(os.path.realpath(p if os.path.isdir(p) else Path(p).parent)) for p in inputs}
@@ -54,12 +54,15 @@ def _outputs(text: str, schema: Path) -> dict[Path, set[tuple[Any, ...]]]:
 
 
 def _defined(item: Any, keys: Any) -> Iterator[tuple[Any, ...]]:
+    """Each function of an item, with all that the schema says of its enum."""
     kind, options = item.copy().popitem() if isinstance(item, dict) else (item, {})
     scan = keys.get("scan")
     # Without `only`, it is not known here which enums a scan gives.
     only = _list(scan.get("only", "*") if isinstance(scan, dict) else "*") if scan else []
-    for enum in _list(options.get("for", [*keys.get("enums", ()), *only])):
-        yield kind, options.get("signature"), options.get("name"), enum.rpartition("::")[2]
+    entries = {name.rpartition("::")[2]: own for name, own in keys.get("enums", {}).items()}
+    for enum in _list(options.get("for", [*entries, *only])):
+        name = enum.rpartition("::")[2]
+        yield kind, options.get("signature"), options.get("name"), name, repr(entries.get(name))
 
 
 def _list(value: Any) -> list[Any]:

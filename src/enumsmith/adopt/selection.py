@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from enumsmith import naming
+from enumsmith.csource.enumerator_names import name_suffixes, normalised, real_members
 from enumsmith.csource.includes import Header
 from enumsmith.csource.input_files import as_skipped, is_header
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
-from enumsmith.diagnostics import Diagnostic, Error, Report, Source, error, quote, warning
+from enumsmith.diagnostics import Diagnostic, Error, Report, Source, error, note, quote, warning
 from enumsmith.schema import annotations
 from enumsmith.tables.search import find_tables
 from enumsmith.tables.source_tree import SourceTree
@@ -46,8 +47,9 @@ def tables_of_text(
         if found:
             if too_large := found.enums.file.too_large:
                 remarks.append(warning(*too_large, "this is the first that was not read"))
-            tables += [table for table in found.tables if table.is_text or table.why_uncertain]
-    return tables
+            for table in found.tables:
+                tables += [table, *(replace(one, enum=table.enum) for one in table.other_columns)]
+    return [table for table in tables if table.is_text or (table.why_uncertain and not table.rows)]
 
 
 def choose(
@@ -64,23 +66,24 @@ def choose(
     if not (alone or tables):
         what = "table of text" if request.tables_only else "enum"
         raise error(None, f"found no {what} to import")
-    usable = sorted((table for table in tables if not _why_no_labels(table)), key=_fullness)
-    candidates = [Choice(_as_the_table_knows_it(table), table) for table in reversed(usable)]
+    reasons = {table: _why_no_labels(table, is_named=bool(request.tables)) for table in tables}
+    usable = sorted((table for table in tables if not reasons[table]), key=_fullness, reverse=True)
+    candidates = [Choice(_as_the_table_knows_it(table), table) for table in usable]
     chosen = _one_of_each_name([*candidates, *(Choice(enum, None) for enum in alone)], remarks)
-    labelled = {choice.enum.path for choice in chosen if choice.table}
-    for table in tables:
-        why = _why_no_labels(table)
-        is_missed = table.enum.path not in labelled if table.enum else _is_named(table, request)
-        if why and is_missed:
+    givers = {choice.enum.path: choice.table for choice in chosen if choice.table}
+    for table, why in reasons.items():
+        giver = givers.get(table.enum.path) if table.enum else None
+        # In a folder, most tables with no enum are of macros, or of another library's enums.
+        is_wanted = table.enum or request.tables or table.file.source in request.named or not chosen
+        if why and is_wanted and not giver:
             remarks.append(warning(table.at, f"took no labels from {quote(table.name)}: {why}"))
+        elif giver and not why and _differ(table, giver):
+            message = f"{quote(table.name)} has other labels than those taken from {giver.at}"
+            remarks.append(note(table.at, message, "to take these, name the function with --table"))
     if (count := sum(len(choice.enum.members) for choice in chosen)) > _MOST_MEMBERS:
         message = f"found {count:,} members; the limit for one schema is {_MOST_MEMBERS:,}"
         raise error(None, message, "choose some with --enum or --table")
     return sorted(chosen, key=lambda choice: (choice.enum.at.source.name, choice.enum.at.line))
-
-
-def _is_named(table: Table, request: Request) -> bool:
-    return bool(request.tables) or table.file.source in request.named
 
 
 def _enums_of_files(tree: SourceTree, request: Request) -> list[EnumDecl]:
@@ -119,23 +122,49 @@ def _enum_names(enum: EnumDecl) -> list[str]:
 
 
 def _table_names(table: Table) -> list[str]:
-    """An array also goes by the names of the functions that read it."""
-    functions = table.array.users if table.array else []
-    paths = [(*table.scope.classes, table.name.rpartition("::")[2])]
-    paths += [(*function.scope.classes, function.name[-1]) for function in functions]
+    """An array also goes by the names of the functions that read its field."""
+    users = table.array.users if table.array else []
+    readers = [user for user in users if not table.field or table.field in user.words]
+    paths = [(*table.scope.path, table.name.rpartition("::")[2])]
+    paths += [(*function.scope.path, function.name[-1]) for function in readers]
     return [name for path in paths for name in naming.tails("::".join(path))]
 
 
-def _why_no_labels(table: Table) -> str | None:
-    """Unlike `audit`, it can do with some of the members, and some of the keys."""
-    return table.why_unpaired if table.why_uncertain or not (table.enum and table.rows) else None
+def _why_no_labels(table: Table, is_named: bool) -> str | None:
+    """Unless it is named, a table must look like one of names, and not like any use of texts."""
+    if table.why_uncertain or not table.enum:
+        return table.why_unpaired
+    labels = _labels(table)
+    if is_named or table.enum.why_incomplete:
+        return None
+    are_names = 2 * _count_of_names(table) >= len(labels)
+    if (4 if are_names else 2) * len(labels) < len(real_members(table.enum)):
+        return "it names few of the enum's members; --table takes it anyway"
+    if (table.embedded or table.uses_cell) and not are_names:
+        return "it is a detail of a larger function; --table takes it anyway"
+    return None
 
 
-def _fullness(table: Table) -> tuple[int, bool, bool, int]:
-    """Of two with as many members, a to-string function wins, and then one with more labels."""
-    rows = [row for row in table.rows if row.label is not None]
-    members, labels = {row.member for row in rows}, {row.label for row in rows}
-    return len(members), not table.parses, not table.embedded, len(labels)
+def _labels(table: Table) -> dict[str, str]:
+    """The first of each member."""
+    return {row.member: row.label for row in reversed(table.rows) if row.label is not None}
+
+
+def _count_of_names(table: Table) -> int:
+    """Of the labels that spell their members."""
+    return sum(normalised(text) in name_suffixes(name) for name, text in _labels(table).items())
+
+
+def _differ(first: Table, second: Table) -> bool:
+    labels = _labels(second)
+    return any(labels.get(name, text) != text for name, text in _labels(first).items())
+
+
+def _fullness(table: Table) -> tuple[int, ...]:
+    """Of two with as many members, a to-string function wins, and then one more like names."""
+    labels = _labels(table)
+    likeness = not table.embedded, _count_of_names(table), len(set(labels.values()))
+    return len(labels), not table.parses, *likeness
 
 
 def _as_the_table_knows_it(table: Table) -> EnumDecl:
@@ -183,7 +212,7 @@ def _why_left(choice: Choice) -> str | None:
     if choice.table:
         return None
     if enum.why_incomplete:
-        return enum.why_incomplete.text
+        return f"{enum.why_incomplete.text}; try -I or -D"
     if not enum.scope.public:
         return "it is private or protected, and has no table"
     return None if enum.members else "it has no members"

@@ -216,7 +216,7 @@ def _is_bounds_checked(table: Table, contents: ArrayContents) -> bool:
     """Whether an array of data is for a range, whose last member is a bound where it is read."""
     if table.is_text or not table.rows:
         return False
-    bound = re.compile(rf"(?:<=|>) (?:\w+ :: )*{re.escape(table.rows[-1].member)}\b")
+    bound = re.compile(rf"[<>]=? (?:\w+ :: )*{re.escape(table.rows[-1].member)}\b")
     return any(bound.search(" ".join(texts(user.body))) for user in contents.array.users)
 
 

@@ -184,7 +184,7 @@ def _finding(source: Source, place: Place, growth: Growth) -> Finding:
     what = quote(place.title) if place.title else "this list"
     old = growth.old
     count = f"all {len(named)}" if named == old.names else f"{len(named)} of the {len(old.names)}"
-    enum = quote(old.enum.title) if old.enum.name else old.enum.title
+    enum = quote(old.enum.title)
     message = f"{what} names {count} earlier members of {enum}, but not {member_list(lacking)}"
     hint = f"it is new at {lacking[0].at}; if it does not belong here, name it in a comment"
     length = re.compile(r"[\w-]*").match(source.text, first.offset)

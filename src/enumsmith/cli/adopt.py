@@ -11,7 +11,7 @@ from enumsmith.adopt.import_schema import Part, SchemaDraft
 from enumsmith.adopt.overwrite_guard import check_overwrite
 from enumsmith.adopt.selection import Request
 from enumsmith.cli import console
-from enumsmith.csource.input_files import as_skipped, exclusion_test, open_all
+from enumsmith.csource.input_files import as_skipped, exclusion_test, is_c_or_cpp, open_all
 from enumsmith.diagnostics import Diagnostic, Source, by_place, counted, error, quote, whole_file
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.tables.source_tree import SourceTree
@@ -21,12 +21,8 @@ from enumsmith.workspace.files import write_files
 
 
 def run_import(args: Namespace) -> int:
-    exists = args.output and os.path.lexists(args.output)
-    if exists and not args.force:
-        check_overwrite(args.output, None, args.paths)
-        raise error(whole_file(args.output), "the file exists", "add --force to overwrite it")
-    if args.output and os.path.realpath(args.output) in map(os.path.realpath, args.paths):
-        raise error(whole_file(args.output), "the schema would replace a file that it comes from")
+    if args.output:
+        _check_schema_name(args.output)
     remarks: list[Diagnostic] = []
     gc.disable()  # The collector would walk all that was read so far, again and again.
     try:
@@ -42,14 +38,23 @@ def run_import(args: Namespace) -> int:
     if text is None:
         console.status("imported nothing, and wrote no file")
         return 0
-    if exists:
+    if args.output and os.path.lexists(args.output):
         check_overwrite(args.output, text, args.paths)
+        if not args.force:
+            raise error(whole_file(args.output), "the file exists", "add --force to overwrite it")
     if args.output:
         write_files({Path(args.output): text.encode()})
     else:
         console.result(text.removesuffix("\n"))
     _show_summary(draft.parts, args.output)
     return 0
+
+
+def _check_schema_name(name: str) -> None:
+    is_special = os.path.exists(name) and not paths.is_file(name)
+    if is_special or not os.path.basename(name) or is_c_or_cpp(name):
+        message = "-o takes the name of a schema, and not a folder, a device or a C or C++ file"
+        raise error(whole_file(name), message, "give one such as schema/enums.yaml")
 
 
 def _draft(

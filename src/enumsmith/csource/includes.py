@@ -224,6 +224,6 @@ def included_by(text: str) -> list[str]:
 
 
 def _includes_and_macros(text: str) -> list[tuple[str, str, str, str]]:
-    """Its #includes and macros. To pass over comments is slow, so it stops at the last candidate."""
+    """Its #includes and macros. Comments are slow to pass, so it stops at the last candidate."""
     end = max((found.end() for found in _MAY_BE_ONE.finditer(text)), default=0)
     return _INCLUDE_OR_MACRO.findall(text, 0, end)

@@ -147,4 +147,4 @@ class EnumDecl:
 
     @property
     def title(self) -> str:
-        return "::".join((*self.scope.classes, self.name)) if self.name else "an anonymous enum"
+        return "::".join((*self.scope.classes, self.name or "(anonymous)"))

@@ -52,21 +52,22 @@ def array_table(array: ArrayDef, enums: VisibleEnums) -> Table | None:
     lines = [array.file.line(array.span.start), array.at.line]
     table = Table(array.file, array.at, array.name, array.scope, lines, array=array)
     table = replace(table, why_uncertain=contents.why_uncertain())
-    text_field = next(filter(contents.holds_text, _field_names(contents)), None)
+    text_fields: list[str | None] = [*filter(contents.holds_text, _field_names(contents))]
     key_field = None if contents.is_designated else _key_field(contents)
     if contents.is_designated or key_field is not None:
-        table = _with_named_rows(table, contents, key_field, text_field)
-        if len(table.rows) < 2:
+        columns = [_with_named_rows(table, contents, key_field, f) for f in text_fields or [None]]
+        if len(columns[0].rows) < 2:
             return None
     elif layout.enum:
-        table = _with_rows_in_order(table, layout, offset, text_field)
-    elif text_field == WHOLE and re.search("(?i)name|str|label", array.name):
-        table = replace(table, why_uncertain=Note(array.at, "no enum is known to index it"))
+        columns = [_with_rows_in_order(table, layout, offset, f) for f in text_fields or [None]]
+    elif text_fields[:1] == [WHOLE] and re.search("(?i)name|str|label", array.name):
+        columns = [replace(table, why_uncertain=Note(array.at, "no enum is known to index it"))]
     else:
         return None
     lookups = [lookup for user in users if (lookup := read_lookup(user, layout))]
     return replace(
-        table,
+        columns[0],
+        other_columns=columns[1:],
         lines=[*lines, *(line for user in users for line in head_lines(user))],
         needs_macros=any(lookup.needs_macros for lookup in lookups),
         mentioned=frozenset().union(*(lookup.mentioned for lookup in lookups)),
@@ -94,7 +95,7 @@ def _with_named_rows(
     else:
         has_synonyms = len({row.key for row in rows}) < len(rows)
         parses = has_synonyms and text_field is not None and not contents.is_designated
-    return replace(table, rows=rows, parses=parses, has_unnamed_keys=has_unnamed_keys)
+    return replace(table, rows=rows, field=field, parses=parses, has_unnamed_keys=has_unnamed_keys)
 
 
 def _with_rows_in_order(
@@ -108,7 +109,9 @@ def _with_rows_in_order(
             at, cell = array.file.at(entry.tokens[0]), contents.cell(entry, field)
             rows.append(TableRow(at, (name,), cell, array.condition_of(entry.tokens)))
     why_uncertain = table.why_uncertain or _why_order_uncertain(layout, offset)
-    return replace(table, rows=rows, enum=layout.enum, offset=offset, why_uncertain=why_uncertain)
+    return replace(
+        table, rows=rows, field=field, enum=layout.enum, offset=offset, why_uncertain=why_uncertain
+    )
 
 
 def _field_names(contents: ArrayContents) -> list[str]:

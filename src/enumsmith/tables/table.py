@@ -89,6 +89,8 @@ class Table:
     # Of an array.
     array: ArrayDef | None = None
     offset: int | None = None  # If it is in order: the number that its first entry is for.
+    field: str = ""  # The one that gives the cells, if the entries are structs.
+    other_columns: Sequence["Table"] = ()  # The same array, by each further field of text.
     lookups: Sequence[Lookup] = ()
 
     @property
@@ -98,7 +100,7 @@ class Table:
         if self.why_uncertain:
             return self.why_uncertain.text
         if enum is None:
-            return "its enum is in none of the files that were read, or its keys are macros"
+            return "its enum was not found (-I may help), or its keys are macros"
         if enum.why_incomplete:
             return enum.why_incomplete.text
         if self.has_unnamed_keys or (self.numbers and enum.why_no_numbers) or not self.rows:
