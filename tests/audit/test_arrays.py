@@ -47,6 +47,10 @@ LENGTHS = {
         long_enum(6) + sizes("1, 2, 3", "if (c > M_AC) return 0;"),
         note("M_AD M_AF"),
     ),
+    "numbers for a range that ends before a member": (
+        long_enum(6) + sizes("1, 2, 3", "if (c >= M_AC) return 0;"),
+        note("M_AD M_AF"),
+    ),
     "numbers with no range": (long_enum(6) + sizes("1, 2, 3"), warning("M_AD M_AF")),
     "numbers for all but two": (
         long_enum(5) + sizes("1, 2, 3", "if (c > M_AC) return 0;"),
