@@ -43,7 +43,7 @@ def _ours():
 
     from enumsmith import pipeline
     from enumsmith.diagnostics import Report
-    from enumsmith.schema import scan2  # noqa: F401 - Imports are not timed.
+    from enumsmith.schema import scan  # noqa: F401 - Imports are not timed.
     from enumsmith.workspace.views import DISK
 
     gc.set_threshold(100_000, 50, 100)
