@@ -48,7 +48,7 @@ LENGTHS = {
         note("M_AD M_AF"),
     ),
     "numbers for a range that ends before a member": (
-        long_enum(6) + sizes("1, 2, 3", "if (c >= M_AC) return 0;"),
+        long_enum(6) + sizes("1, 2, 3", "require(c < M_AC);"),
         note("M_AD M_AF"),
     ),
     "numbers with no range": (long_enum(6) + sizes("1, 2, 3"), warning("M_AD M_AF")),

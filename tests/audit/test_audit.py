@@ -158,3 +158,9 @@ def test_what_git_ignores_is_read_only_if_it_is_named_or_tracked(project):
     assert project.run("audit", "src/t.tmp.c").status == 1
     project.git("add", "--force", "build/t.c")
     assert project.run("audit", ".").status == 1
+
+
+def test_link_that_leads_to_itself_hides_no_other_file(project):
+    project.write("t.c", COLOR + switch("RED GREEN"))
+    os.symlink("loop.h", project.root / "loop.h")
+    assert project.run("audit", ".").status == 1

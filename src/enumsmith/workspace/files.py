@@ -21,7 +21,11 @@ _TEMPORARY = re.compile(r"\.enumsmith-(\d{1,9})-\w+\.tmp")
 
 def list_folder(folder: Path) -> dict[str, bool]:
     """The names in a folder, each with whether it is a folder. Raises OSError."""
-    return {entry.name: entry.is_dir() for entry in os.scandir(folder)}
+    # An entry's own test raises for a link that leads in a circle.
+    return {
+        entry.name: os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+        for entry in os.scandir(folder)
+    }
 
 
 def visible_entries(
