@@ -2,7 +2,7 @@
 
 import pytest
 from support.messages import assert_reported
-from support.tools import need_header
+from support.tools import need_header, thorough
 
 GEARS = """
     #pragma once
@@ -33,7 +33,7 @@ ATTEMPT = """
       catch (const std::invalid_argument& e) { std::cout << e.what() << '\\n'; }
     using rig::Mode; using rig::Lamp; using Gear = car::Box::Gear;
 """
-LAYOUTS = pytest.mark.parametrize(("language", "pair"), [("c++11", True), ("c++20", False)])
+LAYOUTS = pytest.mark.parametrize(("language", "pair"), [("c++11", True), thorough("c++20", False)])
 
 
 def lines(project, language, pair, items, main, *arguments):

@@ -89,8 +89,8 @@ def compare(model, enum, is_c):
     ("language", "family", "pair", "optimise", "scanned"),
     [
         ("c", "gcc", True, "-O2", False),
-        ("c", "clang", False, "-O0", False),
-        ("c++11", "clang", True, "-O1", False),
+        thorough("c", "clang", False, "-O0", False),
+        thorough("c++11", "clang", True, "-O1", False),
         thorough("c++14", "gcc", False, "-O0", False),
         ("c++17", "gcc", True, "-O0", False),
         thorough("c++17", "gcc", False, "-O2", False),

@@ -9,7 +9,8 @@ from support.project import Project
 from support.tools import ROOT, missing, need, run, thorough
 
 WITH_NINJA = ["cmake+newest+ninja", thorough("cmake+oldest+ninja")]
-CMAKES = [*WITH_NINJA, "cmake+oldest+make", thorough("cmake+newest+make")]
+CMAKES = [*WITH_NINJA, thorough("cmake+oldest+make"), thorough("cmake+newest+make")]
+OTHER_TOOLS = ["make", thorough("meson"), thorough("gn")]
 GENERATORS = {"make": "Unix Makefiles", "ninja": "Ninja", "multi": "Ninja Multi-Config"}
 REGENERATE = "If the example's committed output is stale, run `make generate` and commit it."
 

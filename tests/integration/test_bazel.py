@@ -7,6 +7,8 @@ from integration.building import REGENERATE
 from support.project import Project
 from support.tools import ROOT, need, run
 
+pytestmark = pytest.mark.thorough
+
 TEST_FAILED = 3
 
 

@@ -1,7 +1,7 @@
 """What every example that builds with Make or Ninja must do. Bazel has its own test."""
 
 import pytest
-from integration.building import CMAKES, example
+from integration.building import CMAKES, OTHER_TOOLS, example
 
 
 def follows_the_scanned_headers(build):
@@ -21,7 +21,7 @@ def follows_the_scanned_headers(build):
     assert "other/tone.h" in build.find("names.h").read_text()
 
 
-@pytest.mark.parametrize("kind", [*CMAKES, "make", "meson", "gn"])
+@pytest.mark.parametrize("kind", [*CMAKES, *OTHER_TOOLS])
 def test_example_rebuilds_what_it_must_and_no_more(tmp_path, kind):
     build, schema = example(tmp_path, kind), "schema/color.yaml"
     source = build.source
@@ -72,7 +72,7 @@ def test_example_rebuilds_what_it_must_and_no_more(tmp_path, kind):
     assert build.run() == set()
 
 
-@pytest.mark.parametrize("kind", ["cmake+newest+ninja", "make", "meson", "gn"])
+@pytest.mark.parametrize("kind", ["cmake+newest+ninja", *OTHER_TOOLS])
 def test_invalid_schema_fails_the_build(tmp_path, kind):
     build = example(tmp_path, kind)
     build.configure()

@@ -1,6 +1,9 @@
 """The GN example's test target. Its build step is in test_builds.py."""
 
+import pytest
 from integration.building import REGENERATE, example
+
+pytestmark = pytest.mark.thorough
 
 
 def test_check_target_fails_while_the_committed_output_is_stale(tmp_path):

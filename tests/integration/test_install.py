@@ -2,6 +2,7 @@
 
 import sys
 
+import pytest
 import yaml
 from support.checkout import SMALLEST, commit_all, copy_sources
 from support.tools import ROOT, run
@@ -28,6 +29,7 @@ def test_wheel_generates_the_smallest_schema(project, tmp_path_factory):
     assert "enumsmith_generate" in (venv / folder / "enumsmithConfig.cmake").read_text()
 
 
+@pytest.mark.thorough
 def test_action_installs_enumsmith_and_annotates_a_stale_output(project, tmp_path_factory):
     script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
     project.generate(SMALLEST, "my enums/color.yaml")
