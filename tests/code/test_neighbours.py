@@ -2,7 +2,7 @@
 
 import pytest
 from support.messages import assert_reported
-from support.tools import SANITIZERS, WARNINGS, need_sanitizers
+from support.tools import SANITIZERS, WARNINGS, compiler, need_sanitizers
 
 TYPES = """
     #pragma once
@@ -152,7 +152,7 @@ def test_constexpr_signatures_hold_under_ubsan(project, family, language, strate
         #include "s.hpp"
         static_assert(read(name(Unit::Gpu)) == Unit::Gpu && read("Gp") == Unit::None, "");
     """
-    need_sanitizers(family)
+    need_sanitizers(compiler(family, "c99"))
     flags = [*WARNINGS, *SANITIZERS, "-fsyntax-only"]
     project.compile(project.write("u.cpp", source), standard=language, family=family, flags=flags)
 
