@@ -71,7 +71,8 @@ class SchemaDraft:
     def fill(self, may_scan: bool) -> str | None:
         """The text, with each enum that fits. None if the output would have none."""
         parts = [self._part(entry, may_scan) for entry in self.entries]
-        self.parts = sorted(self._fitting(parts), key=lambda part: self.entries.index(part.entry))
+        fitting = {part.entry: part for part in self._fitting(parts)}
+        self.parts = [fitting[entry] for entry in self.entries if entry in fitting]
         if all(part.why_no_output for part in self.parts):
             self.remarks += [left_enum(part.enum, part.why_no_output or "") for part in self.parts]
             return None
@@ -125,9 +126,10 @@ class SchemaDraft:
             return parts
         files = {os.path.abspath(one.at.source.name) for one in errors if one.at}
         suspects = [part for part in parts if self._file_of(part.enum).path in files]
-        if len(suspects) in (0, len(parts)):
-            suspects = parts[len(parts) // 2 :]
-        others = [part for part in parts if part not in suspects]
+        others = [part for part in parts if self._file_of(part.enum).path not in files]
+        if not (suspects and others):
+            half = len(parts) // 2
+            others, suspects = parts[:half], parts[half:]
         return self._grown(self._fitting(others), self._fitting(suspects))
 
     def _grown(self, accepted: list[Part], more: list[Part]) -> list[Part]:
