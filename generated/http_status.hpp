@@ -10,6 +10,13 @@
 #include <ostream>
 #include <string_view>
 
+// CUDA device code needs its own copy of each table.
+#ifdef __CUDA_ARCH__
+#define ENUMSMITH_STORAGE(linkage) static __device__
+#else
+#define ENUMSMITH_STORAGE(linkage) linkage
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -46,7 +53,7 @@ inline std::ostream& operator<<(std::ostream& os, Status value);
 constexpr bool is_valid(Status value) noexcept;
 
 // clang-format off
-inline constexpr Status status_values[] = {
+ENUMSMITH_STORAGE(inline) constexpr Status status_values[] = {
   Status::Continue,
   Status::Ok,
   Status::Created,
@@ -71,7 +78,7 @@ inline constexpr std::size_t status_values_count = sizeof status_values / sizeof
 namespace enumsmith_f8eb904d {
 
 // clang-format off
-inline constexpr char status_labels[] = {
+ENUMSMITH_STORAGE(inline) constexpr char status_labels[] = {
   "Continue\0" // Continue
   "OK\0" // Ok
   "Created\0" // Created
@@ -260,24 +267,24 @@ template <const key_set& set> constexpr std::size_t find_key(const char* text, s
 
 // clang-format off
 inline constexpr std::size_t status_row_count = 13;
-inline constexpr std::uint8_t status_value_slots[] = {
+ENUMSMITH_STORAGE(inline) constexpr std::uint8_t status_value_slots[] = {
   0, 0, 0, 0, 9, 0, 0, 0, 12, 8, 5, 2, 0, 0, 0, 0, 0, 10, 0, 4,
   0, 0, 0, 6, 3, 0, 0, 11, 7, 0, 1, 0,
 };
-inline constexpr slot_plan status_value_plan = {
+ENUMSMITH_STORAGE(inline) constexpr slot_plan status_value_plan = {
   12, 1, 2, 1, 0, 5, 0,
 };
-inline constexpr std::uint16_t status_label_offsets[] = {
+ENUMSMITH_STORAGE(inline) constexpr std::uint16_t status_label_offsets[] = {
   0, 9, 12, 20, 29, 40, 58, 64, 76, 89, 99, 109, 131, 147, 165,
 };
-inline constexpr std::uint8_t status_text_slots[] = {
+ENUMSMITH_STORAGE(inline) constexpr std::uint8_t status_text_slots[] = {
   0, 0, 1, 0, 10, 0, 0, 11, 4, 0, 0, 0, 0, 0, 0, 8, 7, 0, 12, 0,
   0, 0, 6, 3, 2, 5, 9, 0, 0, 0, 0, 13,
 };
-inline constexpr std::uint8_t status_key_rows[] = {
+ENUMSMITH_STORAGE(inline) constexpr std::uint8_t status_key_rows[] = {
   0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 6,
 };
-inline constexpr key_set status_keys = {
+ENUMSMITH_STORAGE(inline) constexpr key_set status_keys = {
   status_labels, status_label_offsets, status_text_slots,
   // The numbers of its hash, as a text_plan.
   {{13, 1, 16, 0, 0, 5, 0}, 2, 21, 1, 0, {{2, 2, 0, 0, 0, {0}}, {7, 4, 1, 0, 0, {0}}, {21, 8, 2, 0, 1, {21}}}},

@@ -11,6 +11,13 @@
 #include <string>
 #include <string_view>
 
+// CUDA device code needs its own copy of each table.
+#ifdef __CUDA_ARCH__
+#define ENUMSMITH_STORAGE(linkage) static __device__
+#else
+#define ENUMSMITH_STORAGE(linkage) linkage
+#endif
+
 namespace files {
 
 /** What may be done with a file. */
@@ -54,7 +61,7 @@ inline std::ostream& operator<<(std::ostream& os, Permission value);
 namespace enumsmith_82190262 {
 
 // clang-format off
-inline constexpr Permission permission_members[] = {
+ENUMSMITH_STORAGE(inline) constexpr Permission permission_members[] = {
   Permission::None,
   Permission::Read,
   Permission::Write,

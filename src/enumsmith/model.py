@@ -164,6 +164,16 @@ class HeaderPath(NamedTuple):
         return posixpath.relpath(f"/{self.path}", f"/{folder}")
 
 
+class Setting(NamedTuple):
+    """A macro that changes a scanned enum, from a header that the enum's own does not include."""
+
+    at: Position
+    macro: str
+    header: HeaderPath
+    includers: frozenset[HeaderPath]  # That header, and all that include it.
+    may_come_first: bool  # The user's files may include it before the enum's header.
+
+
 @dataclass(frozen=True, eq=False)
 class Enum:
     at: Position
@@ -183,6 +193,7 @@ class Enum:
     # The type after the colon, if C++ can forward-declare the enum with no header but <cstdint>.
     # It is empty for an `enum class` that has none.
     forward_type: str | None
+    has_fixed_type: bool  # Without one, C++ lets it hold only as many bits as its members need.
     scanned: bool = False  # It was read from a header, so that is where it is changed.
     # The rest is known only of an enum that was read from a header.
     condition: str | None = None  # Under which it exists. Its members' conditions add to this.
@@ -190,6 +201,9 @@ class Enum:
     why_unnumbered: str | None = None  # Why only a compiler knows its numbers.
     deprecated: bool = False
     may_be_hidden: bool = False  # By a variable, function or enumerator of its name.
+    settings: tuple[Setting, ...] = ()
+    source_file: str | None = None  # The file that defines it, if that is no header.
+    unnamed_in: str | None = None  # The namespace that holds an unnamed one around it.
 
     def includes(self, output: str) -> list[str]:
         """The headers of an external enum, as the output of that name must include them."""

@@ -85,7 +85,7 @@ def test_macro_that_is_no_longer_a_constant_stops_the_compile(project):
     project.compile("-c", "s.c", standard="c99")
     project.edit("m.h", "SLOW 1", "SLOW slow()")
     failed = project.compile("-c", "s.c", standard="c99", flags=["-w"], check=False)
-    assert failed.returncode != 0 and "case SLOW" in failed.stderr
+    assert failed.returncode != 0 and "ENUMSMITH_IS(SLOW" in failed.stderr
 
 
 @pytest.mark.parametrize("family", ["gcc", "clang"])

@@ -177,7 +177,6 @@ def test_adapters_reach_nested_and_conditional_enums(project):
     ("output", "items", "said"),
     [
         ("names.py: {", "enum", "inc/all.hpp 'names.py' 'Len' 'sizeof'"),
-        ("names.hpp: {", "to_string: {strategy: table}", "s.yaml:5:35 'Len' 'sizeof'"),
         ("names.hpp: {", "x_macro", "s.yaml:5:23 'KIND_LIST' 'b::Kind' 'skip' 'for'"),
         ("names.py: {", "enum", "inc/all.hpp:13:20 'a::Kind' 'a::Sink::Kind'"),
         ("names.h: {language: c,", "to_string", "inc/all.hpp:9:28 'names.h' 'Band' 'skip'"),

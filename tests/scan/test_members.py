@@ -117,7 +117,6 @@ def test_comments_as_labels(scan):
         ("Warning", "members: {Warn: w}", "did you mean 'Warning'"),
         ("A, B", "members: {B: {same_as: A}}", "have different numbers"),
         ("A, E_A", "prefix: E_", "both have the word 'A'"),
-        ("A = sizeof(int)", "flags: true", "flags need their numbers"),
         ("A = 300", "underlying: uint8_t", "300, which does not fit"),
         ("A", "kind: class", "the header says that"),
         ("A", "namespace: other", "does not stand in this namespace"),

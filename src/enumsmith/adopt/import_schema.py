@@ -113,8 +113,8 @@ class SchemaDraft:
             why = "it is private or protected"
         elif not (is_header(enum.at.source.name) or enum.at.source is self.host):
             why = "only its own source file can name it"
-        elif enum.scope.unknown_macro:
-            why = enum.scope.unknown_macro.text
+        elif enum.scope.doubts:
+            why = enum.scope.doubts[0].text
         return Part(entry, False, why)
 
     def _fitting(self, parts: list[Part]) -> list[Part]:

@@ -99,9 +99,9 @@ def _enums_of_files(tree: SourceTree, request: Request) -> list[EnumDecl]:
 
 def _surest_enums(tree: SourceTree, file: Header) -> list[EnumDecl]:
     enums = tree.enums_in(file)
-    if not any(enum.why_incomplete or enum.scope.unknown_macro for enum in enums):
+    if not any(enum.why_incomplete or enum.scope.doubts for enum in enums):
         return enums
-    certain = {e.at: e for e in enums if not (e.why_incomplete or e.scope.unknown_macro)}
+    certain = {e.at: e for e in enums if not (e.why_incomplete or e.scope.doubts)}
     return [certain.get(enum.at, enum) for enum in tree.compiled_enums_in(file)]
 
 

@@ -1,7 +1,7 @@
 """The comments that belong to an enum or to an enumerator."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from enumsmith.csource.tokens import PLAIN_COMMENT
@@ -12,26 +12,34 @@ ANNOTATION = re.compile(r"/(?:/[/!]?|\*[*!]?)<?\s*enumsmith:")
 _MARKERS = re.compile(r"^\s*(?://+!?<?|/\*+!?<?|\*(?!/)) ?|\s*\*+/\s*$", re.MULTILINE)
 _DOC = re.compile(r"///(?!/)|/\*\*(?![*/])|/[/*]!")
 _TRAILING_DOC = re.compile(r"/[/*][/*!]?<")
+# The rest of such a line speaks to a linter, a formatter or a coverage tool.
+_FOR_TOOLS = re.compile(
+    r"(?://+ *)?\b(?:NOLINT|NOSONAR|(?:LCOV|GCOVR?)_EXCL_|IWYU pragma|clang-format o(?:n|ff)\b"
+    r"|cppcheck-suppress|coverity\[|codespell:|cspell:).*"
+)
+# Doxygen's commands. Most start a paragraph of their own, and these only mark up the text.
+_MARKUP = re.compile(r"(?<!\S)[@\\](?:brief|short|[abcep]|em|ref|link|endlink)(?:\s+|$)")
+_COMMAND = r"[@\\](?!(?:brief|short|ref|link|endlink)\b)(?:[{}]|f[\[$]|sa\b|[a-z]{3})"
+_PARAGRAPH = rf"{_COMMAND}.*?(?=[@\\](?:brief|short)\b|\Z)"
 
 
 class Comments(NamedTuple):
     """Each is as written, with its markers."""
 
     above: tuple[str, ...] = ()
-    beside: str | None = None
-    below: tuple[str, ...] = ()  # Trailing doc comments, such as `///<`, on later lines.
+    beside: tuple[str, ...] = ()  # Those after it on its line, and the lines on which they go on.
+    below: tuple[str, ...] = ()  # Trailing doc comments, such as `///<`, with none beside it.
 
     @property
     def doc(self) -> str | None:
         """Of the doc comments."""
         if not any(self):  # Only for speed.
             return None
-        return _prose(filter(_DOC.match, [*self.above, self.beside or "", *self.below]))
+        return _prose(filter(_DOC.match, [*self.above, *self.beside, *self.below]))
 
     @property
     def label(self) -> str | None:
-        text = _prose([self.beside] if self.beside else filter(_DOC.match, self.above))
-        return text and " ".join(filter(None, map(str.strip, text.split("\n"))))
+        return _label(self.beside) or _label([*filter(_DOC.match, self.above)])
 
 
 NO_COMMENTS = Comments()
@@ -41,17 +49,39 @@ def around(before: str, after: str = "") -> Comments:
     """From the gaps between a declaration and the tokens on either side of it."""
     if "/" not in before and "/" not in after:
         return NO_COMMENTS
-    beside, below = None, []
-    for found in PLAIN_COMMENT.finditer(after):
-        if ANNOTATION.match(found[0]):
-            continue
-        if beside is None and "\n" not in after[: found.start()]:
-            beside = found[0]
-        elif _TRAILING_DOC.match(found[0]):
-            below.append(found[0])
-        else:
+    indent = _indent(before, len(before))
+    earlier = _trailing(before, indent)
+    trailing = _trailing(after, max(indent, _indent(after, len(after))))
+    own = tuple(found[0] for found in trailing if not ANNOTATION.match(found[0]))
+    above = _above(before[earlier[-1].end() :] if earlier else before)
+    if trailing and "\n" in after[: trailing[0].start()]:
+        return Comments(above, (), own)
+    if own[1:] and "\n" not in after[trailing[0].start() : trailing[1].start()]:
+        own = own[:1] if _label(own[:1]) else own[1:]  # Two on one line are not one text.
+    return Comments(above, own)
+
+
+def _trailing(gap: str, indent: int) -> list[re.Match[str]]:
+    """The comments for what ends at the gap's start.
+
+    One on a later line is among them if it has a `<`, or goes on deeper than the code's `indent`.
+    """
+    comments: list[re.Match[str]] = []
+    for found in PLAIN_COMMENT.finditer(gap):
+        between = gap[comments[-1].end() if comments else 0 : found.start()]
+        goes_on = comments and between.count("\n") == 1 and _indent(gap, found.start()) > indent
+        goes_on = goes_on and not between.strip(", \t\r\n")
+        if "\n" in between and not (goes_on or _TRAILING_DOC.match(found[0])):
             break
-    return Comments(_above(before), beside, tuple(below))
+        comments.append(found)
+    return comments
+
+
+def _indent(gap: str, offset: int) -> int:
+    """Of the line that holds the offset. It is 0 if that starts before the gap."""
+    start = gap.rfind("\n", 0, offset) + 1
+    line = gap[start:offset].expandtabs() if start else ""
+    return len(line) - len(line.lstrip())
 
 
 def _above(gap: str) -> tuple[str, ...]:
@@ -73,3 +103,12 @@ def _above(gap: str) -> tuple[str, ...]:
 
 def _prose(comments: Iterable[str]) -> str | None:
     return readable(_MARKERS.sub("", "\n".join(comments)).strip()) or None
+
+
+def _label(comments: Sequence[str]) -> str | None:
+    text = _FOR_TOOLS.sub("", _prose(comments) or "")
+    if "@" in text or "\\" in text:
+        # In a comment that is no doc, `@word` inside a line is just text.
+        start = r"(?<!\S)" if any(map(_DOC.match, comments)) else "^ *"
+        text = _MARKUP.sub("", re.sub(start + _PARAGRAPH, "", text, flags=re.DOTALL | re.MULTILINE))
+    return " ".join(filter(None, map(str.strip, text.split("\n")))) or None

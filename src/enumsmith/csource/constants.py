@@ -1,13 +1,13 @@
-"""Integer constant expressions, with C's types and conversions, and the names that they use."""
+"""Integer constant expressions, with C's types and conversions."""
 
 import operator
 import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
 
 from enumsmith.csource.syntax import QualifiedName, after_angles, closing, rooted_path, unescape
-from enumsmith.csource.tokens import IfBranches, Tokens, text_at, texts
+from enumsmith.csource.tokens import Tokens, lex, text_at, texts
 from enumsmith.model import INTEGER_TYPES, IntegerType
 
 INT, UNSIGNED = INTEGER_TYPES["int"], INTEGER_TYPES["unsigned"]
@@ -17,13 +17,18 @@ _LONG, _UNSIGNED_LONG = IntegerType("long", 64, True), IntegerType("unsigned lon
 PLATFORM_TYPES = {
     kind.name: kind for kind in (_LONG, _UNSIGNED_LONG, IntegerType("size_t", 64, False))
 }
-# Of an enum whose type is not known. A number from 0 to 2**32 is the same in all that it may be.
-SOME_INTEGER = IntegerType("enum", 64, False)
-_VARYING = {*PLATFORM_TYPES, SOME_INTEGER.name}
+# A type of which we know only that it holds the value's number.
+SOME_INTEGER = IntegerType("?", 64, False)
+# The usual values of <limits.h> and its kin. A small processor has others.
+USUAL_LIMITS = {
+    **{f"{name}_MAX": 2**bits - 1 for name, bits in [("SHRT", 15), ("INT", 31), ("LONG", 63)]},
+    **{f"U{name}_MAX": 2**bits - 1 for name, bits in [("SHRT", 16), ("INT", 32), ("LONG", 64)]},
+    **{"UCHAR_MAX": 255, "INT_MIN": -(2**31), "SIZE_MAX": 2**64 - 1},
+}
 _TYPES = {
     **INTEGER_TYPES,
     **PLATFORM_TYPES,
-    "bool": IntegerType("bool", 1, False),
+    **dict.fromkeys(["bool", "_Bool"], IntegerType("bool", 1, False)),
 }
 _INTEGER = re.compile(r"(0x[0-9a-f]{1,32}|0b[01]{1,64}|0[0-7]{0,32}|[1-9][0-9]{0,20})(u?l{0,2}u?)")
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
@@ -36,12 +41,16 @@ _ARITHMETIC = {
     **{"|": operator.or_, "^": operator.xor, "&": operator.and_},
     **{"+": operator.add, "-": operator.sub, "*": operator.mul},
 }
+_NUMERIC_LIMIT = re.compile(  # Of tokens with a space between them.
+    r"(\( )?(?::: )?std :: numeric_limits < ([\w: ]+) > :: (max|min|lowest) (?(1)\) )\( \)"
+)
 _DEEPEST = 100
 
 
 class Value(NamedTuple):
     number: int
     type: IntegerType = INT
+    guess: str = ""  # The macro that the number rests on, if a build may define it otherwise.
 
 
 ValueOf = Callable[[QualifiedName], Value | None]
@@ -58,17 +67,28 @@ class UnknownName(NotConstant):
         self.name = name
 
 
-def evaluate(
-    tokens: Tokens, value_of: ValueOf, type_of: TypeOf, *, portable: bool = False
+def evaluate(tokens: Tokens, value_of: ValueOf, type_of: TypeOf) -> Value:
+    """Where `long` has 64 bits."""
+    return _Parser(tokens, value_of, type_of, None).whole()
+
+
+def evaluate_portably(
+    tokens: Tokens, value_of: ValueOf, type_of: TypeOf, cast: IntegerType | None = None
 ) -> Value:
-    """If `portable`, a value that may differ where `long` has 32 bits is no constant."""
-    if len(tokens) == 1 and tokens[0].text.isdigit():  # Only for speed.
-        return _literal(tokens[0].text)
-    parser = _Parser(tokens, value_of, type_of, portable)
-    value = parser.expression(0)
-    if parser.index != len(tokens):
-        raise NotConstant("it is no plain integer expression")
-    return value
+    """Tries each type that one of unknown width may be. The number must be the same for all."""
+    values = []
+    for stand_in in WIDENING:
+        parser = _Parser(tokens, value_of, type_of, stand_in)
+        values.append(parser.whole(cast))
+        if not parser.used_stand_in:
+            return values[0]
+    if len({value.number for value in values}) > 1:
+        raise NotConstant("it depends on the width or the sign of a type")
+    kinds = {(value.type.bits, value.type.signed) for value in values}
+    like_long = {(32, True), (64, True)}, {(32, False), (64, False)}
+    if kinds in like_long:
+        return values[0]._replace(type=_LONG if values[0].type.signed else _UNSIGNED_LONG)
+    return values[0] if len(kinds) == 1 else values[0]._replace(type=SOME_INTEGER)
 
 
 def converted(number: int, kind: IntegerType) -> Value:
@@ -89,6 +109,7 @@ def narrowest(*numbers: int) -> IntegerType | None:
 
 
 def built_in_type(words: list[str]) -> IntegerType | None:
+    words = words[1:] if words[:1] == ["::"] else words
     words = words[2:] if words[:2] == ["std", "::"] else words
     words = ["signed" if word == "__signed__" else word for word in words]
     words.sort(key=lambda word: word not in ("signed", "unsigned"))
@@ -100,12 +121,40 @@ def built_in_type(words: list[str]) -> IntegerType | None:
 
 
 class _Parser:
-    def __init__(self, tokens: Tokens, value_of: ValueOf, type_of: TypeOf, portable: bool) -> None:
-        self.portable = portable
+    """`stand_in` takes the place of an unknown type, and gives its width to `long`."""
+
+    def __init__(
+        self, tokens: Tokens, value_of: ValueOf, type_of: TypeOf, stand_in: IntegerType | None
+    ) -> None:
         self.tokens = tokens
         self.value_of = value_of
         self.type_of = type_of
+        self.stand_in = stand_in
+        self.used_stand_in = False
+        self.has_limits = "numeric_limits" in texts(tokens)
+        self.guess = ""
         self.index = 0
+
+    def whole(self, cast: IntegerType | None = None) -> Value:
+        value = self.expression(0)
+        if self.index != len(self.tokens):
+            raise NotConstant("it is no plain integer expression")
+        value = converted(value.number, self._exact(cast)) if cast else value
+        return value._replace(guess=self.guess) if self.guess else value
+
+    def _exact(self, kind: IntegerType, number: int = 0) -> IntegerType:
+        """What a type of unknown width is in this try, given that it holds the number."""
+        if not self.stand_in or not (kind is SOME_INTEGER or kind.name in PLATFORM_TYPES):
+            return kind
+        self.used_stand_in = True
+        signed = self.stand_in.signed if kind is SOME_INTEGER else kind.signed
+        holding = [one for one in WIDENING if one.lowest <= number <= one.highest]
+        wide_enough = [one for one in holding if one.bits >= self.stand_in.bits]
+        return min(wide_enough, key=lambda one: one.signed != signed)
+
+    def _operand(self, value: Value) -> Value:
+        self.guess = self.guess or value.guess
+        return Value(value.number, self._exact(value.type, value.number))
 
     @property
     def next(self) -> str:
@@ -126,46 +175,44 @@ class _Parser:
         yes = self.expression(depth + 1)
         self._take(":")
         no = self.expression(depth + 1)
-        return self._checked(converted((yes if value.number else no).number, _common(yes, no)))
+        return converted((yes if value.number else no).number, _common(yes, no))
 
     def _binary(self, lowest: int, depth: int) -> Value:
-        left = self._checked(self._unary(depth + 1))
+        left = self._unary(depth + 1)
         while (level := _PRECEDENCE.get(self.next, 0)) >= lowest:
-            sign, right = self._take(), self._binary(level + 1, depth + 1)
-            if {left.type.name, right.type.name} & _VARYING:
-                is_signed = left.type.signed and right.type.signed
-                kind = _LONG if is_signed else _UNSIGNED_LONG
-                kind = SOME_INTEGER if SOME_INTEGER in (left.type, right.type) else kind
-                for operand in (left, right):
-                    self._checked(operand._replace(type=kind))
-            left = self._checked(_apply(sign, left, right))
+            left = _apply(self._take(), left, self._binary(level + 1, depth + 1))
         return left
-
-    def _checked(self, value: Value) -> Value:
-        if self.portable and value.type.name in _VARYING:
-            narrow = INT if value.type.signed else UNSIGNED
-            if not narrow.lowest <= value.number <= narrow.highest:
-                what = "an enum" if value.type is SOME_INTEGER else "'long'"
-                raise NotConstant(f"it depends on the width of {what}")
-        return value
 
     def _unary(self, depth: int) -> Value:
         if depth > _DEEPEST:
             raise NotConstant("it is nested too deeply")
         if self.next in ("+", "-", "~", "!"):
-            sign, (number, kind) = self._take(), self._checked(self._unary(depth + 1))
+            sign, (number, kind, _) = self._take(), self._unary(depth + 1)
             if sign == "!":
                 return Value(int(not number))
             return converted({"+": number, "-": -number, "~": ~number}[sign], kind)
+        if self.has_limits and (limit := self._numeric_limit()):
+            return limit
         if self.next == "(":
             end = closing(self.tokens, self.index)
             if end - self.index < 12 and (cast := self.type_of(self.tokens[self.index + 1 : end])):
                 self.index = end + 1
-                return converted(self._checked(self._unary(depth + 1)).number, cast)
+                return converted(self._unary(depth + 1).number, self._exact(cast))
             return self._bracketed(depth)
         if self.next == "::" or (self.next and self.tokens[self.index].is_name):
             return self._named(depth)
-        return _literal(self._take())
+        return self._operand(_literal(self._take()))
+
+    def _numeric_limit(self) -> Value | None:
+        found = _NUMERIC_LIMIT.match(" ".join(texts(self.tokens[self.index : self.index + 20])))
+        kind = self.type_of(lex(found[2])) if found else None
+        if not (found and kind) or kind.name == "char":
+            return None
+        if not built_in_type(found[2].split()):  # It may be an enum, whose limits are 0.
+            self.guess = "numeric_limits"
+        self.index += len(found[0].split())
+        kind = self._exact(kind)
+        return converted(kind.highest if found[3] == "max" else kind.lowest, kind)
 
     def _bracketed(self, depth: int) -> Value:
         self._take("(", "{")
@@ -186,11 +233,13 @@ class _Parser:
             named, self.index = self.tokens[self.index + 1 : end - 1], end
         if self.next in ("(", "{"):
             if kind := self.type_of(named):
-                return converted(self._bracketed(depth).number, kind)
+                return converted(self._bracketed(depth).number, self._exact(kind))
         elif name in (("true",), ("false",)):
             return Value(int(name == ("true",)))
         elif value := self.value_of(name):
-            return value
+            return self._operand(value)
+        elif self.stand_in and (usual := USUAL_LIMITS.get(name[-1])):
+            return self._operand(Value(usual, narrowest(usual) or INT, name[-1]))
         raise UnknownName("".join(texts(named)))
 
 
@@ -207,8 +256,9 @@ def _literal(text: str) -> Value:
     digits, suffix = found.groups()
     number = int(digits, 8 if digits.isdigit() and digits[0] == "0" else 0)
     if suffix.count("l") == 1 and number <= UNSIGNED.highest:
-        is_unsigned = "u" in suffix or (digits[0] == "0" and number > INT.highest)
-        return Value(number, _UNSIGNED_LONG if is_unsigned else _LONG)
+        if "u" in suffix:
+            return Value(number, _UNSIGNED_LONG)
+        return Value(number, SOME_INTEGER if digits[0] == "0" and number > INT.highest else _LONG)
     bits = 64 if "l" in suffix else INT.bits
     for kind in WIDENING:
         allowed = "u" not in suffix if kind.signed else "u" in suffix or digits[0] == "0"
@@ -239,100 +289,3 @@ def _apply(sign: str, left: Value, right: Value) -> Value:
         raise NotConstant("it divides by zero")
     quotient = abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
     return converted(quotient if sign == "/" else a - quotient * b, kind)
-
-
-T = TypeVar("T")
-
-
-class _Declared(Generic[T]):
-    """What each name means, or None where that is not certain."""
-
-    def __init__(self) -> None:
-        self.meanings: dict[QualifiedName, T | None] = {}
-        self.conditions: dict[QualifiedName, set[str]] = {}
-
-    def add(self, name: QualifiedName, meaning: T | None, branches: IfBranches) -> None:
-        own = {branch.condition for branch in branches}
-        if name in self.meanings:
-            meaning = meaning if meaning == self.meanings[name] else None
-            own &= self.conditions[name]
-        self.meanings[name], self.conditions[name] = meaning, own
-
-
-class ConstantTable:
-    def __init__(self) -> None:
-        self._values = _Declared[Value]()
-        self._types = _Declared[IntegerType]()
-        self.declare, self.declare_type = self._values.add, self._types.add
-        # Scopes with a base class or a using-directive, which may bring in a name of their own.
-        self.open_scopes: set[QualifiedName] = set()
-        # The tables of the included files that may declare a word, each with its #include's #ifs.
-        self.included: Callable[[str], Iterable[tuple[ConstantTable, IfBranches]]] = lambda word: ()
-
-    def value(
-        self, name: QualifiedName, scope: QualifiedName, branches: IfBranches | None = None
-    ) -> Value | None:
-        """With `branches`, only if it is surely that constant under those #ifs."""
-        tables = [(table._values, ifs) for table, ifs in ((self, ()), *self.included(name[-1]))]
-        for home, full_name in _lookup_order(name, scope):
-            if found := _lookup(tables, full_name, branches):
-                return found.pop() if len(found) == 1 else None
-            if branches is not None and home in self.open_scopes:
-                break
-        return None
-
-    def knows(self, name: QualifiedName, scope: QualifiedName) -> bool:
-        return any(
-            full_name in self._values.meanings for _, full_name in _lookup_order(name, scope)
-        )
-
-    def type(self, tokens: Tokens, scope: QualifiedName) -> IntegerType | None:
-        tokens = [token for token in tokens if token.text not in ("const", "enum")]
-        built_in = built_in_type(texts(tokens))
-        if built_in or not (name := rooted_path(tokens)):
-            return built_in
-        tables = [(table._types, ifs) for table, ifs in ((self, ()), *self.included(name[-1]))]
-        for _, full_name in _lookup_order(name, scope):
-            if found := _lookup(tables, full_name, None):
-                return found.pop() if len(found) == 1 else None
-        return None
-
-    def evaluate(self, tokens: Tokens, scope: QualifiedName, values: ValueOf) -> Value:
-        """In this build. `values` takes the place of this table's constants."""
-        return evaluate(tokens, values, partial(self.type, scope=scope))
-
-    def evaluate_portably(
-        self,
-        tokens: Tokens,
-        scope: QualifiedName,
-        branches: IfBranches,
-        nearer: ValueOf = lambda name: None,
-    ) -> Value:
-        """The value in every build. `nearer` gives constants that hide this table's."""
-
-        def value_of(name: QualifiedName) -> Value | None:
-            return nearer(name) or self.value(name, scope, branches)
-
-        return evaluate(tokens, value_of, partial(self.type, scope=scope), portable=True)
-
-
-def _lookup_order(
-    name: QualifiedName, scope: QualifiedName
-) -> list[tuple[QualifiedName, QualifiedName]]:
-    """The scopes in which a name is sought, from the innermost, each with the full name there."""
-    if not name[0]:
-        return [((), name[1:])]
-    return [(scope[:depth], scope[:depth] + name) for depth in range(len(scope), -1, -1)]
-
-
-def _lookup(
-    tables: list[tuple[_Declared[T], IfBranches]], name: QualifiedName, branches: IfBranches | None
-) -> set[T | None]:
-    found = set()
-    for table, ifs in tables:
-        if name in table.meanings:
-            holding = {branch.condition for branch in branches or ()}
-            needed = table.conditions[name] | {branch.condition for branch in ifs}
-            exists = branches is None or needed <= holding
-            found.add(table.meanings[name] if exists else None)
-    return found

@@ -3,17 +3,18 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
-from enumsmith.csource import constants
 from enumsmith.csource.constants import NotConstant
 from enumsmith.csource.directives import INCLUDE
-from enumsmith.csource.enums import EnumTokens, read_enum, typedef_name
-from enumsmith.csource.source_file import Note, Scope, SourceFile
+from enumsmith.csource.enums import EnumTokens, defined_name, read_enum, typedef_name
+from enumsmith.csource.name_lookup import declared_words
+from enumsmith.csource.source_file import Note, Scope, SourceFile, Span
 from enumsmith.csource.syntax import (
     QualifiedName,
     closing,
     find,
-    last_name,
+    has_open_angle,
     outer,
     parameter_list,
     path,
@@ -21,11 +22,22 @@ from enumsmith.csource.syntax import (
     without_attributes,
     without_templates,
 )
-from enumsmith.csource.tokens import IfBranches, Token, Tokens, all_under, is_within, text_at, texts
+from enumsmith.csource.tokens import (
+    IfBranches,
+    Token,
+    Tokens,
+    all_under,
+    guess_in,
+    is_within,
+    text_at,
+    texts,
+)
 from enumsmith.diagnostics import quote
 
 _NAMESPACE_MACRO = re.compile(r"NAMESPACE|(^|_)NS_(BEGIN|END)|(BEGIN|END)_NS")
-_CLOSING_MACRO = re.compile(r"END|CLOSE|EXIT|FOOTER")
+_OPENING_MACRO = re.compile(r"BEG|START|OPEN|ENTER|HEADER|PUSH")
+_CLOSING_MACRO = re.compile(r"END|CLOS|EXIT|FOOTER|LEAVE|STOP|FINISH|_OUT|POP")
+_CLASS_KEYS = frozenset({"class", "struct", "union"})
 _SPECIFIERS = frozenset({"static", "const", "constexpr", "inline", "extern"})
 _BEFORE_SCOPE_NAME = frozenset({"public", "protected", "private", "virtual", "namespace", "enum"})
 _ACCESS = {"public": True, "protected": False, "private": False, "signals": True, "Q_SIGNALS": True}
@@ -58,6 +70,7 @@ class DeclarationReader:
         self.tokens: Tokens = []
         self.start = 0  # Of the declaration at hand.
         self.room = _ROOM
+        self.bodies: list[Span] = []  # Of functions and variables, whose enums are local.
 
     @property
     def in_class(self) -> bool:
@@ -80,8 +93,9 @@ class DeclarationReader:
                 self._end(index)
             elif text == ":":
                 self._access(index)
-            elif index == self.start:
-                self.start += 1
+            else:
+                self.names.including_scopes.add(self.scope.path)
+                self.start += index == self.start
             index += 1
         if self.blocks:
             self._note_unbalanced(self.blocks[-1].brace)
@@ -99,13 +113,20 @@ class DeclarationReader:
         if self._may_open_namespace(index):
             self._note_namespace_macro(self.tokens[index])
 
+    @cached_property
+    def _has_spare_closer(self) -> bool:
+        """Whether more macros close a namespace than open one, by their names."""
+        names = [token.text for token in self.tokens if _is_namespace_macro(token.text)]
+        closers = [name for name in names if _CLOSING_MACRO.search(name)]
+        return len(closers) > sum(_OPENING_MACRO.search(name) is not None for name in names)
+
     def _may_open_namespace(self, index: int) -> bool:
-        """Whether the word, which was not expanded, is such a macro, by its name and place."""
+        """Whether the word, which was not expanded, opens or closes one, by its name and place."""
         name = self.tokens[index].text
-        if (
-            not (name.isupper() and _NAMESPACE_MACRO.search(name))
-            or "USING" in name
-            or "USE" in name
+        if not _is_namespace_macro(name):
+            return False
+        if not (
+            _OPENING_MACRO.search(name) or self._has_spare_closer or _CLOSING_MACRO.search(name)
         ):
             return False
         before = self.tokens[max(self.start, index - 1) : index]
@@ -114,8 +135,12 @@ class DeclarationReader:
 
     def _note_namespace_macro(self, token: Token) -> None:
         note = self.file.note(token, f"{quote(token.text)} may put it in a namespace")
-        is_closing = _CLOSING_MACRO.search(token.text)
-        self.scope = self.scope._replace(unknown_macro=None if is_closing else note)
+        notes = (
+            self.scope.doubts[:-1]
+            if _CLOSING_MACRO.search(token.text)
+            else (*self.scope.doubts, note)
+        )
+        self.scope = self.scope._replace(doubts=notes[:DEEPEST_SCOPE])
 
     def _access(self, index: int) -> None:
         words = texts(self.tokens[max(self.start, index - 2) : index])
@@ -148,23 +173,58 @@ class DeclarationReader:
 
     def _block(self, index: int) -> int:
         """Deal with an opening brace. Returns the last index that this used."""
-        head = without_templates(without_attributes(self.tokens[self.start : index]))
+        written = without_attributes(self.tokens[self.start : index])
+        if has_open_angle(written) and self._is_expression(index):
+            return self._closing(index)
+        head = without_templates(written)
         words = [head[i].text for i in outer(head)]
-        bracket = parameter_list(head)
         if len(self.blocks) < DEEPEST_SCOPE:
             if "namespace" in words:
-                return self._open(index, self._namespace(head), is_class=False)
+                return self._open(index, self._namespace(head, index), is_class=False)
             if words[-2:-1] == ["extern"] and head[-1].is_string:
                 return self._open(index, self.scope, is_class=False)
-            is_type = (bracket is None and "=" not in words) or "using" in words
-            if is_type and "enum" in words:
+            keyword = self._defined_type(head, index)
+            if keyword == "enum":
                 return self._enum(index)
-            if is_type and {"class", "struct", "union"} & set(words):
+            if keyword:
                 return self._open(index, self._class(head, index), is_class=True)
-        end = self._closing(index)
+        end, bracket = self._closing(index), parameter_list(head)
+        if _is_function_or_variable(head, bracket) and end < len(self.tokens):
+            self.bodies.append(Span(self.tokens[index].start, self.tokens[end].end))
+        self._note_declared(head)
         self._definition(head, bracket, index, end)
         self._end(end)
         return end
+
+    def _is_expression(self, brace: int) -> bool:
+        """Whether the braces hold no statement, and end no declaration."""
+        end = closing(self.tokens, brace)
+        return ";" not in texts(self.tokens[brace : end + 2])
+
+    def _defined_type(self, head: Tokens, brace: int) -> str | None:
+        """The keyword of the class or the enum that the braces define, if they define one."""
+        keywords = [i for i in outer(head) if head[i].text in _CLASS_KEYS or head[i].text == "enum"]
+        if not keywords:
+            return None
+        # What stands before the keyword may be the call of a macro that needs no `;`.
+        start = keywords[-1] - (text_at(head, keywords[-1] - 1) == "enum")
+        own = head[start:]
+        if text_at(head, start - 1) == "->" or find(own, "=") is not None:
+            return None
+        if own[0].text != "enum":
+            return own[0].text if parameter_list(own) is None else None
+        inside = self.tokens[brace + 1 : closing(self.tokens, brace)]
+        if parameter_list(own) is not None and (not inside or ";" in texts(inside)):
+            return None
+        is_variable = len(own) == 3 and not any(
+            t.looks_like_macro or t.text in _CLASS_KEYS for t in own
+        )
+        return None if is_variable and own[1].is_name and find(inside, ",", "=") is None else "enum"
+
+    def _note_declared(self, declaration: Tokens) -> None:
+        constructor = self.scope.classes[-1:]
+        words = (word for word in declared_words(declaration) if word not in constructor)
+        self.names.note_declared(words, self.scope.path)
 
     def _definition(self, head: Tokens, parameters: int | None, brace: int, end: int) -> None:
         """A function or a variable, whose braces are passed over."""
@@ -186,28 +246,50 @@ class DeclarationReader:
         self.scope, self.start = scope, index + 1
         return index
 
-    def _namespace(self, head: Tokens) -> Scope:
-        keyword = find(head, "namespace") or 0
+    def _namespace(self, head: Tokens, brace: int) -> Scope:
+        scope, keyword = self.scope, find(head, "namespace") or 0
         named = [i for i in range(keyword + 1, len(head)) if head[i].is_name]
-        named = [i for i in named if head[i - 1].text in ("namespace", "::")]
-        parts = tuple(head[i].text for i in named if head[i].text != "inline")
-        if text_at(head, keyword - 1) == "inline" or not parts:
-            return self.scope._replace(unnamed=True)
-        unnamed = self.scope.unnamed or len(parts) < len(named)
-        return self.scope._replace(namespace=self.scope.namespace + parts, unnamed=unnamed)
+        named = [i for i in named if head[i - 1].text in ("namespace", "::", "inline")]
+        names = [head[i] for i in named if head[i].text != "inline"]
+        parts = tuple(head[i].text for i in named if "inline" not in texts(head[i - 1 : i + 1]))
+        parts = () if text_at(head, keyword - 1) == "inline" else parts
+        for depth, name in enumerate(names):
+            self.names.note_declared([name.text], scope.path + parts[:depth])
+        written = texts(self.tokens[self.start : brace])
+        is_plain = bool(parts) and "".join(written).endswith("namespace" + "::".join(parts))
+        is_unnamed = not names and text_at(head, keyword - 1) != "inline"
+        return scope._replace(
+            namespace=scope.namespace + parts,
+            is_plain=scope.is_plain and is_plain,
+            unnamed_in=scope.namespace
+            if is_unnamed and scope.unnamed_in is None
+            else scope.unnamed_in,
+            doubts=self._doubts_at(brace, [head[keyword], *names]),
+        )
+
+    def _doubts_at(self, brace: int, name: Tokens) -> tuple[Note, ...]:
+        """Why the scope that the brace opens may be another in some builds."""
+        strays = [t for t in name if not is_within(self.tokens[brace].branches, t.branches)]
+        text = "an #if around this changes its scope"
+        return (*self.scope.doubts, *(self.file.note(token, text) for token in strays[:1]))
 
     def _class(self, head: Tokens, index: int) -> Scope:
         if not self.file.cpp:
             return self.scope  # In C, a struct is no scope.
-        keyword = max(i for i in outer(head) if head[i].text in ("class", "struct", "union"))
+        keyword = max(i for i in outer(head) if head[i].text in _CLASS_KEYS)
         named = head[keyword + 1 : find(head, ":", "<", start=keyword)]
         named = [token for token in named if token.text != "final"]
-        own = tuple(texts(last_name(named or self._alias(head, keyword, index))[::2]))
+        name = defined_name(named or self._alias(head, keyword, index))
+        own = tuple(texts(name[::2]))
+        self.names.note_declared(own[:1] if len(own) == 1 else (), self.scope.path)
+        # Another file may give bases to the classes around one that is defined out of line.
+        self.names.open_scopes.update(self.scope.path + own[:end] for end in range(1, len(own)))
         for base in split(head[(find(head, ":", start=keyword) or len(head)) + 1 :], ","):
             self._add_visible_scope(self.scope.path + own, base[: find(base, "<")])
         reachable = self._scope_at(index).public and bool(own)
         return self.scope._replace(
-            classes=self.scope.classes + own,
+            classes=self.scope.classes + (own or ("(anonymous)",)),
+            doubts=self._doubts_at(index, name),
             public=reachable and head[keyword].text != "class",
             reachable=reachable,
             out_of_line=self.scope.path + own if own[1:] else self.scope.out_of_line,
@@ -255,12 +337,14 @@ class DeclarationReader:
             tail,
         )
         self.file.enums.append(read_enum(self.file, parts, self._scope_at(index)))
+        self._note_declared(without_attributes(tail[:-1]))
         self._end(last)
         return last
 
     def _plain(self, tokens: Tokens) -> None:
         """A declaration with no braces may name an integer type or a constant."""
         tokens = without_attributes(tokens)
+        self._note_declared(without_templates(tokens))
         if len(tokens) < 2:
             return
         tokens = tokens[1:] if tokens[0].text == "__extension__" else tokens
@@ -283,12 +367,24 @@ class DeclarationReader:
         kind = self.names.type(declared, scope)
         if (kind or texts(declared) == ["auto"]) and all_under(name.branches, initialiser):
             with suppress(NotConstant):
-                value = self.names.evaluate_portably(initialiser, scope, name.branches)
-                result = constants.converted(value.number, kind or value.type)
+                value = self.names.evaluate_portably(initialiser, scope, name.branches, cast=kind)
+                guess = guess_in([*declared, *initialiser]) or value.guess
+                result = value._replace(guess=guess)
         self.names.declare((*scope, name.text), result, name.branches)
 
     def _name_type(self, name: Token, tokens: Tokens) -> None:
-        kind = (
-            self.names.type(tokens, self.scope.path) if all_under(name.branches, tokens) else None
-        )
+        is_certain = all_under(name.branches, tokens) and not guess_in(tokens)
+        kind = self.names.type(tokens, self.scope.path) if is_certain else None
         self.names.declare_type((*self.scope.path, name.text), kind, name.branches)
+
+
+def _is_namespace_macro(name: str) -> bool:
+    is_using = "USING" in name or "USE" in name
+    return name.isupper() and _NAMESPACE_MACRO.search(name) is not None and not is_using
+
+
+def _is_function_or_variable(head: Tokens, parameters: int | None) -> bool:
+    """Braces that follow nothing but a macro may be those of a class or a namespace."""
+    if parameters is not None:
+        return parameters > 1 or not head[0].looks_like_macro
+    return not (len(head) == 1 and (head[0].looks_like_macro or head[0].text == "export"))

@@ -30,6 +30,7 @@ _HEADER = re.compile(r'\s*(<[^>\n]+>|"[^"\n]+")')
 POP_MACRO = r'pop_macro[ \t(]+"'
 _POPPED = re.compile(rf"\s*{POP_MACRO}([\w$]+)")
 _SCOPE_HEAD = re.compile(r"\bnamespace(?: [\w:]+)*|\b(?:class|struct|union)(?: \w+)+(?= [:{]|$)")
+_GUARD_NAME = re.compile(r"^_|_$|(?:^|_)(?i:h|hh|hpp|hxx|inc|inl)(?:_|$)|INCLUDE|GUARD|HEADER")
 DEEPEST_IF = 200
 _DECIDED = {"0": False, "1": True, "false": False}
 
@@ -67,6 +68,8 @@ class Directives:
     undecided: list[int] = field(default_factory=list)  # The #ifs that lost a branch by a guess.
     scope_guessed_at: int | None = None  # The first of them whose branches open different scopes.
     too_deep: set[int] = field(default_factory=set)  # The #ifs whose conditions were cut short.
+    # Each directive's offset, with the #ifs around the text after it. None if that is dead.
+    regions: list[tuple[int, IfBranches | None]] = field(default_factory=list)
 
 
 @dataclass
@@ -79,6 +82,7 @@ class _Group:
     tests: list[str] = field(default_factory=list)
     kept: list[tuple[int, str]] = field(default_factory=list)  # Each branch's first token and test.
     decided: bool = False
+    guard: str = ""  # Its macro, if it is an include guard.
 
 
 def parts(directive: Token) -> tuple[str, str]:
@@ -138,6 +142,7 @@ class _Stripper:
         for index, token in enumerate(self.tokens):
             if token.text[0] == "#" and token.is_directive:
                 self._directive(token, index)
+                self.result.regions.append((token.start, None if self.dead else self.branches))
             elif not self.dead:
                 token.branches = self.branches
                 if token.text == "{":
@@ -151,9 +156,7 @@ class _Stripper:
         keyword, rest = parts(token)
         if keyword in ("if", "ifdef", "ifndef"):
             self.groups.append(_Group(token.start, self.branches, self.dead))
-            test = _test(keyword, rest)
-            is_guard = self._is_include_guard(test, index)
-            self._branch("1" if is_guard else self._decided_by_includer(test))
+            self._first_branch(_test(keyword, rest), index)
         elif keyword in ("elif", "elifdef", "elifndef", "else") and self.groups:
             self._branch("1" if keyword == "else" else _test(keyword[2:], rest))
         elif keyword == "endif" and self.groups:
@@ -163,7 +166,10 @@ class _Stripper:
         elif self.dead:
             return
         elif found := definition(keyword, rest):
-            entry = MacroDefinition(token.start, found[1], self.branches, keyword == "pragma")
+            branches = self.branches
+            if self.groups and self.groups[-1].guard == found[0]:  # It may be a default too.
+                branches += (IfBranch(f"!defined({found[0]})", self.groups[-1].start),)
+            entry = MacroDefinition(token.start, found[1], branches, keyword == "pragma")
             self.result.macros.setdefault(found[0], []).append(entry)
         elif keyword in ("include", "include_next", "import"):
             self._include(token, _HEADER.match(rest))
@@ -209,20 +215,44 @@ class _Stripper:
             return "1" if is_defined != bool(found[1]) else "0"
         return test
 
-    def _is_include_guard(self, test: str, index: int) -> bool:
-        if self.tokens[index].is_expanded:
-            return False
+    def _first_branch(self, test: str, index: int) -> None:
+        """`#ifndef X`, `#define X` starts an include guard, or else a default.
+
+        A guard has no value, a name like FILE_H, and the whole file in it. Two of these will do.
+        """
         following = [parts(token) for token in self.tokens[index + 1 : index + 3]]
         found = definition(*following[0]) if len(following) == 2 else None
-        if not found or found[1] is None or test != f"!defined({found[0]})":
-            return False
-        has_value = found[1].strip() and spell(lex(found[1])) not in ("", "1")
-        after = following[1][0]
-        # `#ifndef X`, `#define X 5` and little else is the default of a setting.
-        is_default = after in ("endif", "else") or (has_value and after == "define")
-        return not is_default
+        name, text = found or ("", None)
+        if (
+            text is None
+            or test != f"!defined({name})"
+            or following[1][0] in ("endif", "else")
+            or self.tokens[index].is_expanded
+            or self._is_in_declaration()
+        ):
+            self._branch(self._decided_by_includer(test))
+            return
+        value, has_name = spell(lex(text)), _GUARD_NAME.search(name) is not None
+        if (not value and has_name) or ((not value or has_name) and self._holds_file(index)):
+            self.groups[-1].guard = name
+            self._branch("1")
+        else:
+            # A type that is declared once for several headers exists in every build.
+            self._branch(test, is_guard=has_name or value in ("", "1"))
 
-    def _branch(self, test: str) -> None:
+    def _holds_file(self, index: int) -> bool:
+        if not all(parts(self.tokens[before])[0] == "include" for before in range(index)):
+            return False
+        depth = 0
+        for token in self.tokens[index:]:
+            if token.text[0] == "#":
+                keyword = parts(token)[0]
+                depth += keyword.startswith("if") - (keyword == "endif")
+                if not depth:
+                    return token is self.tokens[-1]
+        return False
+
+    def _branch(self, test: str, is_guard: bool = False) -> None:
         group = self.groups[-1]
         truth = _DECIDED.get(test)
         self.dead = group.dead_around or group.decided or truth is False
@@ -231,8 +261,9 @@ class _Stripper:
             return
         condition = all_of(*map(negated, group.tests[:DEEPEST_IF]), None if truth else test)
         if condition and len(self.branches) < DEEPEST_IF:
-            self.branches += (IfBranch(condition, group.start),)
-            group.kept.append((len(self.code), test))
+            self.branches += (IfBranch(condition, group.start, is_guard),)
+            if not is_guard:
+                group.kept.append((len(self.code), test))
         if len(group.tests) > DEEPEST_IF or (condition and len(group.around) == DEEPEST_IF):
             self.result.too_deep.add(self.branches[-1].start)
         group.tests.append(test)

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import takewhile
 from typing import NamedTuple
 
 from enumsmith.csource import comments
@@ -11,6 +12,7 @@ from enumsmith.csource.comments import Comments
 from enumsmith.csource.directives import INCLUDE, either
 from enumsmith.csource.numbering import MemberCounter, merged_order
 from enumsmith.csource.source_file import (
+    UNKNOWN_TYPE,
     EnumDecl,
     MemberDecl,
     Note,
@@ -20,6 +22,7 @@ from enumsmith.csource.source_file import (
     condition,
 )
 from enumsmith.csource.syntax import (
+    ANGLES,
     closing,
     find,
     last_name,
@@ -32,7 +35,9 @@ from enumsmith.csource.tokens import (
     ATTRIBUTE_MACRO,
     Token,
     Tokens,
+    all_under,
     are_exclusive,
+    guess_in,
     is_within,
     spell,
     text_at,
@@ -53,8 +58,10 @@ class EnumTokens(NamedTuple):
 
 def read_enum(file: SourceFile, parts: EnumTokens, scope: Scope) -> EnumDecl:
     enum, base = _declared(file, parts, scope)
-    fixed = file.names.type(base, scope.path) if base else None
-    enum.underlying = fixed.name if fixed else spell(base) or None
+    is_certain = not guess_in(base) and all_under(enum.branches, base)
+    fixed = file.names.type(base, scope.path) if base and is_certain else None
+    if base:
+        enum.underlying = fixed.name if fixed else spell(base) if is_certain else UNKNOWN_TYPE
     counter = MemberCounter(enum, file.names, fixed)
     for start, piece in _pieces(parts.body):
         equals = find(piece, "=") if piece[1:] else None
@@ -70,9 +77,9 @@ def _declared(file: SourceFile, parts: EnumTokens, scope: Scope) -> tuple[EnumDe
     head = without_attributes(parts.head)
     keyword = find(head, "enum") or 0
     colon = find(head, ":", start=keyword)
-    named = _without_calls(head[keyword + 1 : colon])
-    scoped = text_at(named, 0) in ("class", "struct")
-    tag = last_name(named[scoped:])
+    named = head[keyword + 1 : colon]
+    scoped = text_at(_without_calls(named), 0) in ("class", "struct")
+    tag = defined_name([t for t in named if t.text not in ("class", "struct")])
     if owners := tuple(texts(tag[:-1:2])):
         whole = (*scope.path, *owners, tag[-1].text)
         scope = scope._replace(classes=scope.classes + owners, out_of_line=whole)
@@ -90,6 +97,12 @@ def _declared(file: SourceFile, parts: EnumTokens, scope: Scope) -> tuple[EnumDe
     kind = "class" if scoped else "typedef" if alias else "enum"
     enum = EnumDecl(file, file.at(name or head[keyword]), name.text if name else "", kind, scope)
     enum.tag = tag[-1].text if tag else ""
+    if tag and tag[-1] is not named[-1]:  # Only a macro for its fixed type can follow the name.
+        enum.underlying = UNKNOWN_TYPE
+    if name and not is_within(parts.body[0].branches, name.branches):
+        enum.why_unsafe_outside = file.note(name, "an #if around this changes its name")
+    is_bare = len(named) == scoped + len(tag) and len(head) == len(parts.head)
+    enum.has_attributes = not is_bare or len(without_attributes(parts.tail)) < len(parts.tail)
     if alias and is_qualified:
         enum.why_incomplete = file.note(alias, "its only name is const or volatile; give it a tag")
     enum.span = Span(start.start, (parts.tail or parts.body)[-1].end)
@@ -99,6 +112,18 @@ def _declared(file: SourceFile, parts: EnumTokens, scope: Scope) -> tuple[EnumDe
     gap = file.source.text[parts.before : start.start]
     enum.comments = comments.around(gap if parts.before else "\n" + gap)
     return enum, [] if colon is None else head[colon + 1 :]
+
+
+def defined_name(named: Tokens) -> Tokens:
+    """The `a::b` among the macros in the head of a class or an enum."""
+    tokens = _without_calls(named)
+    ends = [i for i, t in enumerate(tokens) if t.is_name and text_at(tokens, i + 1) != "::"]
+
+    def rank(end: int) -> tuple[bool, ...]:
+        token = tokens[end]
+        return token.guess == token.text, _is_annotation(token), token.looks_like_macro
+
+    return last_name(tokens[: min(reversed(ends), key=rank) + 1]) if ends else []
 
 
 def typedef_name(tail: Tokens) -> Token | None:
@@ -143,8 +168,23 @@ def _pieces(body: Tokens) -> list[tuple[int, Tokens]]:
             start = index + (token.text == ",")
         elif token.text in ("(", "[", "{"):
             index = min(closing(body, index), len(body) - 2)
+        elif token.text == "<" and body[index - 1].is_name:
+            index = _end_of_arguments(body, index)
         index += 1
     return pieces
+
+
+def _end_of_arguments(body: Tokens, angle: int) -> int:
+    """The `>` that closes a template's arguments, or else `angle`, which is then a comparison.
+
+    The `>` of a later member's comparison would come after an `=`.
+    """
+    depth = 0
+    for index in takewhile(lambda i: body[i].text != "=", outer(body, angle)):
+        depth += ANGLES.get(body[index].text, 0)
+        if depth <= 0:
+            return index
+    return angle
 
 
 def _starts_other_branch(first: Token, token: Token) -> bool:
@@ -220,7 +260,7 @@ def merge_definitions(definitions: Sequence[EnumDecl]) -> MergedEnum:
 
 
 def _content(enum: EnumDecl) -> Hashable:
-    members = tuple((m.name, m.condition, m.value, m.same_as) for m in enum.members)
+    members = tuple((m.name, m.condition, m.value, m.guess, m.same_as) for m in enum.members)
     return enum.kind, enum.underlying, enum.are_distinct, members
 
 
@@ -237,12 +277,13 @@ def _joined(by_condition: dict[str | None, EnumDecl]) -> EnumDecl:
             appearances.setdefault(member.name, []).append((own_condition, member))
     enum = replace(definitions[0], members=[])
     enum.are_distinct = all(one.are_distinct for one in definitions)
+    enum.has_attributes = any(one.has_attributes for one in definitions)
     enum.why_no_numbers = next(filter(None, (one.why_no_numbers for one in definitions)), None)
     if len({one.underlying for one in definitions}) > 1:
-        enum.underlying = "?"  # No type that is known.
+        enum.underlying = UNKNOWN_TYPE
     places = ((m.name, place) for place, one in enumerate(definitions) for m in one.members)
     for own in (appearances[name] for name in merged_order(places, operator.ne)):
-        member = replace(own[0][1])
+        member = replace(own[0][1], guess=max(m.guess for _, m in own))
         if len(own) < len(definitions) or len({m.condition for _, m in own}) > 1:
             member.condition = reduce(either, (all_of(where, m.condition) for where, m in own))
         if len({m.number for _, m in own}) > 1:

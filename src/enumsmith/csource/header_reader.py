@@ -1,12 +1,14 @@
 """Reads a file's enums among its includes, each with any reason why it is not certain."""
 
 import re
-from bisect import bisect_left
+import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from enumsmith.csource import directives
+from enumsmith.csource.conditions import Conditions
 from enumsmith.csource.declarations import DEEPEST_SCOPE, DeclarationReader
 from enumsmith.csource.directives import DEEPEST_IF, language_tests
 from enumsmith.csource.includes import MAYBE, MOST_TOKENS, Header, IncludeGraph
@@ -19,21 +21,25 @@ from enumsmith.csource.macro_definitions import (
     sets_access,
     sets_scope,
 )
-from enumsmith.csource.macros import unexpandable
-from enumsmith.csource.outline import has_enum, offsets_of
+from enumsmith.csource.macros import parse_macro, unexpandable
+from enumsmith.csource.outline import has_enum, named_enums, offsets_of
 from enumsmith.csource.source_file import EnumDecl, Note, Scope, SourceFile
-from enumsmith.csource.syntax import QualifiedName, find, without_attributes, without_templates
+from enumsmith.csource.syntax import (
+    QualifiedName,
+    find,
+    split,
+    without_attributes,
+    without_templates,
+)
 from enumsmith.csource.tokens import IfBranches, Token, Tokens, text_at
-from enumsmith.diagnostics import error, quote
+from enumsmith.diagnostics import Position, error, quote
 
 _MOST_BOUNDARIES = 1_000_000  # Even a declaration that is passed over takes time.
 _DEEPEST = 12  # Of constants that depend on those of yet another header.
 _WORD = re.compile(r"[\w$]+")
-_DECLARED_NAME = re.compile(r"\b(\w+)\s*[=;,{}:\[]")
-_DEFINED = re.compile(r"\bdefined[ (]+[\w$]+")
-_DEPENDS_ON_FILE = re.compile(
-    r"\b__(?:LINE|FILE|FILE_NAME|COUNTER|INCLUDE_LEVEL|TIMESTAMP)__\b"
-    r"|\b__has_include_next\b|\b__has_(?:include|embed)\b(?!\s*\(\s*<)"
+# Where a name may be declared. It also finds the `using` of a using-directive.
+_DECLARED_NAME = re.compile(
+    r"\b(\w+)\s*(?:[=;,{}\[()]|:(?!:)|(?<=\s)(?=namespace|enum|__attr|[A-Z_]{4}\w*\s*=))"
 )
 
 _NAME_AND_NEXT = re.compile(r"(\w+)\s*(?:[(\[{},;=]|:(?!:)|\)\s*[(\[]|__attribute__)")
@@ -53,9 +59,15 @@ _LIMITS = {
 }
 
 
+class UnreadEnum(NamedTuple):
+    note: Note
+    words: list[str]  # One of them may be its name.
+
+
 class ScannedHeader(NamedTuple):
     enums: list[EnumDecl]  # One that is not certain says why.
     why_incomplete: Note | None  # Why enums may be missing.
+    unread: list[UnreadEnum]
     sources: set[Header]  # The other files whose macros, constants or rows it used.
 
 
@@ -73,29 +85,7 @@ class HeaderReader:
         self.scope_macros = macros_that(bodies, sets_scope)
         self.macros = self.enum_macros | self.scope_macros
         self.constants = _IncludedConstants(self)
-        self._bodies: dict[str, list[str]] = {}
-        for name, body in bodies:
-            self._bodies.setdefault(name, []).append(body)
-        self.macros_behind = cache(self._macros_behind)
-        self.local_word = cache(self._local_word)
-
-    def _macros_behind(self, condition: str) -> list[str]:
-        """Those that a condition names, and those that they use."""
-        seen, found, pending = set(), [], [condition]
-        while pending:
-            for word in _WORD.findall(pending.pop()):
-                if word not in seen and word in self._bodies:
-                    seen.add(word)
-                    found.append(word)
-                    pending += self._bodies[word]
-        return found
-
-    def _local_word(self, condition: str) -> str | None:
-        """One that gives a condition another meaning in another file."""
-        evaluated = _DEFINED.sub("", condition)
-        bodies = (body for macro in self.macros_behind(evaluated) for body in self._bodies[macro])
-        found = _DEPENDS_ON_FILE.search("\n".join([evaluated, *bodies]))
-        return found[0] if found else None
+        self.conditions = Conditions(graph, bodies)
 
     def may_have_enums(self, header: Header) -> bool:
         text = header.source.text
@@ -105,7 +95,8 @@ class HeaderReader:
     def read(self, header: Header) -> ScannedHeader:
         """Raises Error if the header is too large."""
         if not self.may_have_enums(header):
-            return ScannedHeader([], None, set())
+            may_have_macros = "ENUM" in header.source.text
+            return ScannedHeader([], None, self._unread(header) if may_have_macros else [], set())
         reading = _read_outline(self, header, with_constants=False)
         if reading.needs_constants:
             reading = self.constants.reading(header)
@@ -113,7 +104,30 @@ class HeaderReader:
         if file.too_large:
             raise error(*file.too_large, "split it into several files")
         why = file.unbalanced or reading.unexpanded_enum()
-        return ScannedHeader(reading.enums(), why, reading.sources | reading.expander.used)
+        unread = [] if why else self._unread(header, reading)
+        return ScannedHeader(reading.enums(), why, unread, reading.sources | reading.expander.used)
+
+    def _unread(self, header: Header, reading: "HeaderReading | None" = None) -> list[UnreadEnum]:
+        """A second count of the enums, by their text alone, so that none is missed in silence."""
+        enums = reading.file.enums if reading else []
+        known = sorted([*(enum.span for enum in enums), *(reading.bodies if reading else ())])
+        unread = []
+        for found in named_enums(header.outline.code):
+            brace = found.start("body") - 1
+            before = bisect_right(known, brace, key=lambda span: span.start)
+            names = _WORD.findall(found["head"] + " " + found["tail"])
+            if not names or (before and brace < known[before - 1].end):
+                continue
+            regions = header.directives.regions
+            last = bisect_right(regions, brace, key=lambda region: region[0])
+            branches = regions[last - 1][1] if last else ()
+            if branches is not None and self.is_in_language(branches):
+                text = "this enum is not read, since a macro or an #if hides its name or its scope"
+                unread.append(UnreadEnum(Note(header.source.at_offset(found.start()), text), names))
+        return unread
+
+    def is_in_language(self, branches: IfBranches) -> bool:
+        return all(self.language.get(branch.condition, True) for branch in branches)
 
     def enums_under(self, header: Header, macros: Mapping[str, str]) -> list[EnumDecl]:
         """In one build, whose macros add to the given ones."""
@@ -166,15 +180,17 @@ class HeaderReading(DeclarationReader):
             message = f"at {quote(call.text)}, the file's macros pass the limit on their expansion"
             raise error(self.file.at(call), message, "'exclude' the file")
         self.read(tokens)
+        self.start = len(tokens)
         for enum in self.file.enums:
             enum.scope = self._with_declared_access(enum)
 
     def enums(self) -> list[EnumDecl]:
         """Those that exist in the reader's language, each with its doubts."""
-        enums = [enum for enum in self.file.enums if self._is_in_language(enum)]
+        enums = [enum for enum in self.file.enums if self.reader.is_in_language(enum.branches)]
         for enum in enums:
             enum.why_incomplete = next(filter(None, self._doubts_of_members(enum)), None)
             enum.why_unsafe_outside = next(filter(None, self._doubts_outside(enum)), None)
+            enum.settings = dict(self._settings(enum))
         return enums
 
     def _included_text(self, spelling: str) -> str | None:
@@ -187,7 +203,8 @@ class HeaderReading(DeclarationReader):
         if not self.with_constants:
             return
         constants = self.reader.constants
-        for header, branches in constants.declarers(word, self.header):
+        offset = self.tokens[self.start].start if self.start < len(self.tokens) else sys.maxsize
+        for header, branches in constants.declarers(word, self.header, offset):
             if reading := constants.nested_reading(header):
                 self.sources |= {header, *reading.sources, *reading.expander.used}
                 yield reading, branches
@@ -222,6 +239,10 @@ class HeaderReading(DeclarationReader):
         token = self.tokens[index]
         if token.no_expand:
             return
+        if self.with_constants and token.guess == token.text:
+            for text in self.expander.possible_texts(token):
+                for declaration in split(parse_macro(text).body, ";")[:-1]:
+                    self._note_declared(declaration)
         if token.text in self.reader.scope_macros:
             bodies = self.expander.possible_texts(token)
             if self.in_class and any(map(sets_access, bodies)):
@@ -236,9 +257,6 @@ class HeaderReading(DeclarationReader):
             message = f"braces nest deeper than the limit of {DEEPEST_SCOPE} levels"
             raise error(self.file.at(self.tokens[index]), message, "'exclude' the file")
         return super()._block(index)
-
-    def _is_in_language(self, enum: EnumDecl) -> bool:
-        return all(self.reader.language.get(branch.condition, True) for branch in enum.branches)
 
     def unexpanded_enum(self) -> Note | None:
         macros = self.reader.enum_macros
@@ -260,18 +278,29 @@ class HeaderReading(DeclarationReader):
 
     def _doubts_outside(self, enum: EnumDecl) -> Iterator[Note | None]:
         found = self.file.directives
-        yield from (enum.why_unsafe_outside, enum.scope.unknown_macro)
+        yield from (enum.why_unsafe_outside, *enum.scope.doubts)
         yield from (enum.scope.unknown_access, self.file.unbalanced)
         if found.scope_guessed_at is not None and found.scope_guessed_at < enum.span.end:
             yield self._note_at(found.scope_guessed_at, "this #if changes its name or its scope")
         for token in self._unexpanded_macros(enum):
-            if token.text in enum.by_name:
-                yield self._replacing_macro(token)
+            if member := enum.by_name.get(token.text):
+                yield self._replacing_macro(token, token.start)
+                member.why_unnameable = self._replacing_macro(token, len(self.file.source.text))
         for branches in dict.fromkeys(token.branches for token in self._body(enum)):
             for start in (branch.start for branch in branches if branch.start in found.too_deep):
                 text = f"this #if is past the limit of {DEEPEST_IF} levels or #elifs"
                 yield self._note_at(start, text)
-            yield self._changed_condition(branches)
+            for branch in (branch for branch in branches if not branch.is_guard):
+                if reason := self.reader.conditions.why_changed(branch, self.header, self.file):
+                    yield self._note_at(branch.start, reason)
+
+    def _settings(self, enum: EnumDecl) -> Iterator[tuple[str, Position]]:
+        body = self._body(enum)
+        for branch in dict.fromkeys(chain.from_iterable(token.branches for token in body)):
+            if not branch.is_guard:
+                yield branch.condition, self.file.source.at_offset(branch.start)
+        yield from ((token.guess, self.file.at(token)) for token in body if token.guess)
+        yield from ((member.guess, member.at) for member in enum.members if member.guess)
 
     def _note_at(self, offset: int, text: str) -> Note:
         return Note(self.file.source.at_offset(offset), text)
@@ -284,40 +313,14 @@ class HeaderReading(DeclarationReader):
     def _unexpanded_macros(self, enum: EnumDecl) -> Iterator[Token]:
         return (token for token in self._body(enum) if self.expander.is_macro(token.text))
 
-    def _replacing_macro(self, enumerator: Token) -> Note | None:
-        name = enumerator.text
-        for offset in (enumerator.start, len(self.file.source.text)):
-            if header := self.expander.object_macro_header(name, offset, enumerator.branches):
-                text = f"the enumerator {quote(name)} may be a macro too, from {header.source.name}"
-                return self.file.note(enumerator, text)
+    def _replacing_macro(self, enumerator: Token, offset: int) -> Note | None:
+        if header := self.expander.object_macro_header(
+            enumerator.text, offset, enumerator.branches
+        ):
+            name = quote(enumerator.text)
+            text = f"the enumerator {name} may be a macro too, from {header.source.name}"
+            return self.file.note(enumerator, text)
         return None
-
-    def _changed_condition(self, branches: IfBranches) -> Note | None:
-        for branch in branches:
-            if word := self.reader.local_word(branch.condition):
-                text = f"its condition uses {quote(word)}, which depends on the file it stands in"
-                return self._note_at(branch.start, text)
-            words = self.reader.macros_behind(branch.condition)
-            changed = [w for w in words if self._is_changed_after(w, branch.start)]
-            if changed:
-                text = f"its condition uses the macro {quote(changed[0])}, which is changed later"
-                return self._note_at(branch.start, text)
-        return None
-
-    def _is_changed_after(self, macro: str, offset: int) -> bool:
-        if self.file.last_change(macro) >= offset:
-            return True
-        graph = self.reader.graph
-        for definer in graph.definers.get(macro, ()):
-            lines = graph.lines_to(self.header, definer) if definer is not self.header else []
-            if (
-                lines
-                and lines[0].end > offset
-                and not lines[0].branches
-                and definer.final_definitions(macro)
-            ):
-                return True
-        return False
 
 
 class _IncludedConstants:
@@ -330,41 +333,28 @@ class _IncludedConstants:
         self.indexed: set[Header] = set()
         self.in_progress: list[Header] = []
 
-    def declarers(self, word: str, header: Header) -> list[tuple[Header, IfBranches]]:
-        """The included headers that may declare the word, each with the #ifs around its #include.
+    def declarers(self, word: str, header: Header, offset: int) -> list[tuple[Header, IfBranches]]:
+        """The headers that may have declared the word by there, each with its #include's #ifs.
 
         A header that is part of another may rely on what each of its includers has included.
         """
-        includers = self.reader.graph.includers.get(header, [])
-        found = self._included(word, header)
-        if found or not includers:
-            return found
-        return [
-            (declarer, ())
-            for declarer, _ in self._included(word, includers[0])
-            if declarer is not header
-            and all(self._precedes(declarer, header, one) for one in includers)
-        ]
+        graph, found = self.reader.graph, []
+        self._index([header, *graph.includers.get(header, [])[:1]])
+        for declarer in (one for one in self.by_word.get(word, ()) if one is not header):
+            if lines := [line for line in graph.lines_to(header, declarer) if line.end <= offset]:
+                surest = min(lines, key=lambda line: (line.branches == MAYBE, len(line.branches)))
+                found.append((declarer, surest.branches))
+            elif graph.precedes(declarer, header):
+                found.append((declarer, ()))
+        return found
 
-    def _precedes(self, first: Header, second: Header, includer: Header) -> bool:
-        graph = self.reader.graph
-        end = min((line.end for line in graph.lines_to(includer, second)), default=0)
-        return any(line.end < end and not line.branches for line in graph.lines_to(includer, first))
-
-    def _included(self, word: str, includer: Header) -> list[tuple[Header, IfBranches]]:
-        pending = [includer]
+    def _index(self, pending: list[Header]) -> None:
         while pending:
             if (header := pending.pop()) not in self.indexed:
                 self.indexed.add(header)
                 pending += header.includes.values()
                 for name in set(_DECLARED_NAME.findall(header.outline.code)):
                     self.by_word.setdefault(name, []).append(header)
-        found = []
-        for header in self.by_word.get(word, ()):
-            if header is not includer and (lines := self.reader.graph.lines_to(includer, header)):
-                surest = min(lines, key=lambda line: (line.branches == MAYBE, len(line.branches)))
-                found.append((header, surest.branches))
-        return found
 
     def nested_reading(self, header: Header) -> HeaderReading | None:
         is_blocked = header in self.in_progress or len(self.in_progress) > _DEEPEST

@@ -201,6 +201,21 @@ class IncludeGraph:
                     lines.append(line if is_certain else line._replace(branches=MAYBE))
         return self._lines[includer, target]
 
+    def precedes(self, first: Header, part: Header) -> bool:
+        """Whether `part` is included, and always after `first`, so that it may rely on that."""
+        includers = self.includers.get(part, [])
+        for includer in includers:
+            end = min((line.end for line in self.lines_to(includer, part)), default=0)
+            if not any(
+                one.end < end and not one.branches for one in self.lines_to(includer, first)
+            ):
+                return False
+        return bool(includers)
+
+    def reaching(self, target: Header) -> list[Header]:
+        """The file, and all that include it at any depth."""
+        return [header for header in self.headers if self.reaches(header, target)]
+
     def reaches(self, includer: Header, target: Header, *, certainly: bool = False) -> bool:
         """Whether one file includes another, at any depth; if `certainly`, under no #if."""
         known = self._reaching.setdefault((target, certainly), {target: True})

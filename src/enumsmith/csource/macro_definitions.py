@@ -44,6 +44,12 @@ def _is_certain(candidates: list[Candidate]) -> bool:
     return not is_undefined and any(one.is_certain for one in candidates)
 
 
+def _replaces(name: str, text: str) -> bool:
+    """Whether a macro changes its name even where that is not called."""
+    macro = parse_macro(text)
+    return macro.parameters is None and texts(macro.body) != [name]
+
+
 class CertainExpander(Expander):
     """`own` are the file's definitions. Those that are `given` win over any file's."""
 
@@ -66,16 +72,20 @@ class CertainExpander(Expander):
     def is_defined(self, word: str) -> bool:
         return word in self.graph.definers or word in self.own or word in self.given
 
-    def definition(self, token: Token) -> str | None:
+    def definition(self, token: Token) -> tuple[str | None, bool]:
         candidates = self.candidates(token.text, token.start, token.branches)
         defined = [one.text for one in candidates if one.text is not None]
         if not defined or not self._agree(candidates, defined, token):
-            return None
+            # A constant or a type of its name is not what every build sees.
+            may_replace = any(_replaces(token.text, text) for text in defined)
+            return None, may_replace and candidates[-1].is_included
         self.used.update(one.header for one in candidates if one.header)
         text = max(defined, key=len)  # With its attributes, so that a deprecation is seen.
-        if not _is_certain(candidates) and not parse_macro(text).body:
-            return f"{text} __attribute__(())"  # It may vanish only where an attribute may stand.
-        return text
+        if _is_certain(candidates):
+            return text, False
+        if not parse_macro(text).body:
+            return f"{text} __attribute__(())", False  # It may vanish only where an attribute may.
+        return text, bool(self._normalised(text, token))
 
     def _agree(self, candidates: list[Candidate], defined: list[str], at: Token) -> bool:
         is_certain = _is_certain(candidates)
@@ -119,7 +129,12 @@ class CertainExpander(Expander):
                         one._replace(is_certain=one.is_certain and is_there, header=header)
                     )
         return found or [
-            Candidate(one.text, False, header, is_included=False)
+            Candidate(
+                one.text,
+                one.is_certain and self.graph.precedes(header, self.header),
+                header,
+                is_included=False,
+            )
             for header in others
             for definition in header.final_definitions(name)
             for one in self._candidate_under(definition, branches)
@@ -168,9 +183,8 @@ class CertainExpander(Expander):
 
     def object_macro_header(self, name: str, offset: int, branches: IfBranches) -> Header | None:
         """A file whose object-like macro may replace the name there with other tokens."""
-        for one in self.candidates(name, offset, branches) if self.is_macro(name) else []:
-            macro = None if one.text is None else parse_macro(one.text)
-            if macro and macro.parameters is None and texts(macro.body) != [name]:
+        for one in self.candidates(name, offset, branches):
+            if one.text is not None and _replaces(name, one.text):
                 return one.header or self.header
         return None
 

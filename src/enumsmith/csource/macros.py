@@ -51,8 +51,11 @@ class Expander(ABC):
         """Whether it is a macro anywhere."""
 
     @abstractmethod
-    def definition(self, token: Token) -> str | None:
-        """The text of the macro there. None if it is no macro, or if builds may differ in that."""
+    def definition(self, token: Token) -> tuple[str | None, bool]:
+        """The text of the macro there, and whether some build may read the token otherwise.
+
+        The text is None if it is no macro, or if there is no one meaning to take.
+        """
 
     def expand(self, tokens: list[Token]) -> list[Token]:
         self.steps += min(20 * len(tokens), _STEPS)
@@ -94,9 +97,14 @@ class Expander(ABC):
             if isinstance(token, str):
                 active.discard(token)
                 continue
-            macro = (
-                self._macro(token) if self.is_macro(token.text) and not token.no_expand else None
-            )
+            if token.no_expand or not self.is_macro(token.text):
+                result.append(token)
+                continue
+            text, is_guess = ("(x)", False) if token.text == "_Pragma" else self.definition(token)
+            macro = None if text is None else parse_macro(text)
+            if is_guess and not macro:
+                token = _copy(token)
+                token.guess = token.text
             if macro and token.text in active:
                 [painted] = placed([token], token, token.end)
                 painted.no_expand = True
@@ -111,6 +119,8 @@ class Expander(ABC):
             active.add(token.text)
             pending.append(token.text)
             made = placed(body, token, max(end, token.end))
+            for one in made if is_guess or token.guess else ():
+                one.guess = token.guess or token.text
             if macro.parameters is None and token.origin is None:
                 origin = MacroUse(token.text)
                 for one in made:
@@ -122,10 +132,6 @@ class Expander(ABC):
         self.steps -= steps
         if self.steps < 0 or depth > _DEEPEST:
             raise _Runaway
-
-    def _macro(self, token: Token) -> Macro | None:
-        text = "(x)" if token.text == "_Pragma" else self.definition(token)
-        return None if text is None else parse_macro(text)
 
     def _arguments(
         self, macro: Macro, pending: _Pending, active: set[str]
@@ -176,7 +182,8 @@ class Expander(ABC):
                 result[-1:] = [result[-1], *piece] if piece else []  # GNU's comma.
             elif before == "##" and not empty and piece:
                 self._spend(len(result[-1].text) // 8)
-                joined = Token(result[-1].text + piece[0].text, spaced=result[-1].spaced)
+                joined = PlacedToken(result[-1].text + piece[0].text, 0, 0, result[-1].spaced)
+                joined.guess = result[-1].guess or piece[0].guess
                 result[-1:] = [joined, *piece[1:]]
             else:
                 result += piece
@@ -196,14 +203,22 @@ def placed(tokens: Tokens, at: Token, end: int) -> list[PlacedToken]:
         copy = PlacedToken(token.text, at.start, end, token.spaced if copies else at.spaced)
         copy.branches = token.branches if len(token.branches) > len(at.branches) else at.branches
         copy.no_expand, copy.origin = token.no_expand, at.origin or token.origin
+        copy.guess = token.guess
         copies.append(copy)
     return copies
 
 
+def _copy(token: Token) -> PlacedToken:
+    kind = IncludedToken if isinstance(token, IncludedToken) else PlacedToken
+    copy = kind(token.text, token.start, token.end, token.spaced, token.is_expanded)
+    copy.branches, copy.origin, copy.guess = token.branches, token.origin, token.guess
+    return copy
+
+
 def unexpandable(token: Token) -> Token:
     """A copy that no macro replaces."""
-    copy = PlacedToken(token.text, token.start, token.end, token.spaced, token.is_expanded)
-    copy.branches, copy.origin, copy.no_expand = token.branches, token.origin, True
+    copy = _copy(token)
+    copy.no_expand = True
     return copy
 
 

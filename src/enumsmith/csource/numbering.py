@@ -8,11 +8,20 @@ from itertools import pairwise
 from typing import TypeVar
 
 from enumsmith.csource import constants
-from enumsmith.csource.constants import INT, ConstantTable, NotConstant, UnknownName, Value
+from enumsmith.csource.constants import INT, SOME_INTEGER, NotConstant, UnknownName, Value
 from enumsmith.csource.directives import either
+from enumsmith.csource.name_lookup import ConstantTable
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note
 from enumsmith.csource.syntax import QualifiedName, path, rooted_path, unbracketed, uncast
-from enumsmith.csource.tokens import IfBranches, Tokens, all_under, are_exclusive, is_within, texts
+from enumsmith.csource.tokens import (
+    IfBranches,
+    Tokens,
+    all_under,
+    are_exclusive,
+    guess_in,
+    is_within,
+    texts,
+)
 from enumsmith.diagnostics import quote
 from enumsmith.model import IntegerType
 
@@ -43,8 +52,11 @@ class MemberCounter:
         branches = piece[0].branches
         try:
             value = self._next(piece) if expression is None else self._given(expression, piece)
-            value = self._typed(value)
+            member.guess = guess_in(piece) or value.guess
+            value = self._typed(value)._replace(guess=member.guess)
             member.number = value.number
+            if member.guess:
+                self._mark_uncertain(member, f"{quote(member.guess)} may differ between builds")
         except NotConstant as cause:
             value = None
             self._mark_uncertain(member, str(cause))
@@ -69,7 +81,11 @@ class MemberCounter:
             holder, where = self.holders.setdefault(member.number, (member, branches))
             if holder.name == member.name:
                 return
-            if is_within(branches, where) or holder.condition in (None, member.condition):
+            target = self._own(rooted_path(expression)) if expression else None
+            is_copy = target and holder.name in (target.name, target.same_as)
+            if (member.guess or holder.guess) and not is_copy:
+                self.may_meet = True
+            elif is_within(branches, where) or holder.condition in (None, member.condition):
                 member.same_as = holder.name
             elif not are_exclusive(branches, where):
                 self.may_meet = True
@@ -83,6 +99,7 @@ class MemberCounter:
         first.condition = either(first.condition, again.condition)
         if first.same_as != again.same_as:
             first.same_as, self.may_meet = None, True
+        first.guess = first.guess or again.guess
         if first.number != again.number or first.number is None:
             for number in self.holders.keys() & {first.number, again.number}:
                 if self.holders[number][0].name == first.name:
@@ -99,32 +116,42 @@ class MemberCounter:
         if len(self.appearances) > len(self.members):
             order = merged_order(self.appearances, are_exclusive)
             enum.members = [self.members[name] for name in order]
+        # A macro that gives all the numbers keeps them apart, or else the compiler will say so.
+        guesses = {one.guess for one in enum.members if one.number}
+        self.may_meet |= len(guesses - constants.USUAL_LIMITS.keys() - {"numeric_limits"}) > 1
         enum.are_distinct = not self.may_meet and (not enum.why_no_numbers or self.runs.are_apart())
         numbers = [member.number for member in enum.members if member.number is not None]
         kind = self.fixed or constants.narrowest(*numbers)
         if kind is None:
             self._mark_uncertain(enum.members[0], "no type holds all of the enum's numbers")
         elif not self.fixed and not self._is_type_certain(kind):
-            kind = constants.SOME_INTEGER
+            kind = SOME_INTEGER
         scopes = [*dict.fromkeys([self.scope, enum.path])]
         if enum.kind != "class":
             scopes.append(enum.scope.path)
         for member in enum.members:
             value = None
             if kind and member.number is not None and not enum.why_incomplete:
-                small = not enum.file.cpp and constants.narrowest(member.number) is INT
-                value = Value(member.number, INT if small or kind.bits < INT.bits else kind)
+                value = Value(member.number, INT if kind.bits < INT.bits else kind, member.guess)
             for scope in scopes:
                 self.names.declare((*scope, member.name), value, enum.branches)
+        self.names.note_declared(self.members, scopes[-1])
+        self.names.note_declared(filter(None, [enum.name, enum.tag]), enum.scope.path)
+        if enum.why_incomplete and enum.kind != "class":
+            self.names.open_scopes.add(enum.scope.path)
         for scope in {self.scope, enum.path}:
             self.names.declare_type(scope, self.fixed, enum.branches)
 
     def _is_type_certain(self, kind: IntegerType) -> bool:
         """A member whose number is not known, or that may be absent, can widen the enum."""
-        members = self.enum.members
-        certain = [one.number for one in members if one.number is not None and not one.condition]
-        is_open = any(one.number is None and one.notation != "counted" for one in members)
-        return not (is_open or self.enum.underlying) and constants.narrowest(*certain) is kind
+        enum = self.enum
+        certain = [m.number for m in enum.members if m.number is not None and not m.condition]
+        is_open = any(
+            m.guess or (m.number is None and m.notation != "counted") for m in enum.members
+        )
+        if not enum.file.cpp and kind is not INT:  # Before C23, its small members are still ints.
+            return False
+        return not (is_open or enum.underlying) and constants.narrowest(*certain) is kind
 
     def _next(self, piece: Tokens) -> Value:
         previous, branches = self.previous, self.previous_branches
@@ -155,11 +182,12 @@ class MemberCounter:
             raise NotConstant(f"it depends on the width of {quote(self.fixed.name)}")
         if self.fixed:
             return constants.converted(value.number, self.fixed)
-        if self.enum.underlying and not 0 <= value.number < 128:
+        if self.enum.underlying:
             # An unknown type holds what was written, but `-1` or `~0` may wrap in it.
             if value.number < 0:
                 raise NotConstant(f"it depends on the type {quote(self.enum.underlying)}")
-        elif not self.enum.file.cpp and constants.narrowest(value.number) is INT:
+            return Value(value.number, SOME_INTEGER)
+        if not self.enum.file.cpp and constants.narrowest(value.number) is INT:
             return Value(value.number)
         return value
 
@@ -212,7 +240,7 @@ def _following(value: Value) -> Value:
     kind = value.type if number <= value.type.highest else constants.narrowest(number)
     if kind is None:
         raise NotConstant("it fits no type")
-    return Value(number, kind)
+    return Value(number, kind, value.guess)
 
 
 def _notation(expression: Tokens) -> str:

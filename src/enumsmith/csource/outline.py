@@ -21,13 +21,13 @@ _ENUM = re.compile(r"enum\b(?<!\wenum)")
 _ENUM_DEFINITION = re.compile(
     r"\benum\b\s*(?:(?:class|struct)\s+)?(?P<name>\w*)[^;{}()]{0,200}\{(?P<body>[^{}]*)\}"
 )
+_MEMBERS = r"\{(?P<body>\s*\w[^;{}]*)\}(?P<tail>\s*\w*)"
+_ANY_ENUM = re.compile(rf"enum\b(?<!\wenum)(?P<head>[^;{{}}=]{{0,300}}){_MEMBERS}")
+_ENUM_MACRO = re.compile(rf"ENUM\w*\s*(?P<head>\([^;{{}}()]{{0,300}}\))\s*{_MEMBERS}")
 _SCOPE = re.compile(r"\b(?:namespace|class|struct|union|extern)\b")
-# A constant or a typedef, or a class that is defined elsewhere.
-_NAMES_SOMETHING = re.compile(
-    r"(?:typedef|using)\b|const(?:expr)?\b[^(;{}=]{0,200}[={]|(?:class|struct|union)\s[^;{}]{0,200};"
-)
 _ACCESS = re.compile(r"(?:public|protected|private|signals|Q_SIGNALS)\b\s*\w*\s*:(?!:)")
 _NAMESPACE_MACRO = re.compile(r"N(?:AMESPACE|S_BEGIN|S_END|S(?<=BEGIN_NS)|S(?<=END_NS))")
+_LONGEST_NUMBER = 1000  # In characters, between the braces of a constant.
 _FEW = 50  # To seek each of so many words is quicker than to look at every word.
 
 
@@ -54,6 +54,12 @@ def enum_definitions(text: str) -> list[re.Match[str]]:
     return list(_ENUM_DEFINITION.finditer(text))
 
 
+def named_enums(code: str) -> list[re.Match[str]]:
+    """Whatever looks like the definition of one that has members. It may be that of a macro."""
+    found = [*_ANY_ENUM.finditer(code), *(_ENUM_MACRO.finditer(code) if "ENUM" in code else ())]
+    return [one for one in found if one["head"].count("(") == one["head"].count(")")]
+
+
 def has_enum(text: str) -> bool:
     return _ENUM.search(text) is not None
 
@@ -73,11 +79,13 @@ class Outline:
         return " " * (end - start)
 
     def tokens(self, macros: AbstractSet[str], with_constants: bool) -> Iterator[Token]:
-        """Those of the directives, the enums, the scopes around them and the calls of `macros`."""
+        """Those of the directives, the enums, the scopes around them and the calls of `macros`.
+
+        `with_constants` adds every other declaration, since any may hide a constant's name.
+        """
         spans: list[list[int]] = []
-        wanted = self._wanted(macros, with_constants)
         own = ((directive.start, directive.end) for directive in self.directives)
-        for start, end in sorted([*self._declarations(wanted), *own]):
+        for start, end in sorted([*self._declarations(macros, with_constants), *own]):
             if spans and start <= spans[-1][1]:
                 spans[-1][1] = max(spans[-1][1], end)
             else:
@@ -93,16 +101,12 @@ class Outline:
             if start < end:
                 yield from stream(self.text, start=start, end=end)
 
-    def _wanted(self, macros: AbstractSet[str], with_constants: bool) -> list[int]:
-        """The offsets of the words that make a declaration worth reading."""
-        code = self.code
-        patterns = [_ENUM, _NAMESPACE_MACRO, *[_NAMES_SOMETHING] * with_constants]
-        offsets = [found.start() for pattern in patterns for found in pattern.finditer(code)]
-        return sorted(offsets + offsets_of(macros, code))
-
-    def _declarations(self, wanted: list[int]) -> Iterator[tuple[int, int]]:
+    def _declarations(self, macros: AbstractSet[str], all_: bool) -> Iterator[tuple[int, int]]:
         """Only whole declarations and balanced blocks are left out, so the rest reads as it did."""
         code, closers = self.code, self._closers()
+        enums = [found.start() for found in _ENUM.finditer(code)]
+        openers = [found.start() for found in _NAMESPACE_MACRO.finditer(code)]
+        wanted = sorted([*enums, *openers, *offsets_of(macros, code)])
         ifs = [d.start for d in self.directives if not d.text.startswith(("# inc", "# pragma"))]
         start = position = brackets = 0
         keeps_next = follows_brace = False
@@ -114,18 +118,29 @@ class Outline:
                 continue
             head, brackets = code[start:end], 0
             is_tail = follows_brace and found[0] == ";"  # It may hold a class's typedef name.
-            is_wanted = keeps_next or is_tail or _holds(wanted, start, end)
-            keeps_next, follows_brace = False, found[0] == "}"
+            is_wanted = all_ or keeps_next or is_tail or _holds(wanted, start, end)
             if found[0] == "{":
                 closer = closers.get(end - 1, len(code))
+                is_scope = _SCOPE.search(head) is not None
+                is_argument = is_scope and head.count("<") > head.count(">") and len(head) < 2000
+                if is_argument and ";" not in code[end : closer + 2]:  # As in `Base<int{4}>`.
+                    position = closer + 1
+                    continue
+            keeps_next, follows_brace = False, found[0] == "}"
+            if found[0] == "{":
                 has_if = _holds(ifs, start, closer)
-                if _ENUM.search(head) or (is_wanted and not _SCOPE.search(head)):
-                    position, keeps_next = closer + 1, True
-                elif _SCOPE.search(head):
+                if _ENUM.search(head) or (not is_scope and _holds(wanted, start, end)):
+                    position, is_wanted, keeps_next = closer + 1, True, True
+                elif is_scope:
                     is_wanted = is_wanted or has_if or _holds(wanted, end, closer)
                     position = end if is_wanted else closer + 1
+                elif has_if or _holds(enums, end, closer):
+                    position, is_wanted = closer + 1, True
                 else:
-                    position, is_wanted = closer + 1, has_if
+                    position = closer + 1
+                    if is_wanted and (closer - end > _LONGEST_NUMBER or ";" in code[end:closer]):
+                        yield start, end  # With empty braces, since they hold no number.
+                        start = closer
             if is_wanted or found[0] == "}":
                 yield start, position
             elif ":" in head:

@@ -10,17 +10,19 @@ from itertools import chain
 from typing import NamedTuple
 
 from enumsmith.csource.comments import NO_COMMENTS, Comments
-from enumsmith.csource.constants import ConstantTable
 from enumsmith.csource.directives import Directives
 from enumsmith.csource.input_files import is_header
+from enumsmith.csource.name_lookup import ConstantTable
 from enumsmith.csource.syntax import QualifiedName
 from enumsmith.csource.tokens import IfBranches, Token
 from enumsmith.diagnostics import Position, Source
 from enumsmith.model import all_of
 
+UNKNOWN_TYPE = "?"  # The fixed type of an enum, where a macro or an #if decides it.
+
 
 def condition(branches: IfBranches) -> str | None:
-    return all_of(*(branch.condition for branch in branches))
+    return all_of(*(branch.condition for branch in branches if not branch.is_guard))
 
 
 class Note(NamedTuple):
@@ -31,12 +33,13 @@ class Note(NamedTuple):
 class Scope(NamedTuple):
     namespace: QualifiedName = ()  # Without inline and anonymous ones, which a name need not spell.
     classes: QualifiedName = ()
-    unnamed: bool = False  # Inside an inline or anonymous namespace.
+    is_plain: bool = True  # No namespace around it is inline or unnamed, or has an attribute.
+    unnamed_in: QualifiedName | None = None  # The namespace that holds an unnamed one around it.
     public: bool = True
     reachable: bool = True  # Outside code can name the class.
     out_of_line: QualifiedName = ()  # The innermost part defined by a qualified name, as `A::B {`.
     template: bool = False
-    unknown_macro: Note | None = None  # A macro that may have opened a namespace.
+    doubts: tuple[Note, ...] = ()  # The macros and #ifs that may have made it another scope.
     unknown_access: Note | None = None  # A macro or a missing declaration may hide its access.
 
     @property
@@ -99,11 +102,13 @@ class MemberDecl:
     condition: str | None = None
     number: int | None = None
     value: Hashable = None  # Equal for two names of one value, even if its number is not known.
+    guess: str = ""  # The macro that its number rests on, if a build may define that otherwise.
     notation: str = "counted"  # Or decimal, hex, shift, union, character, name.
     same_as: str | None = None  # An earlier member that has its number wherever this one exists.
     deprecated: bool | str = False
     comments: Comments = field(default=NO_COMMENTS)
     last_line: int = 0
+    why_unnameable: Note | None = None  # A later macro has its name.
 
     @property
     def may_be_alias(self) -> bool:
@@ -126,12 +131,15 @@ class EnumDecl:
     members: list[MemberDecl] = field(default_factory=list)
     are_distinct: bool = False  # No two members but for aliases can have one number.
     deprecated: bool = False
+    has_attributes: bool = False
     may_be_hidden: bool = False  # A variable, function or enumerator may have the name of its tag.
     comments: Comments = field(default=NO_COMMENTS)
     why_incomplete: Note | None = None  # Why members may be missing.
     # Why code in another file might name it wrongly, or find its conditions changed.
     why_unsafe_outside: Note | None = None
     why_no_numbers: Note | None = None
+    # The conditions and the macros by which it may differ between builds, each with its place.
+    settings: dict[str, Position] = field(default_factory=dict)
 
     @cached_property
     def by_name(self) -> dict[str, MemberDecl]:

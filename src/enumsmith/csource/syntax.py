@@ -8,6 +8,8 @@ from enumsmith.csource.tokens import CLOSERS, OPENERS, Token, Tokens, text_at, t
 _ATTRIBUTES = frozenset({"__attribute__", "__attribute", "__declspec", "alignas", "_Alignas"})
 _ATTRIBUTE_STARTS = _ATTRIBUTES | {"["}
 
+ANGLES = {"<": 1, ">": -1, ">>": -2}  # How each changes the depth.
+
 QualifiedName = tuple[str, ...]
 _NOT_NAMES = frozenset({"decltype", "noexcept", "throw", "sizeof", "typeof", "requires"})
 _TYPE_KEYWORDS = frozenset({"enum", "class", "struct", "union"})
@@ -114,10 +116,18 @@ def after_angles(tokens: Tokens, index: int) -> int:
     """The index after the template brackets that open at `index`."""
     depth = 0
     for at in outer(tokens, index):
-        depth += {"<": 1, ">": -1, ">>": -2}.get(tokens[at].text, 0)
+        depth += ANGLES.get(tokens[at].text, 0)
         if depth <= 0:
             return at + 1
     return len(tokens)
+
+
+def has_open_angle(head: Tokens) -> bool:
+    """Whether it ends among a template's arguments or parameters."""
+    words = texts(head)
+    if "<" not in words or "operator" in words:
+        return False
+    return sum(ANGLES.get(words[index], 0) for index in outer(head)) > 0
 
 
 def names_in(tokens: Tokens) -> set[str]:

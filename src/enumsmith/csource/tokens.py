@@ -39,6 +39,7 @@ class IfBranch(NamedTuple):
 
     condition: str
     start: int  # Of the #if, which its other branches share.
+    is_guard: bool = False  # It only keeps what it holds from being declared twice.
 
 
 IfBranches = tuple[IfBranch, ...]  # From the outermost.
@@ -73,6 +74,7 @@ class Token:
     is_expanded = False
     no_expand = False  # A macro's name, met inside its own expansion.
     origin: MacroUse | None = None
+    guess = ""  # The macro that made it or may replace it, if a build may define that otherwise.
 
     def __init__(self, text: str, start: int = 0, spaced: bool = True) -> None:
         self.text = text
@@ -104,7 +106,7 @@ class Token:
 class PlacedToken(Token):
     """A directive; or what a macro or an #include made, which has the place of the whole call."""
 
-    __slots__ = ("_end", "is_expanded", "no_expand", "origin")
+    __slots__ = ("_end", "guess", "is_expanded", "no_expand", "origin")
 
     def __init__(
         self, text: str, start: int, end: int, spaced: bool, is_expanded: bool = True
@@ -114,6 +116,7 @@ class PlacedToken(Token):
         self.is_expanded = is_expanded
         self.no_expand = False
         self.origin = None
+        self.guess = ""
 
     @property
     def end(self) -> int:
@@ -150,6 +153,10 @@ def stream(
 def comments_in(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     """All of them, also those in directives."""
     return (found for found in _IN_LINE.finditer(text, start, end) if found.lastgroup == "skip")
+
+
+def guess_in(tokens: Iterable[Token]) -> str:
+    return next((token.guess for token in tokens if token.guess), "")
 
 
 def texts(tokens: Tokens) -> list[str]:

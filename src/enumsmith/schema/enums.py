@@ -84,6 +84,8 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
         numbers = Numbering(underlying, owned, flags, defaults.fit_hint).assign(entries, report)
     rows = build_members(entries, fields, numbers, report)
     headers = (HeaderPath(external, False),) if isinstance(external, str) else ()
+    standards = {one.fields.get("language", top.get("language")) for one in top.get("outputs", [])}
+    is_fixed = "c" not in standards if owned else "underlying" in fields
     enum = Enum(
         at,
         name,
@@ -100,6 +102,7 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
         columns=[build_labels(entries, rows, fields, report)],
         may_coincide=kind == "constants" and rows[0].number is None,
         forward_type=underlying.name if headers and kind == "class" else None,
+        has_fixed_type=kind in ("class", "constants") or is_fixed,
     )
     if flags:
         check_flag_spellings(enum, Matching(), report)

@@ -25,7 +25,7 @@ from enumsmith.diagnostics import (
     quote,
     whole_file,
 )
-from enumsmith.model import HeaderPath, ScanInputs
+from enumsmith.model import HeaderPath, ScanInputs, Setting
 from enumsmith.naming import is_identifier, tails
 from enumsmith.schema import annotations, rules
 from enumsmith.schema.annotations import Annotation, Annotations
@@ -217,15 +217,16 @@ class EnumPicker:
     def read(self, reader: HeaderReader, headers: Sequence[Header]) -> dict[str, FoundEnum | None]:
         """By full name, in order. None stands for one that is listed, or has an error."""
         self._headers = headers
-        doubts = []
+        doubts, missed = [], []
         for header in headers:
             try:
-                enums, why_incomplete, sources = reader.read(header)
+                enums, why_incomplete, unread, sources = reader.read(header)
             except Error as failure:
                 self.report.absorb(failure)
                 continue
             if why_incomplete:
                 doubts.append(why_incomplete)
+            missed += [note for note, names in unread if not any(map(self._may_skip, names))]
             annotated = annotations.of_header(header, enums)
             for enum in enums:
                 if self._take(_Definition(enum, header, annotated.get(enum, Annotations()))):
@@ -237,10 +238,16 @@ class EnumPicker:
         if self._unmatched or not self.only or any("*" in pattern for pattern, _ in self.only):
             for at, text in doubts:
                 self.report.error(at, text, f"{_HELP} leave the file out with 'exclude'")
+            for at, text in missed:
+                self.report.warning(at, text, f"{_HELP} name it in 'skip'")
         if reader.cpp:
             taken = [(one.enum, one.header) for own in self._definitions.values() for one in own]
             mark_hidden(taken, reader.graph)
-        return {name: self._merged(name, own) for name, own in self._definitions.items()}
+        return {name: self._merged(name, own, reader) for name, own in self._definitions.items()}
+
+    def _may_skip(self, name: str) -> bool:
+        """Whether `skip` names an enum whose scope is not known."""
+        return any(fnmatchcase(name, pattern.rpartition("::")[2]) for pattern in self.skip)
 
     def report_absent(self, pattern: str, at: Position) -> None:
         """The schema names an enum that was not taken."""
@@ -287,7 +294,9 @@ class EnumPicker:
         self._definitions.setdefault(name, []).append(definition)
         return name not in self.listed
 
-    def _merged(self, name: str, definitions: list[_Definition]) -> FoundEnum | None:
+    def _merged(
+        self, name: str, definitions: list[_Definition], reader: HeaderReader
+    ) -> FoundEnum | None:
         if name in self.listed:
             return None
         errors_before = self.report.error_count
@@ -310,7 +319,14 @@ class EnumPicker:
         if self.report.error_count > errors_before:
             return None
         headers = dict.fromkeys(one.header for one in definitions if one.enum in merged.definitions)
-        return FoundEnum(merged.enum, merged.condition, list(headers), list(comments.values()))
+        setters = [
+            (at, setter)
+            for enum, header, _ in definitions
+            for text, at in enum.settings.items()
+            for setter in reader.conditions.setters(text, header)
+        ]
+        annotated = list(comments.values())
+        return FoundEnum(merged.enum, merged.condition, list(headers), annotated, setters)
 
 
 def _matches(name: str, pattern: str) -> bool:
@@ -382,8 +398,17 @@ class Scanner:
             message = f"found no enum to take in {counted(len(headers), 'header')}"
             self.report.error(self.at, message, "it must have a name and members, and be public")
         macros = {*graph.definers, *given}
+        path_to = cache(lambda header: self.finder.path_to(header, self.output_dir))
+        includers = cache(lambda header: frozenset(map(path_to, graph.reaching(header))))
+
+        def settings(enum: FoundEnum) -> tuple[Setting, ...]:
+            return tuple(
+                Setting(at, macro, path_to(header), includers(header), may_come_first)
+                for at, (macro, header, may_come_first) in enum.setters
+            )
+
         drafts = {
-            name: one and self._draft(one, entries.get(name, []), macros)
+            name: one and self._draft(one, entries.get(name, []), settings(one), macros)
             for name, one in found.items()
         }
         inputs = ScanInputs(
@@ -427,7 +452,7 @@ class Scanner:
         return entries
 
     def _draft(
-        self, found: FoundEnum, entries: list[Node], macros: set[str]
+        self, found: FoundEnum, entries: list[Node], settings: tuple[Setting, ...], macros: set[str]
     ) -> LabelledEnum | None:
         headers: list[HeaderPath] = []
         for header in found.headers:
@@ -438,4 +463,6 @@ class Scanner:
         fields = keys_of(found, entries, self.shape, self.report)
         if fields is None:
             return None
-        return build_scanned_enum(found, fields, self.scan, tuple(headers), macros, self.report)
+        return build_scanned_enum(
+            found, fields, self.scan, tuple(headers), settings, macros, self.report
+        )

@@ -1,12 +1,14 @@
 """One scanned enum, from its declaration and from what the schema and its comments add."""
 
+import re
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, cast
 
 from enumsmith.csource import constants
+from enumsmith.csource.conditions import Setter
 from enumsmith.csource.includes import Header
-from enumsmith.csource.source_file import EnumDecl, MemberDecl
+from enumsmith.csource.source_file import UNKNOWN_TYPE, EnumDecl, MemberDecl
 from enumsmith.diagnostics import Error, Position, Report, quote
 from enumsmith.model import (
     INTEGER_TYPES,
@@ -16,6 +18,7 @@ from enumsmith.model import (
     IntegerType,
     Matching,
     Number,
+    Setting,
 )
 from enumsmith.schema import rules
 from enumsmith.schema.annotations import Annotation
@@ -24,6 +27,7 @@ from enumsmith.schema.members import NEEDS_LABELS, build_labels, build_members
 from enumsmith.schema.shapes import Entry, Fields, Located, Shape
 from enumsmith.schema.yaml_nodes import Mapping, Node, Scalar
 
+_VISIBILITY = re.compile(r"GCC\s+visibility\s+push")
 _DEFAULTS = ("labels", "prefix", "exhaustive")
 
 
@@ -32,6 +36,7 @@ class FoundEnum(NamedTuple):
     condition: str | None
     headers: list[Header]
     annotations: list[Annotation]
+    setters: list[tuple[Position, Setter]]
 
 
 def keys_of(
@@ -73,6 +78,7 @@ def build_scanned_enum(
     fields: Fields,
     scan: Fields,
     headers: tuple[HeaderPath, ...],
+    settings: tuple[Setting, ...],
     macros: Collection[str],
     report: Report,
 ) -> LabelledEnum | None:
@@ -85,15 +91,13 @@ def build_scanned_enum(
     own = ScannedMembers(declaration, fields, scan.values("sentinels"), report)
     namespace = _namespace(declaration, fields, report)
     flags = fields.get("flags", False)
-    if flags and own.why_unnumbered:
-        message = f"flags need their numbers, but {own.why_unnumbered}"
-        report.error(fields.keys["flags"], message, "see 'include_dirs' and 'defines'")
     underlying = _underlying(declaration, fields, report)
     if report.error_count > errors_before:
         return None
     entries = own.entries()
     fields.set_default("values", [Located(entry, entry.at) for entry in entries])
     rows = build_members(entries, fields, own.numbers(), report)
+    unnamed_in = declaration.scope.unnamed_in
     is_in_place = namespace == declaration.scope.namespace
     # A forward declaration would see neither a macro nor an #if's definitions.
     needs_macro = found.condition or any(part in macros or part.isupper() for part in namespace)
@@ -104,7 +108,7 @@ def build_scanned_enum(
         namespace="::".join(namespace),
         owned=False,
         headers=headers,
-        exhaustive=fields.get("exhaustive", True) and own.are_distinct,
+        exhaustive=fields.get("exhaustive", True) and own.are_distinct and own.are_all,
         underlying=underlying,
         underlying_at=fields.keys.get("underlying"),
         flags=flags,
@@ -113,12 +117,16 @@ def build_scanned_enum(
         columns=[build_labels(entries, rows, fields, report, is_scanned=True)],
         may_coincide=not own.are_distinct,
         forward_type=_forward_type(declaration) if is_in_place and not needs_macro else None,
+        has_fixed_type=_fixed_type(declaration) is not None,
         scanned=True,
         condition=found.condition,
         fixed_type=_fixed_type(declaration),
         why_unnumbered=own.why_unnumbered,
         deprecated=declaration.deprecated,
         may_be_hidden=declaration.may_be_hidden,
+        settings=settings,
+        source_file=None if declaration.file.is_header else declaration.at.source.name,
+        unnamed_in=None if unnamed_in is None else "::".join(unnamed_in),
     )
     if flags:
         check_flag_spellings(enum, Matching(), report)
@@ -160,7 +168,8 @@ def _underlying(enum: EnumDecl, fields: Fields, report: Report) -> IntegerType:
     if enum.underlying in INTEGER_TYPES:
         return INTEGER_TYPES[enum.underlying]
     # A value of an unknown type may have bits beyond those of any member.
-    is_wide = enum.underlying and fields.get("flags")
+    is_unknown = enum.underlying or (enum.kind != "class" and enum.why_no_numbers)
+    is_wide = is_unknown and fields.get("flags")
     names = ["int", "unsigned"] * (not is_wide) + ["long long", "unsigned long long"]
     kinds = [INTEGER_TYPES[name] for name in names]
     return next((k for k in kinds if all(k.lowest <= n <= k.highest for n in numbers)), kinds[-1])
@@ -169,11 +178,13 @@ def _underlying(enum: EnumDecl, fields: Fields, report: Report) -> IntegerType:
 def _fixed_type(enum: EnumDecl) -> str | None:
     if enum.underlying is None:
         return "int" if enum.kind == "class" else None
-    return None if enum.underlying == "?" else enum.underlying
+    return None if enum.underlying == UNKNOWN_TYPE else enum.underlying
 
 
 def _forward_type(enum: EnumDecl) -> str | None:
-    if enum.scope.classes or enum.scope.unnamed or enum.deprecated or enum.tag != enum.name:
+    if enum.scope.classes or enum.deprecated or enum.tag != enum.name:
+        return None
+    if enum.has_attributes or not enum.scope.is_plain or _VISIBILITY.search(enum.at.source.text):
         return None
     if enum.underlying is None:
         return "" if enum.kind == "class" else None
@@ -207,11 +218,13 @@ class ScannedMembers:
         for entry in fields.get("members", []):
             self._add_details(entry)
         self._mark_sentinels(sentinels)
+        self.members = [member for member in enum.members if self._can_be_named(member)]
+        self.are_all = len(self.members) == len(enum.members)
         self._link_aliases()
 
     def entries(self) -> list[Entry]:
         entries = []
-        for member in self.enum.members:
+        for member in self.members:
             details = self.details[member.name]
             details.set_default("identifier", member.name)
             details.set_default("if", member.condition)
@@ -232,7 +245,7 @@ class ScannedMembers:
         if note := self.enum.why_no_numbers:
             return f"{note.text} ({note.at})"
         holders: dict[int | None, str] = {}
-        for member in self.enum.members:
+        for member in self.members:
             if "same_as" in self.details[member.name]:
                 continue
             if (first := holders.setdefault(member.number, member.name)) != member.name:
@@ -267,9 +280,21 @@ class ScannedMembers:
                 message = f"{quote(pattern)} matches no enumerator of {quote(self.enum.title)}"
                 self.report.warning(at, message, "write it as the header does, with its prefix")
 
+    def _can_be_named(self, member: MemberDecl) -> bool:
+        """Generated code can do without a sentinel, as long as it has another member."""
+        if member.why_unnameable is None:
+            return True
+        is_last = all(one.why_unnameable for one in self.enum.members)
+        if is_last or not self.details[member.name].get("sentinel"):
+            at, reason = member.why_unnameable
+            name = self.enum.full_name
+            hint = f"name it in 'sentinels' if it is only a bound, or else write 'skip: {name}'"
+            self.report.error(at, f"cannot be sure of {quote(name)}: {reason}", hint)
+        return False
+
     def _link_aliases(self) -> None:
         groups: dict[str, list[MemberDecl]] = {}
-        for member in self.enum.members:
+        for member in self.members:
             groups.setdefault(member.same_as or member.name, []).append(member)
             self._check_given_alias(member)
         for group in groups.values():

@@ -202,7 +202,7 @@ def _check_numbers(enum: Enum, output: PythonOutput, report: Report) -> None:
         hint = "give its first member a 'value', or leave it out with 'for'"
         if enum.why_unnumbered:
             message += f", but {enum.why_unnumbered}"
-            hint = "write that number in the header, or mirror the others: emit: [enum: {for: ...}]"
+            hint = "write the number in the header, fix the macro in 'defines', or use 'for'"
         report.error(enum.at, message, hint)
     else:
         _check_distinct(enum, report)

@@ -39,6 +39,7 @@ class CompilerWarning(NamedTuple):
 
 
 DEPRECATED_USE = CompilerWarning("deprecated-declarations", 4996)
+SWITCH_ON_BOOL = CompilerWarning("switch-bool", 4145)
 UNLISTED_CASE = CompilerWarning("switch-enum", 4061)
 
 
@@ -109,6 +110,7 @@ class FileBuilder:
         self.is_header = is_header
         self.private = private
         self.optimize = optimize
+        self.is_constexpr = False  # Some of its code may be, and CUDA can run that on a device.
         self.parts: list[Part] = []
         self.includes: dict[Include, list[str | None]] = {}  # With the conditions that need each.
         self.macros: set[type[Code]] = set()  # Their definitions stand before all other code.
@@ -173,6 +175,19 @@ class Site:
     @property
     def is_like_c(self) -> bool:
         return self.dialect.is_like_c(self.enum)
+
+    @property
+    def may_switch(self) -> bool:
+        """Whether the members can be case labels. In C, a `static const` cannot."""
+        enum = self.enum
+        return not enum.may_coincide and (enum.is_type or enum.owned or self.dialect.cpp)
+
+    def table_specifiers(self, linkage: str) -> str:
+        """For a constant of C++ that code may read while it runs."""
+        if not self.file.is_constexpr:
+            return f"{linkage} constexpr"
+        self.file.macros.add(DefineStorage)
+        return f"ENUMSMITH_STORAGE({linkage}) constexpr"
 
     @property
     def front(self) -> "Site":
@@ -249,6 +264,10 @@ class Constant(Code, template="tables.j2"):
     name: str
     extent: str
     content: Code
+
+
+class DefineStorage(Code, template="tables.j2"):
+    pass
 
 
 class Numbers(Code, template="tables.j2"):
@@ -335,6 +354,8 @@ class Helpers(NamedTuple):
     ) -> str:
         """Add a constant, and give the expression for it inside the private namespace."""
         name, specifiers = self.fresh(role), self._storage()
+        if specifiers and self.site.dialect.cpp:
+            specifiers = self.site.table_specifiers(specifiers.removesuffix(" constexpr"))
         self.site.add(section, Unformatted([Constant(specifiers, type_, name, extent, content)]))
         return name if specifiers else f"{name}<>::data"
 
@@ -366,6 +387,6 @@ class Helpers(NamedTuple):
     def _storage(self) -> str | None:
         dialect = self.site.dialect
         if not self.site.private.has_linkage:
-            return "constexpr" if dialect.cpp else "static const"
+            return "static constexpr" if dialect.cpp else "static const"
         # Before C++17, only a template lets a header define one array for the whole program.
         return "inline constexpr" if dialect.at_least("c++17") else None

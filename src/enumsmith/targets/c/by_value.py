@@ -96,7 +96,7 @@ class ValueLookup:
         may_use_tables = self.may_use_tables and self.cells.are_constant
         optimize = self.site.file.optimize
         return choose_algorithm(
-            Lookup("value", asked, tabulable, may_use_tables, optimize, not enum.may_coincide)
+            Lookup("value", asked, tabulable, may_use_tables, optimize, self.site.may_switch)
         )
 
     @property

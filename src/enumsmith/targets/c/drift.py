@@ -50,6 +50,7 @@ class EveryMemberSwitch(Code, template="drift.j2"):
 class DefineAssertions(Code, template="drift.j2"):
     macros: list[Macro]
     fix: str
+    may_be_variables: bool  # A member of a family may be any expression.
 
 
 class Assertions(Code, template="drift.j2"):
@@ -81,7 +82,7 @@ class DriftCheck:
         for enum, items in self._guarded_by(output).items():
             # The enum itself may exist only where its items do.
             site = Site.in_file(main, enum, any_of(*(item.public_condition for item in items)))
-            if _needs_switch(site):
+            if enum.exhaustive:
                 switches.append((site, _switch(site)))
             for fact in self._facts_to_guard(enum, items):
                 site.assume(fact)
@@ -121,11 +122,13 @@ def _add_checks(
     sites[0].unconditional.add("checks", BeginChecks(bool(switches)))
     # A new member shifts the numbers after it, so the switch that names it must come first.
     for site, switch in switches:
-        condition = all_of(site.condition, _UNLESS_DISABLED if site.enum.exhaustive else None)
+        condition = all_of(site.condition, _UNLESS_DISABLED)
         site.under(condition).add("checks", Unformatted([switch]))
     macros = sorted({row.macro for _, block in blocks for row in block.rows})
     if blocks:
-        definitions = DefineAssertions(macros, _fix(*(site.enum for site, _ in blocks)))
+        enums = [site.enum for site, _ in blocks]
+        has_family = any(enum.numbered and not enum.is_type for enum in enums)
+        definitions = DefineAssertions(macros, _fix(*enums), has_family)
         blocks[0][0].unconditional.add("checks", Unformatted([definitions]))
     for site, block in blocks:
         site.add("checks", Unformatted([block]))
@@ -144,12 +147,6 @@ def _function_head(site: Site, role: str) -> tuple[str, str]:
     if not site.dialect.cpp:  # C90 has no `inline`, and only a header gains by it.
         specifiers = "static inline" if site.file.is_header else "static"
     return specifiers, site.private.fresh_outside(f"{site.enum.stem}_{role}")
-
-
-def _needs_switch(site: Site) -> bool:
-    enum = site.enum
-    # C lets an assertion pass if a macro has become a call. A case label must be a constant.
-    return enum.exhaustive or (enum.numbered and not enum.is_type and not site.dialect.cpp)
 
 
 def _switch(site: Site) -> EveryMemberSwitch:

@@ -1,6 +1,8 @@
 """What flags add: their bits as an integer, and printing and parsing of any combination."""
 
+import operator
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 from enumsmith.targets.c.builder import Helpers, SharedHelper, Site
@@ -15,7 +17,7 @@ from enumsmith.targets.c.syntax import STDDEF, STDINT, STDIO, STRING
 class Bits(NamedTuple):
     type: str  # The enum's.
     exact: str  # The unsigned type that is as wide as the enum, or else `mask` cuts it to that.
-    mask: int | None
+    mask: str | None
     working: str  # Wide enough that arithmetic does not promote it to int.
     width: int  # The bits of the working type that are used.
     may_narrow: bool  # The enum may hold fewer bits than `width`.
@@ -93,6 +95,12 @@ class FlagsToBuffer(FlagsToString):
 class ParseFlags(Code, template="flags.j2"):
     bits: Bits
     find: str
+    held: Code | None  # Declares the bits that C++ lets the enum hold, unless its type is fixed.
+
+
+class HeldBits(Code, template="flags.j2"):
+    number: int  # Of the members whose numbers are known.
+    others: list[Line]
 
 
 def bits(site: Site) -> Bits:
@@ -101,7 +109,13 @@ def bits(site: Site) -> Bits:
     width = max(kind.bits, 32)
     site.include(STDINT)
     site.assume("width")
-    mask = kind.mask if dialect.fragment and kind.bits == 32 else None
+    mask = "0xFFFFFFFFuL" if dialect.fragment and kind.bits == 32 else None
+    if (
+        enum.scanned
+        and kind.name == "long long"
+        and not (enum.has_known_type or enum.underlying_at)
+    ):
+        mask = f"~0ull >> (64 - 8 * sizeof({site.type}))"  # It may be narrower, and negative.
     is_fixed = (enum.owned and dialect.cpp) or not enum.is_type
     # Only an exact-width type surely fills 32 bits, since an `unsigned` may have 16.
     is_full = is_fixed and (kind.bits == 64 or kind.name.endswith("32_t"))
@@ -164,5 +178,19 @@ def _input_bits(function: PublicFunction, helpers: Helpers) -> Expression:
 
 def parser(helpers: Helpers, find: str) -> str:
     """The helper that parses any combination. `find` is the one that parses a single flag."""
-    body = ParseFlags(bits(helpers.site), find)
+    body = ParseFlags(bits(helpers.site), find, _held_bits(helpers.site))
     return helpers.use(helpers.function("parse", ParserHead, [body]))
+
+
+def _held_bits(site: Site) -> Code | None:
+    """In C++, an enum with no fixed type holds no bit above the highest of its members."""
+    enum = site.enum
+    if enum.has_fixed_type or not (site.dialect.cpp or site.file.is_header):
+        return None
+    members = [member for member in enum.members if not member.same_as]
+    is_counted = enum.numbered and not site.for_review
+    counted = [member for member in members if is_counted and not member.condition]
+    numbers = [~n if n < 0 else n for n in site.numbers(counted)] if counted else []
+    others = site.enumerators(member for member in members if not is_counted or member.condition)
+    held = HeldBits(reduce(operator.or_, numbers, 0), others)
+    return Unformatted([held]) if others else held

@@ -188,7 +188,13 @@ class PublicFunction:
         words = signatures.names(self.signature.head) if self.signature else set()
         if "__device__" in words:
             return False
-        return self.site.dialect.cpp or "inline" not in words or "static" in words
+        dialect = self.site.dialect
+        if not dialect.cpp:
+            return "inline" not in words or "static" in words
+        if dialect.at_least("c++17"):
+            return True
+        # Before C++17, a class cannot define a table, and a device cannot read a header's.
+        return ("static" if dialect.fragment else "constexpr") not in words
 
     @property
     def may_index_tables(self) -> bool:

@@ -9,7 +9,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
-from functools import partial
 from string import Template
 from typing import ClassVar, Literal, NamedTuple
 
@@ -217,6 +216,10 @@ class CItem(Item, ABC):
         return self.condition
 
     @property
+    def has_constexpr_signature(self) -> bool:
+        return False
+
+    @property
     def converts_members(self) -> bool:
         """Whether its code may hold members in the enum's type, and not only in the user's."""
         return True
@@ -331,10 +334,15 @@ def _read_item(
     kind = kind.variant(entry.fields)
     if not columns_exist(kind.named_columns(entry.fields), enums, report):
         return None
-    item = kind(
-        entry,
-        covered_enums(entry, enums, partial(kind.why_unsupported, options=entry.fields), report),
-    )
+
+    def why_left(enum: Enum) -> str | None:
+        return kind.why_unsupported(enum, entry.fields) or _why_out_of_reach(enum, output)
+
+    item = kind(entry, covered_enums(entry, enums, why_left, report))
+    for enum in filter(None, enums.values()) if item.enums and "for" not in entry.fields else ():
+        if reason := _why_out_of_reach(enum, output):
+            message = f"{quote(output.name)} leaves out {quote(enum.full_name)}: it {reason}"
+            report.warning(enum.at, message, "name the other enums in 'for', or this one in 'skip'")
     item.schema_namespace = enums.namespace
     if entry.fields.has_errors:
         return None
@@ -343,6 +351,19 @@ def _read_item(
     for option, message, hint, at in item.warnings(output):
         report.warning(at or item.place(option), message, hint)
     return item
+
+
+def _why_out_of_reach(enum: Enum, output: COutput) -> str | None:
+    if enum.source_file and output.interface:
+        return f"stands in {enum.source_file}, which is no header, and so needs a fragment"
+    if enum.unnamed_in is None or (output.kind == "fragment" and not output.header):
+        return None
+    # Each file has a type of its own, and no other can reopen a namespace inside an unnamed one.
+    if output.kind != "header":
+        return "stands in an unnamed namespace, and so needs a header or a fragment"
+    if len(enum.namespace) > len(enum.unnamed_in):
+        return "stands in a namespace inside an unnamed one, and so needs a fragment"
+    return None
 
 
 def _suffix(name: str) -> str:

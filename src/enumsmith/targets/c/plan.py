@@ -12,6 +12,7 @@ from enumsmith.targets.c import symbols
 from enumsmith.targets.c.builder import (
     DEPRECATED_USE,
     PRIVATE_SECTIONS,
+    SWITCH_ON_BOOL,
     CompilerWarning,
     FileBuilder,
     Part,
@@ -29,8 +30,8 @@ from enumsmith.targets.c.nodes import (
     Statements,
     Unformatted,
 )
-from enumsmith.targets.c.options import COutput, c_outputs
-from enumsmith.targets.c.syntax import STDINT, Dialect, Locals
+from enumsmith.targets.c.options import CItem, COutput, c_outputs
+from enumsmith.targets.c.syntax import STDINT, Dialect, Locals, namespace_qualifier
 
 # Code in these sections names only an enum's type, unless the enum is in `needs_definition`.
 _TYPE_ONLY: tuple[Section, ...] = ("declarations", "specialisations")
@@ -93,6 +94,11 @@ class ForwardDeclaration(Code, template="file.j2"):
     underlying: str
 
 
+class UsingDeclarations(Code, template="file.j2"):
+    qualifier: str
+    names: list[str]
+
+
 def plan_files(schema: Schema, report: Report) -> list[CFile]:
     local = Locals(frozenset(symbol.name for symbol in symbols.check(schema, report)))
     outputs = c_outputs(schema)
@@ -132,6 +138,9 @@ def build_output(
         digest = symbols.digest(schema, output, public, name)
         private = PrivateNames(local, digest, in_namespace, has_linkage)
         file = FileBuilder(name, dialect, is_header, private, schema.optimize)
+        file.is_constexpr = is_header or any(item.has_constexpr_signature for item in output.items)
+        if any(enum.fixed_type == "bool" for enum in output.enums):
+            file.silenced.add(SWITCH_ON_BOOL)
         if any(map(_has_deprecation, output.enums)):
             file.silenced.add(DEPRECATED_USE)
         return file
@@ -149,7 +158,17 @@ def build_output(
         if not site.enum.is_type and site.enum.underlying.is_exact_width:
             site.front.include(STDINT, always=True)
         item.plan(site)
+        if standalone and site.enum.unnamed_in == site.enum.namespace:
+            _show_in_unnamed_namespace(item, site)
     return main, header
+
+
+def _show_in_unnamed_namespace(item: CItem, site: Site) -> None:
+    """A call with no qualifier seeks a function only in the namespace of its argument."""
+    public = item.symbols(site.enum, site.dialect)
+    if names := [one.name for one in public if one.role == "function" and "::" not in one.name]:
+        code = UsingDeclarations(namespace_qualifier(site.enum), list(dict.fromkeys(names)))
+        site.under(item.public_condition).add("specialisations", code)
 
 
 def _has_deprecation(enum: Enum) -> bool:

@@ -25,6 +25,7 @@ from enumsmith.targets.c.syntax import (
     escapes_comment,
     indent_code,
     message_literal,
+    nested_tests,
     operand,
     readable_literal,
     string_literal,
@@ -215,6 +216,7 @@ def _environment() -> jinja2.Environment:
         c_message=message_literal,
         comment_lines=comment_lines,
         indent_code=indent_code,
+        nested_tests=nested_tests,
         operand=operand,
         runs=_runs,
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from collections.abc import Set as AbstractSet
 from functools import lru_cache
-from itertools import count, pairwise
+from itertools import accumulate, chain, count, pairwise, product
 from typing import Literal, NamedTuple, get_args
 
 from enumsmith.model import Enum, IntegerType, Member
@@ -65,6 +65,8 @@ _START_OF_STATEMENT = re.compile(r"^(?=[^#\n])", re.MULTILINE)
 _UNARY_EXPRESSION = re.compile(r"(?:\([\w ]+\))*[\w:]+(?:\[[^\[\]]*\]|\([^()]*\)|(?:\.|->)\w+)*")
 
 _POINTER_DECLARATOR = re.compile(r"\((?:\w+::)*\s*[*&][\s*&]*(?:const\s*)?(?=\))")
+
+_CALL_AFTER_AND = re.compile(r"\) && \(.*\b(?!defined\b)\w+ ?\(")
 
 LITERAL_PREFIXES = ("L", "u", "U", "u8")
 # Macros of Windows, wxWidgets and Qt that may put a prefix on their argument.
@@ -140,7 +142,7 @@ class Dialect(NamedTuple):
 
     def may_turn_negative(self, enum: Enum) -> bool:
         """Under the MSVC ABI, an enum with no fixed type is an int, even if it needs bit 31."""
-        is_fixed = (enum.owned and self.cpp) or not enum.is_type
+        is_fixed = (enum.owned and self.cpp) or not enum.is_type or enum.fixed_type
         return (
             not is_fixed
             and enum.underlying.bits == 32
@@ -325,3 +327,29 @@ def around_name(type_name: str) -> tuple[str, str]:
         if before.count("<") == before.count(">"):
             return before, type_name[found.end() :]
     return type_name, ""
+
+
+def nested_tests(condition: str) -> list[list[str]]:
+    """The ways in which a condition can hold, each as #ifs from the outermost.
+
+    `defined(M) && M(2)` does not compile where M is no macro, so the call gets an #if of its own.
+    """
+    if not _CALL_AFTER_AND.search(condition):
+        return [[condition]]
+    depths = list(accumulate((c == "(") - (c == ")") for c in condition))
+    for operator in (" || ", " && "):
+        joints = re.finditer(re.escape(f"){operator}("), condition)
+        cuts = [found.start() + 1 for found in joints if not depths[found.start()]]
+        ends = pairwise([-len(operator), *cuts, len(condition)])
+        terms = [condition[start + len(operator) : end] for start, end in ends]
+        if cuts and all(map(_is_bracketed, terms)):
+            each = [nested_tests(term[1:-1]) for term in terms]
+            if operator == " || ":
+                return list(chain.from_iterable(each))
+            return [list(chain.from_iterable(way)) for way in product(*each)]
+    return [[condition]]
+
+
+def _is_bracketed(text: str) -> bool:
+    depths = list(accumulate((c == "(") - (c == ")") for c in text))
+    return text[0] == "(" and 0 not in depths[:-1]

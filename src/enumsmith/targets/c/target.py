@@ -41,6 +41,8 @@ class CTarget(Target[CFile]):
 
     def check(self, schema: Schema, complete: bool, report: Report) -> None:
         _check_uses(c_outputs(schema), report)
+        for output in c_outputs(schema):
+            _check_settings(output, schema, report)
         if complete:  # An item that was dropped for an error may be what defines an enum.
             _check_definitions(c_outputs(schema), report)
 
@@ -129,6 +131,46 @@ def _check_uses(outputs: Sequence[COutput], report: Report) -> None:
             _check_keywords(enum, is_cpp, report)
         if not is_cpp:
             _check_fits_c(enum, output, report)
+
+
+def _check_settings(output: COutput, schema: Schema, report: Report) -> None:
+    """Each enum's conditions mean in the output what they mean in the user's files."""
+    if not (schema.scan and (output.interface or output.kind == "source")):
+        return
+    order = list(dict.fromkeys(header for enum in output.enums for header in enum.headers))
+    given = [include.strip('<>"') for include in output.includes]
+    # A project's header that the scan did not read may include anything.
+    is_sure = all(
+        include[0] == "<" or any(_is_file(name, file.as_posix()) for file in schema.scan.files)
+        for include, name in zip(output.includes, given, strict=True)
+    )
+    told = set()
+    for enum, setting in [(own, one) for own in output.enums for one in own.settings]:
+        # Of several headers that set one macro, a build has one.
+        rivals = [one for one in enum.settings if one.macro == setting.macro]
+        paths = (header.path for one in rivals for header in one.includers) if given else ()
+        if setting.macro in told or any(_is_file(name, path) for path in paths for name in given):
+            continue
+        name, place = setting.header.seen_from(output.name), order.index(enum.headers[0])
+        if output.kind == "source" and setting.may_come_first:
+            fault = f"{quote(output.name)} would be compiled without it"
+        elif setting.includers.isdisjoint(order[:place]) and setting.includers & {*order[place:]}:
+            fault = f"{quote(output.name)} would include it later"
+        else:
+            continue
+        told.add(setting.macro)
+        message = f"{quote(enum.full_name)} depends on {quote(setting.macro)}, which {name} sets: "
+        hint = (
+            f"if your code includes it first, give the output 'includes: {name}'; "
+            "if not, 'exclude' it from the scan, or 'skip' the enum"
+        )
+        (report.error if is_sure else report.warning)(setting.at, message + fault, hint)
+
+
+def _is_file(include: str, path: str) -> bool:
+    """Whether two paths from different folders may lead to one file: they end alike."""
+    pairs = zip(reversed(include.split("/")), reversed(path.split("/")), strict=False)
+    return all(one == other or {one, other} & {".", ".."} for one, other in pairs)
 
 
 def _check_keywords(enum: Enum, is_cpp: bool, report: Report) -> None:

@@ -176,6 +176,10 @@ class FunctionItem(CItem):
         return [f.name_for(enum, dialect) for enum in self.enums for f in self.functions(enum)]
 
     @property
+    def has_constexpr_signature(self) -> bool:
+        return "constexpr" in signatures.names(self.function.signature or "")
+
+    @property
     def converts_members(self) -> bool:
         return not (self.function.signature and self.strategy in ("switch", "chain", "strcmp"))
 
@@ -296,12 +300,9 @@ class FromValueItem(FunctionItem):
             yield from self._wrap_errors(self.wrap, output)
         for enum in self.enums:
             name = quote(enum.name)
-            if self.strategy == "table" and not (enum.owned or enum.numbered):
+            if self.strategy == "table" and enum.is_unverified and not enum.numbered:
                 message = f"'strategy: table' needs the numbers of the external enum {name}"
                 hint = "give its first member a 'value', or use 'strategy: switch'"
-                if enum.why_unnumbered:
-                    message += f", but {enum.why_unnumbered}"
-                    hint = "leave out 'strategy', or leave the enum out with 'for'"
                 yield OptionError("strategy", message, hint)
         if self.otherwise is not None and not self.condition:
             hint = "add the condition, or leave it out"
@@ -309,6 +310,13 @@ class FromValueItem(FunctionItem):
         if self.otherwise is not None and not output.interface:
             hint = "give the output a 'header'"
             yield OptionError("otherwise", "'otherwise' puts a stub in a header", hint)
+
+    def warnings(self, output: COutput) -> Iterator[OptionError]:
+        yield from super().warnings(output)
+        for enum in self.enums if self.strategy == "table" else ():
+            if enum.why_unnumbered:
+                message = f"{quote(enum.name)} gets no table, since {enum.why_unnumbered}"
+                yield OptionError("strategy", message, "leave out 'strategy'")
 
     def _wrap_errors(self, wrap: str, output: COutput) -> Iterator[OptionError]:
         if self.strategy == "table":

@@ -77,7 +77,7 @@ class FromNumber(CItem):
 def _bit_tests(site: Site, number: str) -> Statements:
     named = flags.named_bits(site)
     tests = [named.statement(flags.DeclareNamed(named)), RefuseUnnamedBits(named.bits, number)]
-    if site.enum.underlying.bits < 64:
+    if site.enum.underlying.bits < 64 or named.bits.mask:
         tests.append(RefuseChanged(named.bits, number))
     return tests
 
@@ -108,7 +108,7 @@ def _member_tests(function: PublicFunction, accept: Code) -> Statements:
         cases.setdefault(member.condition, []).append(_widened(site, member))
     arms = [Arm(own, [accept], condition) for condition, own in cases.items()]
     unused = [] if None in cases else [Discard([function.input, function.prototype.out])]
-    if site.enum.may_coincide:
+    if not site.may_switch:
         return [*unused, IfEqual(function.input, arms)]
     return [*unused, Switch(function.input, arms, [Break()])]
 

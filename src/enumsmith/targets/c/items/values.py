@@ -137,7 +137,8 @@ def _add_array(site: Site) -> None:
     if site.header:
         array = "constexpr" if dialect.at_least("c++14") else "const"
     elif site.file.is_header:
-        array = constant or "static const"
+        linkage = "inline" if dialect.at_least("c++17") else "static"
+        array = site.table_specifiers(linkage) if dialect.cpp else "static const"
     else:
         array = constant = "extern const" if dialect.cpp else "const"
     if constant:
