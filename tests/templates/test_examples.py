@@ -154,3 +154,65 @@ def test_markdown_shows_each_label_as_text(generated, in_cpp):
     shown = [f"{int(number, 0)} {html.unescape(label).encode().hex()}" for number, label in rows]
     assert shown == list(dict.fromkeys(in_cpp))
     assert "<script" not in page
+
+
+DOCS = [
+    "Plain words, as in snake_case (and no more).",
+    "Rebuild first:\n\n    make clean\n\nHolds a list<b> of a[i] &amp; *p*.",
+    "```\nnot code\n```",
+    "1. first",
+    "- item",
+    "---",
+    "# Title",
+    "Pass --force, and see https://example.com",
+    "@internal @deprecated {@link Nowhere} _x_ \\* */ ~~y~~",
+]
+
+
+@pytest.fixture(scope="module")
+def documented(tmp_path_factory):
+    """Each of DOCS is that of an enum, of its first member, and why the second is deprecated."""
+    project = Project(tmp_path_factory.mktemp("docs"))
+    shutil.copytree(ROOT / "examples/templates", project.root / "t")
+    enums = {
+        f"E{n}": {"doc": text, "values": [{"A": {"doc": text}}, {"B": {"deprecated": flat(text)}}]}
+        for n, text in enumerate(DOCS)
+    }
+    names = {"e.md": "table.md", "e.rs": "enums.rs", "e.ts": "enums.ts"}
+    outputs = {output: {"template": f"t/{name}.j2"} for output, name in names.items()}
+    project.generate(json.dumps({"version": 1, "enums": enums, "outputs": outputs}))
+    return project
+
+
+def flat(text):
+    return " ".join(text.split())
+
+
+def visible(page):
+    return flat(html.unescape(re.sub(r"<[^>]*>", " ", page)))
+
+
+def test_a_doc_stays_text_in_rust(documented):
+    rustdoc = [need("rustdoc", "rustc"), "--edition=2021", "-Dwarnings", "e.rs"]
+    assert "running 0 tests" in run([*rustdoc, "--test"], cwd=documented.root).stdout
+    run(rustdoc, cwd=documented.root)
+    for n, text in enumerate(DOCS):
+        body = documented.read(f"doc/e/struct.E{n}.html").partition("</head>")[2]
+        assert visible(body).count(flat(text)) >= 3, text
+    assert f"/// {DOCS[0]}\n#[derive" in documented.read("e.rs")
+
+
+def test_a_doc_stays_text_in_typescript(documented):
+    comments = re.findall(r"/\*\* (?!The label)(.*?) \*/", documented.read("e.ts"))
+    assert [comment.count("@") for comment in comments] == [0, 0, 1] * len(DOCS)
+    reader = MarkdownIt("commonmark").enable("strikethrough")
+    shown = [visible(reader.render(comment.removeprefix("@deprecated "))) for comment in comments]
+    assert shown == [flat(text) for text in DOCS for _ in range(3)]
+
+
+def test_a_doc_stays_text_in_markdown(documented):
+    page = (
+        MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(documented.read("e.md"))
+    )
+    assert list(map(visible, re.findall("<p>(.*)</p>", page))) == list(map(flat, DOCS))
+    assert [text for text in DOCS if visible(page).count(flat(text)) < 3] == []
