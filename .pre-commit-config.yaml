@@ -1,4 +1,5 @@
 # The hook of .pre-commit-hooks.yaml, run from this checkout so that a changed template counts too.
+default_install_hook_types: [pre-commit, pre-merge-commit]
 repos:
   - repo: local
     hooks:

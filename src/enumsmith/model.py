@@ -345,6 +345,7 @@ class ScanInputs(NamedTuple):
     folders: tuple[Path, ...]  # Those in which a new header would be taken.
     files: tuple[Path, ...]  # All that were read, with those that they include.
     sources: tuple[Path, ...]  # Those that gave an enum, or a macro or a constant to one.
+    absent: tuple[Path, ...]  # Where an #include looked in vain.
 
 
 class Schema(NamedTuple):

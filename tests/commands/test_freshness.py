@@ -59,6 +59,13 @@ def test_orphan_of_the_last_schema_for_its_folder(fresh):
     assert fresh.run("generate", "--prune").out == "deleted far/away/color.hpp\n"
 
 
+def test_orphan_in_a_former_folder_of_a_named_schema(fresh):
+    commit_all(fresh)
+    fresh.edit("schema/color.yaml", "outputs:", "output_dir: ../gen\noutputs:")
+    fresh.run("generate")
+    assert f"{OUTPUT}: error: orphaned" in fresh.run("check", "schema/color.yaml").out
+
+
 @pytest.mark.parametrize("command", ["generate", "check", "outputs"])
 def test_finding_no_schema_is_an_error(project, command):
     assert project.run(command).status == 2

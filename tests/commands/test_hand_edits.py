@@ -66,6 +66,33 @@ def test_documented_local_hook_keeps_an_edit_across_the_stash(repository, monkey
         assert "Careful" in repository.read(OUTPUT) and "Debug" in repository.read(HEADER)
 
 
+@pytest.mark.parametrize("recipe", ["pre-commit", "plain git"])
+def test_documented_hook_stops_a_clean_merge_with_a_stale_result(repository, monkeypatch, recipe):
+    page = (ROOT / "docs/staying-fresh.md").read_text(encoding="utf-8")
+    repository.write(".pre-commit-config.yaml", re.search(r"```yaml\n([^`]+)", page)[1])
+    base = commit_all(repository)
+    repository.edit(HEADER, "Info", "Debug, Info")
+    repository.run("generate")
+    theirs = commit_all(repository)
+    repository.git("reset", "--hard", base)
+    repository.generate(
+        repository.read(SCHEMA).replace("names.hpp: {emit: to_string", "list.hpp: {emit: values"),
+        "schema/list.yaml",
+    )
+    commit_all(repository)
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(repository.root / ".git/pre-commit-home"))
+    script = re.search(r"```sh\n([^`]+)", page)[1]
+    need("pre-commit")
+    run(
+        ["sh", "-c", script if recipe == "plain git" else "pre-commit install"], cwd=repository.root
+    )
+    done = repository.git("merge", "--no-edit", theirs, check=False)
+    assert done.returncode and "git add schema/list.hpp" in done.stderr
+    repository.git("add", "schema/list.hpp")
+    repository.git("commit", "--no-edit")
+    assert repository.run("check").status == 0
+
+
 CHANGES = {
     "schema": lambda project: project.edit(SCHEMA, "to_string", "[to_string, from_string]"),
     "header": lambda project: project.edit(HEADER, "Info", "Debug, Info"),

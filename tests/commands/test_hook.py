@@ -102,3 +102,44 @@ def test_git_that_fails_is_reported(repository):
     checked, hooked = repository.run("check"), repository.run("hook")
     assert "warning" in checked.err and "'git grep' failed" in checked.err
     assert hooked.status == 2 and "'git ls-files' failed" in hooked.err
+
+
+# Each input, with what is staged in it and then what is not. An output shows the texts.
+PARTS = {
+    "inc/a.hpp": ("High", "High, Neap", "Neap", "Neap, Spring"),
+    "schema/s.yaml": ("Own", "Own, Neap", "Neap", "Neap, Spring"),
+    "schema/t.j2": ("Text", "Text Neap", "Neap", "Neap Spring"),
+}
+
+
+@pytest.mark.parametrize("before", ["", "generate", "generate and add", "an error"])
+@pytest.mark.parametrize("name", PARTS)
+def test_partly_staged_input_passes_once_its_output_is_staged(project, name, before):
+    project.write("inc/a.hpp", "enum class Tide { Low, High };\n")
+    project.write("schema/t.j2", "Text {{ enums | map(attribute='members') | list | tojson }}")
+    schema = """
+        version: 1
+        scan: ../inc
+        output_dir: ../gen
+        enums: {Mine: {values: [Own]}}
+        outputs: {n.md: {template: t.j2}}
+    """
+    project.generate(schema, "schema/s.yaml")
+    commit_all(project)
+    project.edit(name, *PARTS[name][:2])
+    project.git("add", name)
+    project.edit(name, *PARTS[name][2:])
+    if "generate" in before:
+        project.run("generate")
+    if "add" in before:
+        project.git("add", "gen")
+    if "error" in before:
+        project.edit("schema/s.yaml", "values", "valeus")
+    for _ in range(2):
+        result = project.run("hook")
+        assert result.status == 1 and "run: git add gen/n.md\n" in result.out
+        assert "git show" not in result.out
+    project.git("add", "gen")
+    assert project.run("hook").status == 0
+    staged = project.git("show", ":gen/n.md").stdout
+    assert "Neap" in staged and "Spring" not in staged and "Spring" in project.read(name)

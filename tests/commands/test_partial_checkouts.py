@@ -1,10 +1,12 @@
 """Sparse checkouts, and submodules that are not as the commit has them."""
 
+import os
 import shutil
 
 import pytest
 from support.checkout import commit_all
 from support.project import Project
+from support.tools import need
 
 SCHEMA = """
     version: 1
@@ -77,7 +79,36 @@ def test_generate_keeps_the_enums_of_a_header_outside_the_cone(project):
     project.generate(SCANNING, "schema/s.yaml")
     commit_all(project)
     project.git("sparse-checkout", "set", "schema", "inc/near")
-    assert_at_rest(project)
+    assert_at_rest(project, [*COMMANDS, ("compat", "--since", "HEAD")])
+    assert "B::Y" in project.run("dump", "schema/s.yaml").out
+
+
+def test_compat_and_outputs_read_a_schema_outside_the_cone(repository):
+    repository.edit("schema/b/s.yaml", "Low", "High, Low")
+    commit_all(repository)
+    repository.git("sparse-checkout", "set", "schema/a")
+    assert repository.run("compat", "--since", "HEAD").status == 0
+    result = repository.run("compat", "--since", "HEAD~")
+    assert result.status == 1 and "renumbered" in result.out
+    assert repository.run("outputs").out == "gen/a.hpp\ngen/b.hpp\n"
+
+
+def test_git_before_2_36_gets_no_option_that_it_lacks(repository, monkeypatch, tmp_path_factory):
+    real = need("git")
+    script = f"""
+        #!/bin/sh
+        case "$*" in
+          version) echo git version 2.34.1; exit;;
+          *--ignore-skip-worktree-bits*) exit 129;;
+          checkout-index*) "{real}" "$@" --ignore-skip-worktree-bits && exit;;
+        esac
+        exec "{real}" "$@"
+    """
+    old_git = Project(tmp_path_factory.mktemp("bin")).write("git", script)
+    old_git.chmod(0o755)
+    repository.git("sparse-checkout", "set", "gen")
+    monkeypatch.setenv("PATH", f"{old_git.parent}{os.pathsep}{os.environ['PATH']}")
+    assert_at_rest(repository)
 
 
 @pytest.fixture

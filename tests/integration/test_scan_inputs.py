@@ -96,3 +96,18 @@ def test_include_dirs_lead_to_the_headers(project, scan, output, output_dir, out
     project.write("main.c", f'#include "{out_dir}/{output}"')
     flags = [f"-I{folder}" for folder in folders]
     run([need("gcc"), "-fsyntax-only", *flags, "main.c"], cwd=project.root)
+
+
+@pytest.mark.parametrize("name", ["src/sub/list.def", "first/sub/list.def"])
+def test_step_runs_again_when_an_include_would_find_another_file(project, name):
+    project.write("src/tool.h", 'enum tool {\n#include "sub/list.def"\n};')
+    project.write("first/other.h", "")
+    project.write("last/sub/list.def", "TOOL_SAW,")
+    project.write("s.yaml", schema("{paths: src/tool.h, include_dirs: [first, last]}"))
+    command = "enumsmith generate s.yaml --out-dir out --stamp out/stamp --depfile out/d"
+    project.write("Makefile", f"out/stamp:\n\t{command}\n-include out/d\n".encode())
+    run([need("make")], cwd=project.root)
+    time.sleep(0.02)
+    project.write(name, "TOOL_AWL,")
+    run([need("make")], cwd=project.root)
+    assert "TOOL_AWL" in project.read("out/names.h")

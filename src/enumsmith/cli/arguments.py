@@ -103,6 +103,7 @@ def _add_generating(commands: Any) -> None:
         "print the folders that the compiler must search to find the scanned headers, "
         "one a line, in place of the outputs",
     )
+    _add_flag(outputs, "--for-cmake", argparse.SUPPRESS)  # Private to the CMake package.
     hook.set_defaults(out_dir=None)
     hook_mode = hook.add_mutually_exclusive_group()
     _add_flag(hook_mode, "--check", "write nothing")

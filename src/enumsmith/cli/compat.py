@@ -24,7 +24,7 @@ from enumsmith.diagnostics import (
 from enumsmith.model import Schema
 from enumsmith.workspace import git, paths
 from enumsmith.workspace.files import SCHEMA_SUFFIXES, find_schemas, is_schema_in
-from enumsmith.workspace.views import CommitView, at_commit
+from enumsmith.workspace.views import CommitView, at_commit, work_tree
 
 _MOST_NAMED = 5
 
@@ -64,7 +64,8 @@ def _between_files(args: Namespace) -> list[Diagnostic]:
     command = paths.command_line(["enumsmith", "compat", "--since", "REV", new_name])
     hint = f"to compare with the headers of a git revision, run: {command}"
     report = Report()
-    old, new = (pipeline.read_schema(name, report) for name in args.paths)
+    with work_tree(git.current_top()) as view:
+        old, new = (pipeline.read_schema(name, report, view) for name in args.paths)
     if old is None and new and new.scan:
         report.error(whole_file(old_name), "cannot compare with this schema", hint)
     report.raise_errors()
@@ -100,7 +101,7 @@ def _read_history(revision: str, names: Sequence[str]) -> SchemaHistory:
         view = at_commit(top, commit, Path(scratch))
         candidates = [p for p in view.files if p.name.lower().endswith(SCHEMA_SUFFIXES)]
         then = [p for p in candidates if any(is_schema_in(p, name) for name in names)]
-        now = _read_current(names, then)
+        now = _read_current(top, names, then)
         former = {path: path for path in now if view.real_path(path) in view.files}
         if len(former) < len(now):
             renamed = git.renamed(top, commit)
@@ -129,11 +130,13 @@ def _repository(names: Sequence[str]) -> Path:
     return tops[0]
 
 
-def _read_current(names: Sequence[str], then: list[Path]) -> dict[Path, Schema]:
+def _read_current(top: Path, names: Sequence[str], then: list[Path]) -> dict[Path, Schema]:
     """A PATH may have no schema left, if it had one."""
     report = Report()
-    found = [name for name in find_schemas(names, report, then) if os.path.lexists(name)]
-    schemas = {paths.located(name): pipeline.read_schema(name, report) for name in found}
+    with work_tree(top) as view:
+        named = find_schemas(view.prepare(names), report, [*then, *view.unstaged])
+        found = [name for name in named if os.path.lexists(view.file_to_read(Path(name)))]
+        schemas = {paths.located(name): pipeline.read_schema(name, report, view) for name in found}
     report.raise_errors()
     return {path: schema for path, schema in schemas.items() if schema}
 

@@ -2,9 +2,10 @@
 
 import os
 import re
-import tempfile
+import time
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +23,14 @@ from enumsmith.diagnostics import (
 )
 from enumsmith.model import ScanInputs, Schema
 from enumsmith.workspace import git, paths
-from enumsmith.workspace.build_tools import depfile_text, include_folders, without_build_folders
+from enumsmith.workspace.build_tools import (
+    changed_since,
+    depfile_text,
+    include_folders,
+    is_depfile,
+    searched_folders,
+    without_build_folders,
+)
 from enumsmith.workspace.files import current_bytes, delete_file, sweep_temporaries, write_files
 from enumsmith.workspace.outputs import (
     Built,
@@ -33,10 +41,11 @@ from enumsmith.workspace.outputs import (
     find_orphans,
     stale_copies,
 )
-from enumsmith.workspace.views import DISK, DiskView, filled_in
+from enumsmith.workspace.views import DiskView, ProjectView, work_tree
 
 _WORD = re.compile(rb"\w+")
 _MOST_NOTES = 3
+_MOST_ROUNDS = 3  # A build may go on writing in a scanned folder.
 
 
 class DiskComparison(NamedTuple):
@@ -47,17 +56,43 @@ class DiskComparison(NamedTuple):
 
 
 def run_generate(args: Namespace) -> int:
-    found = compare_with_disk(args, may_replace=args.force)
-    scans = [schema.scan for schema in found.schemas if schema.scan]
-    write_changes(args, found, _changed_build_files(args, found.outputs, scans))
-    _touch_targets(args, [change.built for change in found.changes])
-    if not args.prune:
-        for orphan in found.orphans:
+    for _ in range(_MOST_ROUNDS):
+        found, is_current = _generate(args)
+        if is_current:
+            break
+    for orphan in found.orphans:
+        if not (args.prune and orphan.may_prune):
             console.problem(orphaned(args, orphan)._replace(severity="warning"))
     if args.out_dir is not None:
         for built in stale_copies(found.outputs):
             console.problem(_stale_copy(built.destination))
     return 0
+
+
+def _generate(args: Namespace) -> tuple[DiskComparison, bool]:
+    """Also says whether the inputs stayed as they were read. A build would miss such a change."""
+    start = time.time_ns()
+    found = compare_with_disk(args, may_replace=args.force)
+    scans = [schema.scan for schema in found.schemas if schema.scan]
+    inputs = [path for built in found.outputs for path in built.inputs]
+    inputs = [*dict.fromkeys([*inputs, *(path for scan in scans for path in scan.files)])]
+    written = {built.destination.path for built in found.outputs}
+    written.update(paths.located(name) for name in (args.depfile, args.stamp) if name)
+    folders = _watched_folders(scans, written) if scans and args.depfile else []
+    build_files = _changed_build_files(args, found.outputs, inputs, folders)
+    lost = [change.built.destination.path for change in found.changes if change.foreign]
+    for path in [*lost, *pruned(args, found)]:
+        if kept := keep_copy(path):
+            console.problem(kept)
+    # Writing changes the folders above the files, so those are asked first.
+    is_current = not changed_since(start, folders)
+    write_changes(args, found, build_files)
+    _touch_targets(args, found.changes, None)
+    above = {parent for path in written for parent in path.parents}
+    is_current &= not changed_since(start, {*inputs, *folders} - above)
+    if not is_current:
+        _touch_targets(args, found.changes, start - 1)
+    return found, is_current
 
 
 def run_check(args: Namespace) -> int:
@@ -66,10 +101,12 @@ def run_check(args: Namespace) -> int:
 
 def run_outputs(args: Namespace) -> int:
     report = Report()
-    loaded = pipeline.load(args.paths, args.out_dir, report)
+    with _work_tree(args) as view:
+        loaded = pipeline.load(view.prepare(args.paths), args.out_dir, report, view)
     report.raise_errors()
-    for name in _include_dirs(loaded) if args.include_dirs else _outputs(loaded):
-        console.result(name)
+    listing = _for_cmake if args.for_cmake else _include_dirs if args.include_dirs else _outputs
+    for line in listing(loaded):
+        console.result(line)
     return 0
 
 
@@ -88,56 +125,83 @@ def _include_dirs(loaded: list[pipeline.Loaded]) -> list[str]:
     return [folder.as_posix() for folder in dict.fromkeys(folders)]
 
 
+def _for_cmake(loaded: list[pipeline.Loaded]) -> Iterator[str]:
+    """All that the CMake package asks, each line with its kind first."""
+    yield from (f"outputs {name}" for name in _outputs(loaded))
+    yield from (f"include_dirs {name}" for name in _include_dirs(loaded))
+    for schema, _ in loaded:
+        if scan := schema.scan:
+            listed = set(scan.folders)
+            tops = (folder for folder in scan.folders if folder.parent not in listed)
+            yield from (f"folders {folder.as_posix()}" for folder in tops)
+            yield from (f"files {path.as_posix()}" for path in scan.files)
+            yield from (f"absent {path.as_posix()}" for path in scan.absent)
+            headers = (header for enum in schema.enums for header in enum.headers)
+            yield from (f"relative {one.path}" for one in headers if one.is_from_output_dir)
+
+
 def _changed_build_files(
-    args: Namespace, outputs: list[Built], scans: Sequence[ScanInputs]
+    args: Namespace, outputs: list[Built], inputs: list[Path], folders: list[Path]
 ) -> dict[Path, bytes]:
     """Those that must be written. The stamp is last, so that it vouches for all the rest."""
-    inputs = [path for built in outputs for path in built.inputs]
-    inputs += [path for scan in scans for path in scan.files]
-    rules = _depfile_rules(args, outputs, inputs, scans) if args.depfile else b""
+    places = [built.destination for built in outputs]
+    targets = [args.stamp] if args.stamp else [place.name for place in places]
+    rules = depfile_text(targets, inputs, folders, bare=args.bare_depfile) if args.depfile else b""
     report, files = Report(), {}
-    taken = {*inputs, *(built.destination.path for built in outputs)}
-    for name, content in [(args.depfile, rules), (args.stamp, b"")]:
-        if name:
-            path = paths.located(name)
-            if path in taken:
-                message = "a depfile or stamp needs a path of its own, and this one is in use"
-                report.error(whole_file(name), message)
-            elif current_bytes(path) != content:
-                files[path] = content
-            taken.add(path)
+    taken = {*inputs, *(place.path for place in places)}
+    for kind, name, content in [("depfile", args.depfile, rules), ("stamp", args.stamp, b"")]:
+        if not name:
+            continue
+        path = paths.located(name)
+        own, old = {path, Path(os.path.realpath(path))}, current_bytes(path)
+        if own & taken:
+            message = f"the {kind} needs a path of its own, and this one is in use"
+            report.error(whole_file(name), message)
+        elif old and old != content and not (content and is_depfile(old)):
+            message = f"--{kind} would replace this file, which is no {kind} of enumsmith's"
+            report.error(whole_file(name), message, f"give --{kind} a path of its own")
+        elif old != content:
+            files[path] = content
+        taken |= own
     report.raise_errors()
     return files
-
-
-def _depfile_rules(
-    args: Namespace, outputs: list[Built], inputs: list[Path], scans: Sequence[ScanInputs]
-) -> bytes:
-    written = {built.destination.path for built in outputs}
-    written.update(paths.located(name) for name in (args.depfile, args.stamp) if name)
-    return depfile_text(
-        [args.stamp] if args.stamp else [built.destination.name for built in outputs],
-        [*dict.fromkeys(inputs)],
-        _watched_folders(scans, written) if scans else [],
-        bare=args.bare_depfile,
-    )
 
 
 def _watched_folders(scans: Sequence[ScanInputs], written: set[Path]) -> list[Path]:
     from enumsmith.csource.input_files import is_c_or_cpp
 
-    folders = [*dict.fromkeys(folder for scan in scans for folder in scan.folders)]
-    return without_build_folders(folders, written, is_c_or_cpp)
+    folders = [folder for scan in scans for folder in scan.folders]
+    searched = searched_folders(path for scan in scans for path in scan.absent)
+    # Apart, since a folder of a build also takes away those below it.
+    kept = (without_build_folders(own, written, is_c_or_cpp) for own in (folders, searched))
+    return [*dict.fromkeys(folder for own in kept for folder in own)]
 
 
-def _touch_targets(args: Namespace, rewritten: list[Built]) -> None:
+def _touch_targets(args: Namespace, changes: list[Change], when: int | None) -> None:
     """Writing a file changes its folder, which may be an input. No target may be left older."""
-    targets = [built.destination.path for built in rewritten] if args.depfile else []
+    targets = [change.built.destination.path for change in changes] if args.depfile else []
     for path in [Path(args.stamp)] if args.stamp else targets:
         try:
-            os.utime(path)
+            os.utime(path) if when is None else os.utime(path, ns=(when, when))
         except OSError as cause:
             raise os_error(paths.shown(path), "write the file", cause) from None
+
+
+def pruned(args: Namespace, found: DiskComparison) -> list[Path]:
+    return [orphan.path for orphan in found.orphans if args.prune and orphan.may_prune]
+
+
+def keep_copy(path: Path) -> Diagnostic | None:
+    """Puts a text that is about to be lost into git, if there is a work tree and HEAD lacks it."""
+    here = git.current_top()
+    top = here or git.top_of(path.parent)
+    if top is None or current_bytes(path) == git.in_head(top, path):
+        return None
+    elsewhere = [] if here else ["-C", paths.shown(top)]
+    command = paths.command_line(["git", *elsewhere, "show", git.store(top, path)[:12]])
+    message = "the text that this file had is not in HEAD, so a copy is kept"
+    hint = f"if it held an edit of yours, run: {command}"
+    return warning(whole_file(paths.shown(path)), message, hint)
 
 
 def compare_with_disk(
@@ -145,17 +209,19 @@ def compare_with_disk(
 ) -> DiskComparison:
     report = Report()
     try:
-        if view is None and args.out_dir is None and (top := _sparse_top()):
-            return _differences_if_sparse(args, may_replace, top, report)
-        return _differences(args, may_replace, view or DISK, report)
+        if view:
+            return _differences(args, may_replace, view, report)
+        with _work_tree(args) as tree:
+            found = _differences(args, may_replace, tree, report)
+        return _in_sparse_checkout(found, tree) if isinstance(tree, ProjectView) else found
     finally:
         if warns:
             console.warnings(report)
 
 
-def _sparse_top() -> Path | None:
-    top = git.current_top()
-    return top if top and git.may_be_sparse(top) else None
+def _work_tree(args: Namespace) -> AbstractContextManager[DiskView]:
+    """A build can compile only what is on the disk."""
+    return work_tree(git.current_top() if args.out_dir is None else None, targets.STYLE_NAMES)
 
 
 def _differences(
@@ -173,12 +239,8 @@ def _differences(
     return DiskComparison([one.schema for one in loaded], outputs, changes, orphans)
 
 
-def _differences_if_sparse(
-    args: Namespace, may_replace: bool, top: Path, report: Report
-) -> DiskComparison:
-    with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
-        view = filled_in(top, targets.STYLE_NAMES, Path(scratch))
-        found = _differences(args, may_replace, view, report)
+def _in_sparse_checkout(found: DiskComparison, view: ProjectView) -> DiskComparison:
+    top = view.commit.top
     places = [change.built.destination for change in found.changes]
     absent = [p for p in places if not os.path.lexists(p.path) and git.top_of(p.path) == top]
     new = {place.path for place in absent if place.path not in view.commit.files}
@@ -220,13 +282,12 @@ def write_changes(args: Namespace, found: DiskComparison, build_files: dict[Path
     sweep_temporaries({path.parent for path in written})
     changed = [change.built for change in found.changes]
     write_files({**{built.destination.path: built.content for built in changed}, **build_files})
-    pruned = found.orphans if args.prune else []
-    for orphan in pruned:
-        delete_file(orphan.path)
+    for path in pruned(args, found):
+        delete_file(path)
     for built in changed:
         console.result(f"wrote {built.destination.name}")
-    for orphan in pruned:
-        console.result(f"deleted {paths.shown(orphan.path)}")
+    for path in pruned(args, found):
+        console.result(f"deleted {paths.shown(path)}")
 
 
 def show_differences(args: Namespace, found: DiskComparison) -> int:
@@ -282,7 +343,10 @@ def new_in_headers(change: Change) -> list[Diagnostic]:
 
 def orphaned(args: Namespace, orphan: Orphan) -> Diagnostic:
     at = whole_file(paths.shown(orphan.path))
-    return Diagnostic(at, f"orphaned: {orphan.reason}", f"run: {generate_command(args, '--prune')}")
+    hint = f"run: {generate_command(args, '--prune')}"
+    if not orphan.may_prune:
+        hint = "delete it yourself, since --prune trusts only a banner in the first line"
+    return Diagnostic(at, f"orphaned: {orphan.reason}", hint)
 
 
 def generate_command(args: Namespace, *options: str) -> str:

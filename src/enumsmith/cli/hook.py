@@ -15,8 +15,10 @@ from enumsmith.cli.generate import (
     compare_with_disk,
     generate_command,
     giving,
+    keep_copy,
     new_in_headers,
     orphaned,
+    pruned,
     refuse_foreign,
     refuse_outside_cone,
     show_differences,
@@ -25,15 +27,15 @@ from enumsmith.cli.generate import (
 from enumsmith.diagnostics import Diagnostic, Error, Report, error, note, warning, whole_file
 from enumsmith.workspace import git, paths
 from enumsmith.workspace.files import current_bytes
-from enumsmith.workspace.outputs import Built, Change
-from enumsmith.workspace.views import ProjectView, StagedView, at_commit
+from enumsmith.workspace.outputs import Built, Change, find_changes
+from enumsmith.workspace.views import DISK, ProjectView, StagedView, at_commit
 
 _EXCLUDE = "name it in 'exclude' of the schema's 'scan'"
 
 
 class TextsAtRisk(NamedTuple):
     edited: dict[Path, Built]  # Surely by hand, so they are left alone.
-    doubtful: dict[Path, bytes]  # Perhaps by hand, so a copy is kept.
+    doubtful: list[Path]  # Perhaps by hand, so a copy is kept.
 
 
 def run_hook(args: Namespace) -> int:
@@ -43,7 +45,7 @@ def run_hook(args: Namespace) -> int:
         if args.check:
             return show_differences(args, found)
         write_changes(args, found, {})
-        return _show([orphaned(args, o) for o in found.orphans if not args.prune])
+        return _show([orphaned(args, o) for o in found.orphans if os.path.lexists(o.path)])
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
         return _run_in(args, StagedView(top, targets.STYLE_NAMES, Path(scratch)))
 
@@ -55,9 +57,9 @@ def _run_in(args: Namespace, view: StagedView) -> int:
     may_differ = view.commit.has_differed or (view.unwatched and staged.changes)
     on_disk = _compare_unstaged(args) if may_differ else staged
     plan = _files_to_write(view, staged, on_disk)
-    pruned = [orphan.path for orphan in plan.orphans if args.prune]
+    deleted = pruned(args, plan)
     ours = [change for change in plan.changes if not (change.foreign or change.is_outside_cone)]
-    at_risk = _texts_at_risk(view.commit.top, ours, pruned, staged.outputs, view.commit.scratch)
+    at_risk = _texts_at_risk(view, ours, deleted, [*staged.outputs, *on_disk.outputs])
     stale = {change.built.destination.path for change in staged.changes}
     findings = [_left_alone(b, path in stale) for path, b in at_risk.edited.items()]
     findings += _uncommitted(staged.outputs, view)
@@ -67,12 +69,12 @@ def _run_in(args: Namespace, view: StagedView) -> int:
     if not args.check:
         _refuse_unwritable(args, plan.changes, stale)
         # Before any file is touched, so that a failure cannot hide where the copies are.
-        _show([_keep_copy(view.commit.top, *one) for one in at_risk.doubtful.items()])
+        _show([*filter(None, map(keep_copy, at_risk.doubtful))])
         written = [c for c in ours if c.built.destination.path not in at_risk.edited]
         write_changes(args, plan._replace(changes=written), {})
     unedited = [c for c in staged.changes if c.built.destination.path not in at_risk.edited]
     rest = staged._replace(changes=unedited)
-    return _show([*_judge_staged(args, view, rest, on_disk, written, pruned), *findings])
+    return _show([*_judge_staged(args, view, rest, on_disk, written, deleted), *findings])
 
 
 def _show(findings: list[Diagnostic]) -> int:
@@ -145,7 +147,7 @@ def _judge_staged(
     staged: DiskComparison,
     on_disk: DiskComparison,
     written: list[Change],
-    pruned: list[Path],
+    deleted: list[Path],
 ) -> Iterator[Diagnostic]:
     from_disk = {built.destination.path: built for built in on_disk.outputs}
     rewritten = {change.built.destination.path: change.built.content for change in written}
@@ -153,6 +155,7 @@ def _judge_staged(
         path = change.built.destination.path
         if path in view.tracked and rewritten.get(path) == change.built.content:
             yield _commit_lacks(path, "was stale, and is now rewritten")
+            yield from _left_out(args, view, change.built, from_disk.get(path, change.built))
         elif path in view.tracked:
             yield from _stale_as_staged(args, view, change, from_disk.get(path, change.built))
     for orphan in staged.orphans:
@@ -160,7 +163,7 @@ def _judge_staged(
         if path not in view.tracked:
             if path.exists() and path not in from_disk:
                 yield orphaned(args, orphan)
-        elif path in pruned:
+        elif path in deleted:
             yield _commit_lacks(path, "was an orphan, and is now deleted")
         elif not path.exists():
             yield _commit_lacks(path, "is an orphan, and is deleted only on the disk")
@@ -172,6 +175,17 @@ def _judge_staged(
             yield orphaned(args, orphan)
 
 
+def _left_out(
+    args: Namespace, view: StagedView, written: Built, from_disk: Built
+) -> Iterator[Diagnostic]:
+    unstaged = _unstaged_inputs([written, from_disk], view)
+    if unstaged and written.content != from_disk.content:
+        place, adding = written.destination, _add_command(written.destination.path, *unstaged)
+        hint = f"to commit those too, run: {generate_command(args)}, and then: {adding}"
+        message = "it leaves out the changes that are not staged"
+        yield Diagnostic(whole_file(place.name), message, hint, "note")
+
+
 def _stale_as_staged(
     args: Namespace, view: StagedView, change: Change, from_disk: Built
 ) -> Iterator[Diagnostic]:
@@ -180,6 +194,8 @@ def _stale_as_staged(
     untracked = _untracked_headers(from_disk, view)
     unstaged = _unstaged_inputs([change.built, from_disk], view)
     own = [path for path in untracked if not view.commit.submodule_of(path)]
+    if not args.check and current_bytes(place.path) == change.built.content:
+        unstaged, own = [], []  # The file on the disk is just what the commit needs.
     hint = _add_command(place.path, *unstaged, *own)
     if args.check:
         hint = f"{generate_command(args)}, and then: {hint}"
@@ -198,23 +214,37 @@ def _stale_as_staged(
 def _files_to_write(
     view: StagedView, staged: DiskComparison, on_disk: DiskComparison
 ) -> DiskComparison:
-    """An output follows the disk, unless that would mislead: then it follows the commit.
+    """An output follows the commit if that needs another, and otherwise the disk.
 
     pre-commit puts aside unstaged changes, but not untracked headers, the state of a submodule, or
     files that git does not watch. An output that followed those would stop every commit.
     """
-    needed = {built.destination.path: built for built in staged.outputs}
-    stale = {change.built.destination.path for change in staged.changes}
-    misled = _misled(view, [*on_disk.outputs, *staged.outputs]) if on_disk is not staged else set()
-    changes = []
-    for change in on_disk.changes:
-        path = change.built.destination.path
-        if path not in misled:
-            changes.append(change)
-        elif path in stale and change.old != needed[path].content:
-            changes.append(change._replace(built=needed[path]))
+    if on_disk is staged:
+        return staged
+    needed = {built.destination.path for built in staged.outputs}
+    from_disk = {built.destination.path: built for built in on_disk.outputs}
+    wanted = [
+        change.built
+        for change in _without_ignored(staged, view).changes
+        if not _only_lacks_inputs(view, change, from_disk.get(change.built.destination.path))
+    ]
+    settled = _misled(view, [*on_disk.outputs, *staged.outputs])
+    settled |= {built.destination.path for built in wanted}
+    changes = [c for c in on_disk.changes if c.built.destination.path not in settled]
+    outside = {c.built.destination.path for c in on_disk.changes if c.is_outside_cone}
+    outside |= {path for path in needed & view.unwatched if not os.path.lexists(path)}
+    for change in find_changes(wanted, DISK, Report()):
+        changes.append(change._replace(is_outside_cone=change.built.destination.path in outside))
     orphans = [orphan for orphan in on_disk.orphans if orphan.path not in needed]
     return on_disk._replace(changes=changes, orphans=orphans)
+
+
+def _only_lacks_inputs(view: StagedView, change: Change, from_disk: Built | None) -> bool:
+    """Whether an output is staged as the disk gives it, and its inputs seem to be forgotten."""
+    if from_disk is None or change.old != from_disk.content:
+        return False
+    in_head = git.in_head(view.commit.top, change.built.destination.path)
+    return change.built.content == in_head or bool(_untracked_headers(from_disk, view))
 
 
 def _misled(view: StagedView, outputs: list[Built]) -> set[Path]:
@@ -322,18 +352,19 @@ def _add_command(*arguments: str | Path) -> str:
 
 
 def _texts_at_risk(
-    top: Path, changes: list[Change], pruned: Collection[Path], staged: list[Built], scratch: Path
+    view: StagedView, changes: list[Change], deleted: Collection[Path], outputs: list[Built]
 ) -> TextsAtRisk:
-    """What someone may have typed into the files that would be overwritten or `pruned`.
+    """What someone may have typed into the files that would be overwritten or `deleted`.
 
     A text may be replaced if a commit holds it, or if enumsmith gives it. Any other text is a hand
     edit where HEAD has the file, and its inputs still give what they gave in HEAD. Otherwise it may
     also stem from an earlier state of the inputs, so it is replaced, but a copy is kept.
     """
     by_path = {change.built.destination.path: change for change in changes}
-    for_commit = {built.destination.path: built.content for built in staged}
-    now = {path: current_bytes(path) for path in [*by_path, *pruned]}
-    texts = {path: text for path, text in now.items() if text and text != for_commit.get(path)}
+    top, scratch = view.commit.top, view.commit.scratch
+    given = {(built.destination.path, built.content) for built in outputs}
+    now = {path: current_bytes(path) for path in [*by_path, *deleted]}
+    texts = {path: text for path, text in now.items() if text and (path, text) not in given}
     head = _view(top, "HEAD", scratch) if texts else None
     in_head = dict(_committed(head, texts))
     texts = {path: text for path, text in texts.items() if text != in_head.get(path)}
@@ -341,14 +372,14 @@ def _texts_at_risk(
     texts = {path: text for path, text in texts.items() if text != merged.get(path)}
     schemas = {by_path[path].built.destination.schema for path in texts if path in by_path}
     given_then = dict(_generated(head, schemas))
-    found = TextsAtRisk({}, {})
+    found = TextsAtRisk({}, [])
     for path, text in texts.items():
         change = by_path.get(path)
         is_unexplained = change and change.built.content == given_then.get(path)
         if change and is_unexplained and path in in_head and not change.has_conflict:
             found.edited[path] = change.built
         elif text != given_then.get(path):
-            found.doubtful[path] = text
+            found.doubtful.append(path)
     return found
 
 
@@ -394,9 +425,3 @@ def _left_alone(built: Built, is_staged: bool) -> Diagnostic:
     )
     found = Diagnostic(whole_file(place.name), message, hint)
     return found if is_staged else found._replace(severity="warning")
-
-
-def _keep_copy(top: Path, path: Path, text: bytes) -> Diagnostic:
-    message = "the text that this file had is not in HEAD, so a copy is kept"
-    hint = f"if it held an edit of yours, run: git show {git.store(top, text)[:12]}"
-    return warning(whole_file(paths.shown(path)), message, hint)

@@ -9,11 +9,14 @@ from enumsmith import pipeline, targets
 from enumsmith.cli import console
 from enumsmith.diagnostics import Report
 from enumsmith.targets import data
+from enumsmith.workspace import git
+from enumsmith.workspace.views import work_tree
 
 
 def run_dump(args: Namespace) -> int:
     report = Report()
-    schema = pipeline.read_schema(args.schema, report)
+    with work_tree(git.current_top()) as view:
+        schema = pipeline.read_schema(args.schema, report, view)
     console.warnings(report)
     report.raise_errors()
     assert schema

@@ -66,6 +66,7 @@ class HeaderFinder:
         self.excluded = Exclusions(map(on_disk, scan.values("exclude")), folder)
         self.folders: dict[str, None] = {}  # Those that were listed.
         self.missing: dict[str, None] = {}  # Quoted includes.
+        self.absent: dict[str, None] = {}  # Where any include was sought in vain.
         self._by_real_path: dict[str, Header | None] = {}
         self._by_path: dict[str, Header | None] = {}
         self._resolver = IncludeResolver(self.include_dirs, self._exists)
@@ -153,7 +154,10 @@ class HeaderFinder:
         if path in self._by_path or path in self.outputs:
             return True
         # Most includes are first sought in a folder that does not exist.
-        return self._is_folder(os.path.dirname(path)) and self._is_file(path)
+        if self._is_folder(os.path.dirname(path)) and self._is_file(path):
+            return True
+        self.absent[path] = None
+        return False
 
     def _is_file(self, path: str | Path) -> bool:
         return paths.is_file(self._file_to_read(path))
@@ -417,6 +421,7 @@ class Scanner:
             tuple(map(Path, self.finder.folders)),
             tuple(Path(header.path) for header in graph.headers),
             tuple(Path(header.path) for header in graph.headers if header in picker.sources),
+            tuple(map(Path, self.finder.absent)),
         )
         return ScanResult(drafts, inputs)
 

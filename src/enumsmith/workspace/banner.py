@@ -1,6 +1,7 @@
 """The line at the top of every output, which marks it as ours and leads to its schema."""
 
 import codecs
+import contextlib
 import os
 import re
 from pathlib import Path
@@ -13,6 +14,9 @@ _BANNER = re.compile(rf"{re.escape(START)}([^\0\n]+?){re.escape(_END)}")
 # In any language's comment, which may have to be closed, as /* */ and <!-- --> are.
 _COMMENT = re.compile(rf"[^\w\s]+ {_BANNER.pattern}(?: [^\w\s]+)?")
 _JSON_STRING = re.compile(rf'\{{ ?"[^"]+": ?"{_BANNER.pattern}".*')
+_ON_ITS_OWN = re.compile(rf' {{0,3}}{_COMMENT.pattern}\s*|[\s{{]*"[^"]+": ?"{_BANNER.pattern}".*')
+# Front matter, and lines that start with a sign, as comments do. No prose and no quotation.
+_HEADING = re.compile(r"(?:---\r?\n(?s:.*?)\n---\r?\n)?(?:[ \t]*(?:[^\w\s`~>].*)?\r?\n)*")
 MOST_BYTES = 4096
 MOST_LINES = 20
 
@@ -36,19 +40,33 @@ def schema_of(content: bytes, output: Path) -> Path | None:
 
 def schema_of_template_output(content: bytes, output: Path) -> Path | None:
     """A template may place the banner. In any other file, that could be a quotation."""
-    top = b"\n".join(content.split(b"\n", MOST_LINES)[:MOST_LINES])
-    return _schema(_BANNER.search(os.fsdecode(top)), output)
+    return _schema(_BANNER.search(_top(content)), output)
+
+
+def heads(content: bytes) -> bool:
+    """Whether a lower banner stands as in a file's heading, and not as a text would quote it."""
+    top = _top(content)
+    start = top.rfind("\n", 0, top.find(START)) + 1
+    own_line = top[start:].partition("\n")[0]
+    return bool(_HEADING.fullmatch(top[:start]) and _ON_ITS_OWN.fullmatch(own_line))
+
+
+def _top(content: bytes) -> str:
+    lines = content.removeprefix(codecs.BOM_UTF8).split(b"\n", MOST_LINES)
+    return os.fsdecode(b"\n".join(lines[:MOST_LINES]))
 
 
 def schema_of_file(file: Path, output: Path) -> Path | None:
     """As `schema_of`, for the file that holds the text of `output`. It need not exist."""
-    if not paths.is_file(file):
-        return None
-    try:
-        with open(file, "rb") as opened:
-            return schema_of(opened.read(MOST_BYTES), output)
-    except OSError:
-        return None
+    return schema_of(start_of(file), output)
+
+
+def start_of(file: Path) -> bytes:
+    """The part of a file that may hold a banner. It is empty if the file cannot be read."""
+    if paths.is_file(file):
+        with contextlib.suppress(OSError), open(file, "rb") as opened:
+            return opened.read(4 * MOST_BYTES)
+    return b""
 
 
 def _schema(found: re.Match[str] | None, output: Path) -> Path | None:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Sequence
+import time
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 from enumsmith.diagnostics import error
@@ -14,6 +15,8 @@ from enumsmith.workspace.outputs import Destination
 # What CMake, Meson and GN leave at the top of a build folder, and what stands beside the sources.
 _BUILD_MARKS = ("CMakeCache.txt", "meson-private", "args.gn")
 _SOURCE_MARKS = ("CMakeLists.txt", "meson.build", "BUILD.gn")
+_INPUT = rb"(?:[A-Za-z]:)?/(?:\\ |[^ \n])*"
+_DEPFILE = re.compile(rb".+:(?: \\\n  %b)+\n(?:\n%b:\n)*" % (_INPUT, _INPUT))
 
 
 def depfile_text(
@@ -28,6 +31,35 @@ def depfile_text(
         return os.fsencode(rule + "\n")
     # With a rule of its own, an input that has been deleted makes Make run the step, not stop.
     return os.fsencode(rule + "\n" + "".join(f"\n{name}:\n" for name in names))
+
+
+def is_depfile(content: bytes) -> bool:
+    """Whether `depfile_text` could have given it. A depfile cannot hold a banner."""
+    return _DEPFILE.fullmatch(content) is not None
+
+
+def changed_since(start: int, inputs: Iterable[Path]) -> bool:
+    """`start` is in nanoseconds. A time that is yet to come tells of a wrong clock, not an edit."""
+    for path in inputs:
+        try:
+            status = path.stat()
+        except OSError:
+            continue  # A build notices by itself that an input is gone.
+        if any(start <= one <= time.time_ns() for one in (status.st_mtime_ns, status.st_ctime_ns)):
+            return True
+    return False
+
+
+def searched_folders(absent: Iterable[Path]) -> list[Path]:
+    """The folders that change if one of these files appears, less those of CMake's builds."""
+    parents = dict.fromkeys(path.parent for path in absent)
+    existing = (next(filter(os.path.isdir, (one, *one.parents)), one) for one in parents)
+    # There, Ninja would take a folder for the target of the same name.
+    return [
+        folder
+        for folder in dict.fromkeys(existing)
+        if not any(os.path.exists(one / "CMakeCache.txt") for one in (folder, *folder.parents))
+    ]
 
 
 def _escaped(path: str) -> str:

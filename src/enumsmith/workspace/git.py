@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Error, error, quote
+from enumsmith.workspace import paths
 
 # A hook inherits these from the git that runs it, and they change what a pattern means.
 _GLOB_SETTINGS = {f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")}
@@ -204,14 +206,25 @@ def ignored_below(top: Path) -> set[Path]:
 def copy(index: GitIndex, files: Sequence[Path], folder: Path) -> None:
     """Write the index's form of each file under `folder`, at its path from the top."""
     options = [f"--prefix={folder.as_posix()}/", "--force", "-z", "--stdin"]
-    if any(index.files[path].is_skipped for path in files):
+    # Before 2.36, git copies such files unasked, and knows no option for it.
+    if any(index.files[path].is_skipped for path in files) and _version(index.top) >= (2, 36):
         options.append("--ignore-skip-worktree-bits")
     ask(index.top, "checkout-index", *options, about=files, settings=index.settings)
 
 
-def store(top: Path, content: bytes) -> str:
-    """Gives the name of a new object, which git keeps for two weeks unless told otherwise."""
-    return run(top, "hash-object", "-w", "--stdin", given=content).decode().strip()
+def _version(top: Path) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(rb"\d+", run(top, "version"))))
+
+
+def store(top: Path, file: Path) -> str:
+    """Gives the name of a copy, which git keeps for two weeks unless told otherwise."""
+    return run(top, "hash-object", "-w", "--no-filters", "--", str(file)).decode().strip()
+
+
+def in_head(top: Path, file: Path) -> bytes:
+    """What HEAD has at that path. It is empty if that is nothing."""
+    blob = Blob(top, f"HEAD:{paths.relative(str(file), top)}")
+    return contents([blob])[blob] if file.is_relative_to(top) else b""
 
 
 class Blob(NamedTuple):
@@ -251,7 +264,7 @@ def contents(blobs: Iterable[Blob]) -> dict[Blob, bytes]:
     for blob in blobs:
         by_top.setdefault(blob.top, []).append(blob)
     for top, own in by_top.items():
-        names = "".join(f"{blob.name}\n" for blob in own).encode()
+        names = os.fsencode("".join(f"{blob.name}\n" for blob in own))
         printed = io.BytesIO(run(top, "cat-file", "--batch", given=names))
         for blob in own:
             size = printed.readline().split()[-1]

@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.diagnostics import Error, Position, Report, quote
+from enumsmith.diagnostics import Error, Position, Report, quote, whole_file
 from enumsmith.model import Enum, Schema
 from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.files import current_bytes
@@ -101,6 +101,7 @@ class Change(NamedTuple):
 class Orphan(NamedTuple):
     path: Path
     reason: str
+    may_prune: bool  # Only a banner in the first line is proof enough for that.
 
 
 def find_changes(outputs: list[Built], view: DiskView, report: Report) -> list[Change]:
@@ -155,37 +156,46 @@ def find_orphans(
     places = [built.destination for built in outputs]
     schemas = {place.schema for place in places}
     unlike_disk = view.differing_in(banner.START)
-    # Each candidate, with the folder that its banner must point into, if any.
-    candidates: list[tuple[Path, Path | None]] = []
-    for folder in {place.path.parent for place in places}:
-        with contextlib.suppress(OSError):
-            candidates += [(path, None) for path in folder.iterdir()]
-    for folder in {Path(os.path.realpath(name)) for name in names if os.path.isdir(name)}:
+    # Each candidate, with the PATHs into one of which its banner must point, if any.
+    candidates: dict[Path, list[Path]] = {}
+    named = [Path(os.path.realpath(n)) if os.path.isdir(n) else paths.located(n) for n in names]
+    for top in filter(None, dict.fromkeys(map(git.top_of, named))):
         try:
-            marked = git.tracked_with(banner.START, folder)
+            marked = git.tracked_with(banner.START, top)
         except Error as failure:
             marked = []
             message = (
                 f"orphans were sought only beside the outputs: {failure.diagnostics[0].message}"
             )
             report.warning(None, message)
-        candidates += [(path, folder) for path in [*marked, *unlike_disk]]
+        candidates |= dict.fromkeys([*marked, *unlike_disk], named)
+    for folder in {place.path.parent for place in places}:
+        with contextlib.suppress(OSError):
+            candidates |= {path: [] for path in folder.iterdir()}
     declared = {_identity(place.path) for place in places}
     is_deleted = cache(partial(_is_deleted, report=report))
-    found = {}
-    for path, scope in candidates:
+    found = []
+    for path, scopes in sorted(candidates.items()):
         if _identity(path) in declared or os.path.islink(path):
             continue
         if path.suffix not in suffixes and _is_backup(path, declared):
             continue
         # The disk is asked first, since the view may have to ask git.
         owner = (path in unlike_disk or _owner(path, DISK)) and _owner(path, view)
-        if owner and (scope is None or owner.is_relative_to(scope)):
+        if not owner or (scopes and not any(map(owner.is_relative_to, scopes))):
+            continue
+        start = banner.start_of(view.file_to_read(path))
+        is_first = banner.schema_of(start, path) is not None
+        if is_first or banner.heads(start):
             if owner in schemas:
-                found[path] = f"{paths.shown(owner)} no longer lists it"
+                found.append(Orphan(path, f"{paths.shown(owner)} no longer lists it", is_first))
             elif not os.path.lexists(view.file_to_read(owner)) and is_deleted(owner):
-                found[path] = f"its schema, {paths.shown(owner)}, no longer exists"
-    return [Orphan(path, reason) for path, reason in sorted(found.items())]
+                reason = f"its schema, {paths.shown(owner)}, no longer exists"
+                found.append(Orphan(path, reason, is_first))
+        elif owner in schemas and b"`" not in start.partition(banner.START.encode())[0]:
+            message = f"this holds the banner of {paths.shown(owner)}, which does not list it"
+            report.warning(whole_file(paths.shown(path)), message, "if it is an orphan, delete it")
+    return found
 
 
 def _is_deleted(schema: Path, report: Report) -> bool:
@@ -212,4 +222,4 @@ def _identity(path: Path) -> object:
 
 
 def _owner(path: Path, view: DiskView) -> Path | None:
-    return banner.schema_of_file(view.file_to_read(path), path)
+    return banner.schema_of_template_output(banner.start_of(view.file_to_read(path)), path)

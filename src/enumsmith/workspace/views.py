@@ -3,7 +3,9 @@
 import errno
 import os
 import shutil
-from collections.abc import Collection, Sequence
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from enumsmith.diagnostics import Error, Report, error, whole_file
@@ -298,10 +300,16 @@ class _FilledDisk(CommitView):
         return False
 
 
-def filled_in(top: Path, style_names: Collection[str], scratch: Path) -> ProjectView:
+@contextmanager
+def work_tree(top: Path | None, style_names: Collection[str] = ()) -> Iterator[DiskView]:
     """The disk, and from the index the files that a sparse checkout leaves off it."""
+    if not (top and git.may_be_sparse(top)):
+        yield DISK
+        return
     files = git.listed(top, {}).items()
     absent = {
         path: entry for path, entry in files if entry.is_skipped and not os.path.lexists(path)
     }
-    return ProjectView(_FilledDisk(git.GitIndex(top, absent, {}), absent, scratch), style_names)
+    with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
+        filled = _FilledDisk(git.GitIndex(top, absent, {}), absent, Path(scratch))
+        yield ProjectView(filled, style_names)
