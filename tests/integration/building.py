@@ -85,10 +85,13 @@ class CMake(Build):
         need(*(("make", "make") if tool == "make" else ("ninja", "ninja-build")))
         self.generator = GENERATORS[tool]
 
-    def configure(self, *options):
+    def configure(self, *options, status=0):
+        """Gives the warnings and errors, on one line."""
         self.command = [self.program, "--build", ".", "-j8"]
         folders = ["-S", self.source.root, "-B", self.folder]
-        run([self.program, "-G", self.generator, *folders, *options])
+        done = run([self.program, "-G", self.generator, *folders, *options], check=False)
+        assert done.returncode == status, done.stderr
+        return " ".join(done.stderr.split())
 
 
 class Gn(Build):

@@ -25,6 +25,7 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.31)
 
 include("${CMAKE_CURRENT_LIST_DIR}/enumsmithHeaders.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/enumsmithStep.cmake")
 
 function(enumsmith_generate target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS_VAR;INSTALL_HEADERS;OUTPUT" "SCHEMAS;HEADERS;EMIT")
@@ -47,13 +48,15 @@ function(enumsmith_generate target)
     string(APPEND step "_")
   endwhile()
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${step}")
+  set(stamp "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${step}.stamp")
 
-  set(schemas)
-  set(include_dirs)
-  set(may_scan FALSE)
+  # Each is set, or a variable of the caller's would show through.
+  foreach(name IN ITEMS schemas include_dirs paths folders files absent relative)
+    set("${name}" "")
+  endforeach()
   if(arg_HEADERS)
-    _enumsmith_scan_headers("${target}" "${folder}" "${arg_HEADERS}" "${arg_OUTPUT}" "${arg_EMIT}")
-    set(may_scan TRUE)
+    _enumsmith_scan_headers("${target}" "${arg_HEADERS}" "${arg_OUTPUT}")
+    _enumsmith_claim("${folder}.yaml")
     set(schemas "${folder}.yaml")
     set(outputs "${folder}/${arg_OUTPUT}")
   else()
@@ -64,14 +67,7 @@ function(enumsmith_generate target)
       endif()
       list(APPEND schemas "${schema}")
     endforeach()
-    _enumsmith_outputs(outputs "${target}" --out-dir "${folder}" ${schemas})
-    foreach(schema IN LISTS schemas)
-      file(READ "${schema}" text)
-      if(text MATCHES "scan")
-        set(may_scan TRUE)
-      endif()
-    endforeach()
-    _enumsmith_outputs(include_dirs "${target}" --include-dirs --out-dir "${folder}" ${schemas})
+    _enumsmith_ask("${target}" --out-dir "${folder}" ${schemas})
   endif()
   # Any change to a schema may change its outputs, so it makes CMake list them again.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schemas})
@@ -90,7 +86,8 @@ function(enumsmith_generate target)
     endforeach()
   endif()
 
-  _enumsmith_add_step("${target}" "${step}" "${folder}" "${schemas}" "${outputs}" ${may_scan})
+  _enumsmith_prepare_folder("${folder}" "${stamp}" "${outputs}")
+  _enumsmith_add_step("${target}" "${step}" "${folder}" "${stamp}" "${schemas}" "${outputs}" "${folders}")
   get_target_property(type "${target}" TYPE)
   if(type STREQUAL "INTERFACE_LIBRARY")
     foreach(output IN LISTS outputs)
@@ -102,6 +99,66 @@ function(enumsmith_generate target)
   # First, so that an old copy of an output among the sources is not found in its place.
   _enumsmith_include("${target}" BEFORE "${folder}")
   _enumsmith_include("${target}" AFTER ${include_dirs})
+
+  # Later commands may still give the target sources, dependencies, include folders and a standard.
+  # So the rest waits for the end of the project, and the step keeps what it will need.
+  set(kept ENUMSMITH_EXECUTABLE CMAKE_CXX_STANDARD_DEFAULT PROJECT_SOURCE_DIR arg_HEADERS arg_OUTPUT
+    arg_EMIT arg_INSTALL_HEADERS target folder stamp headers paths folders files absent relative)
+  foreach(name IN LISTS kept)
+    set_property(TARGET "${step}" PROPERTY "_enumsmith_${name}" "${${name}}")
+  endforeach()
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _enumsmith_finish ${step} ${kept})")
+endfunction()
+
+function(_enumsmith_finish step)
+  foreach(name IN LISTS ARGN)
+    get_property(value TARGET "${step}" PROPERTY "_enumsmith_${name}")
+    set("${name}" "${value}")
+  endforeach()
+  _enumsmith_with_linked(searched "${target}" INCLUDE_DIRECTORIES)
+  if(arg_HEADERS)
+    _enumsmith_write_schema("${target}" "${folder}" "${paths}" "${arg_OUTPUT}" "${arg_EMIT}" "${searched}")
+    # A wrong item is reported now, unless the build may yet write or mend a header. Until the
+    # headers can be read, any file in an include folder may be one that they need.
+    set(files "${paths}")
+    set(absent "${searched}")
+    _enumsmith_generated(made "${target}" "${step}" "${files}" "${absent};${folders}")
+    _enumsmith_in_build_tree(built ${paths})
+    if(made OR built)
+      _enumsmith_ask("${target}" OPTIONAL "${folder}.yaml")
+    else()
+      foreach(path IN LISTS paths)
+        if(NOT EXISTS "${path}")
+          message(FATAL_ERROR "enumsmith_generate: one of the HEADERS does not exist: ${path}")
+        endif()
+      endforeach()
+      _enumsmith_ask("${target}" "${folder}.yaml")
+    endif()
+  endif()
+
+  foreach(header IN LISTS headers)
+    cmake_path(RELATIVE_PATH header BASE_DIRECTORY "${folder}" OUTPUT_VARIABLE name)
+    foreach(one IN LISTS searched)
+      _enumsmith_is_foreign(is_foreign "${one}/${name}")
+      if(is_foreign)
+        message(WARNING "enumsmith_generate: the output ${name} of ${target} has the name by which "
+          "${one}/${name} is included, so one hides the other. Rename the output.")
+      endif()
+    endforeach()
+  endforeach()
+  if(relative AND NOT arg_INSTALL_HEADERS STREQUAL "")
+    list(GET relative 0 path)
+    message(WARNING "enumsmith_generate: an output of ${target} includes \"${path}\", a path that "
+      "may lead nowhere once it is installed. Give the target that header's include folder, or "
+      "with SCHEMAS, name it in 'include_dirs' of the 'scan'.")
+  endif()
+
+  # The step runs again if CMake itself has written a new header.
+  file(CONFIGURE OUTPUT "${stamp}.headers" CONTENT "@files@" @ONLY)
+  if(files)
+    _enumsmith_wait_for_headers("${target}" "${step}" "${files}" "${absent};${folders}")
+  endif()
 endfunction()
 
 function(_enumsmith_usage problem)
@@ -111,15 +168,29 @@ function(_enumsmith_usage problem)
     "The options are INSTALL_HEADERS <folder> and HEADERS_VAR <var>.")
 endfunction()
 
-# Sets the variable to the lines that `enumsmith outputs` prints for the remaining arguments.
-function(_enumsmith_outputs variable target)
-  execute_process(COMMAND "${ENUMSMITH_EXECUTABLE}" outputs ${ARGN}
-    OUTPUT_VARIABLE lines OUTPUT_STRIP_TRAILING_WHITESPACE ENCODING UTF-8 RESULT_VARIABLE status)
-  if(NOT status EQUAL 0)
+# Sets these variables for the schemas among the remaining arguments:
+#   outputs, include_dirs  as `enumsmith outputs` prints them
+#   folders, files         what is scanned, and what was read
+#   absent                 where an #include looked in vain
+#   relative               the headers that an output names by a path from itself
+# With OPTIONAL, an error is left for the build to report, and nothing is set.
+function(_enumsmith_ask target)
+  cmake_parse_arguments(PARSE_ARGV 1 ask OPTIONAL "" "")
+  set(quiet)
+  if(ask_OPTIONAL)
+    set(quiet ERROR_QUIET)
+  endif()
+  execute_process(COMMAND "${ENUMSMITH_EXECUTABLE}" outputs --for-cmake ${ask_UNPARSED_ARGUMENTS}
+    OUTPUT_VARIABLE printed ENCODING UTF-8 RESULT_VARIABLE status ${quiet})
+  if(status EQUAL 0)
+    foreach(kind IN ITEMS outputs include_dirs folders files absent relative)
+      string(REGEX MATCHALL "\n${kind} [^\n]*" lines "\n${printed}")
+      string(REPLACE "\n${kind} " "" lines "${lines}")
+      set("${kind}" "${lines}" PARENT_SCOPE)
+    endforeach()
+  elseif(NOT ask_OPTIONAL)
     message(FATAL_ERROR "enumsmith cannot read the enums of ${target}; see its errors above")
   endif()
-  string(REPLACE "\n" ";" lines "${lines}")
-  set("${variable}" "${lines}" PARENT_SCOPE)
 endfunction()
 
 # Adds include folders for the target, and for those in this build that link to it.
@@ -132,57 +203,6 @@ function(_enumsmith_include target order)
   foreach(folder IN LISTS ARGN)
     target_include_directories("${target}" ${order} ${scope} "$<BUILD_INTERFACE:${folder}>")
   endforeach()
-endfunction()
-
-function(_enumsmith_add_step target step folder schemas outputs may_scan)
-  # Under an old policy CMP0118, a target in another folder finds only sources that exist already.
-  # They start with no code: if the first build left them unchanged, Ninja would run the step once
-  # more. The banner keeps a scan of the whole project from taking them for its inputs.
-  foreach(output IN LISTS outputs)
-    if(NOT EXISTS "${output}")
-      file(REMOVE "${folder}.stamp")
-      file(WRITE "${output}" "// Code generated by enumsmith from its schema. DO NOT EDIT.\n")
-    endif()
-  endforeach()
-
-  # A header that is no longer an output must not go on being found.
-  string(REGEX REPLACE "([[*?])" "[\\1]" pattern "${folder}")
-  file(GLOB_RECURSE leftovers "${pattern}/*")
-  list(REMOVE_ITEM leftovers ${outputs})
-  if(leftovers)
-    file(REMOVE ${leftovers})
-  endif()
-
-  if(CMAKE_GENERATOR MATCHES "Makefiles")
-    # Make does not notice a missing byproduct. A missing input with an empty rule, it does.
-    foreach(output IN LISTS outputs)
-      add_custom_command(OUTPUT "${output}" COMMAND "" COMMENT "")
-    endforeach()
-    # CMake adds each depfile to its record of the last, where a deleted input would stay for ever.
-    set(record "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${step}.dir/compiler_depend.internal")
-    set(watch DEPENDS ${outputs} COMMAND "${CMAKE_COMMAND}" -E rm -f "${record}")
-  else()
-    set(watch BYPRODUCTS ${outputs})
-  endif()
-  # Among the sources, Ninja would take a scanned folder in the depfile for the target of the same
-  # name, and find a cycle. There a step that may scan runs in every build.
-  cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${CMAKE_SOURCE_DIR}" is_in_source)
-  if(is_in_source AND CMAKE_GENERATOR MATCHES "Ninja" AND may_scan)
-    add_custom_command(OUTPUT "${folder}.always" COMMAND "${CMAKE_COMMAND}" -E true COMMENT "")
-    set_property(SOURCE "${folder}.always" PROPERTY SYMBOLIC TRUE)
-    list(APPEND watch DEPENDS "${folder}.always")
-  elseif(CMAKE_GENERATOR MATCHES "Makefiles|Ninja" OR CMAKE_VERSION VERSION_GREATER_EQUAL 3.21)
-    list(APPEND watch DEPFILE "${folder}.d")
-  endif()
-  add_custom_command(OUTPUT "${folder}.stamp"
-    COMMAND "${ENUMSMITH_EXECUTABLE}" generate --force --out-dir "${folder}"
-            --stamp "${folder}.stamp" --depfile "${folder}.d" --bare-depfile ${schemas}
-    DEPENDS "${ENUMSMITH_EXECUTABLE}" ${schemas}
-    ${watch}
-    COMMENT "Generating enum tables for ${target}"
-    VERBATIM)
-  add_custom_target("${step}" DEPENDS "${folder}.stamp")
-  add_dependencies("${target}" "${step}")
 endfunction()
 
 cmake_policy(POP)

@@ -1,6 +1,7 @@
 # The HEADERS form of enumsmith_generate(), which writes its own schema to <folder>.yaml.
 
-function(_enumsmith_scan_headers target folder headers output items)
+# Checks the call, and sets `paths` to the headers' full paths, and `folders` to those that are no files.
+function(_enumsmith_scan_headers target headers output)
   if(NOT output MATCHES "\\.(h|hh|hpp|hxx)$" OR IS_ABSOLUTE "${output}" OR output MATCHES "(^|/)\\.\\.?/")
     _enumsmith_usage("OUTPUT is what an #include will say, such as enum_names.hpp, not '${output}'")
   endif()
@@ -11,40 +12,34 @@ function(_enumsmith_scan_headers target folder headers output items)
   set_property(TARGET "${target}" APPEND PROPERTY _ENUMSMITH_OUTPUTS "${output}")
 
   set(paths)
+  set(folders)
   foreach(header IN LISTS headers)
     cmake_path(ABSOLUTE_PATH header NORMALIZE)
     cmake_path(GET header FILENAME name)
-    if(NOT EXISTS "${header}")
-      message(FATAL_ERROR "enumsmith_generate: one of the HEADERS does not exist: ${header}")
-    elseif(name STREQUAL output)
+    if(name STREQUAL output)
       message(FATAL_ERROR "enumsmith_generate: OUTPUT needs another name, or it would hide ${header}")
+    elseif(IS_DIRECTORY "${header}" OR NOT (EXISTS "${header}" OR name MATCHES "\\."))
+      list(APPEND folders "${header}")
     endif()
     list(APPEND paths "${header}")
   endforeach()
+  set(paths "${paths}" PARENT_SCOPE)
+  set(folders "${folders}" PARENT_SCOPE)
+endfunction()
+
+function(_enumsmith_write_schema target folder paths output items candidates)
   if(items STREQUAL "")
     set(items to_string from_string)
   endif()
-
-  # Later commands may still set the target's include folders and standard, so this waits for the
-  # end of the project. The brackets fix the arguments' values now.
-  set(arguments)
-  foreach(name IN ITEMS ENUMSMITH_EXECUTABLE CMAKE_CXX_STANDARD_DEFAULT target folder paths output items)
-    string(APPEND arguments " [==[${${name}}]==]")
-  endforeach()
-  cmake_language(EVAL CODE
-    "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _enumsmith_write_schema ${arguments})")
-endfunction()
-
-function(_enumsmith_write_schema ENUMSMITH_EXECUTABLE default_standard target folder paths output items)
   set(language c)
   if(NOT output MATCHES "\\.h$")
-    _enumsmith_cxx_standard(language "${target}" "${default_standard}")
+    _enumsmith_cxx_standard(language "${target}")
   endif()
 
-  _enumsmith_with_linked(candidates "${target}" INCLUDE_DIRECTORIES)
   set(include_dirs)
   foreach(candidate IN LISTS candidates)
-    if(IS_DIRECTORY "${candidate}")
+    _enumsmith_in_build_tree(may_be_made "${candidate}")
+    if(IS_DIRECTORY "${candidate}" OR may_be_made)
       list(APPEND include_dirs "${candidate}")
       # Whoever includes the output must find the headers too, even if their folder is PRIVATE.
       foreach(path IN LISTS paths)
@@ -86,22 +81,24 @@ ${include_dirs}outputs:
   if(NOT "${old}" STREQUAL "${text}")
     file(WRITE "${folder}.yaml" "${text}")
   endif()
-  # A wrong item is reported now, not halfway through the build.
-  _enumsmith_outputs(unused "${target}" "${folder}.yaml")
 endfunction()
 
-# The newest standard that the target asks for. If it asks for none, C++17, or the compiler's older one.
-function(_enumsmith_cxx_standard variable target default)
+# The newest standard that the target asks for. A feature is only a lower bound, so without
+# CXX_STANDARD the compiler's default counts too, up to C++17. Not so if the target is a library that
+# tells its users which standard is enough.
+function(_enumsmith_cxx_standard variable target)
   _enumsmith_with_linked(asked "${target}" COMPILE_FEATURES)
   list(FILTER asked INCLUDE REGEX "^cxx_std_")
   list(TRANSFORM asked REPLACE "^cxx_std_" "")
   get_property(standard TARGET "${target}" PROPERTY CXX_STANDARD)
-  list(APPEND asked ${standard})
-  if(NOT asked)
-    set(asked 17)
-    if(default MATCHES "^(98|11|14)$")
-      set(asked "${default}")
-    endif()
+  get_target_property(type "${target}" TYPE)
+  _enumsmith_known_values(of_users "${target}" INTERFACE_COMPILE_FEATURES)
+  if(standard OR (of_users MATCHES "cxx_std_" AND NOT type STREQUAL "EXECUTABLE"))
+    list(APPEND asked ${standard})
+  elseif(CMAKE_CXX_STANDARD_DEFAULT MATCHES "^(98|11|14)$")
+    list(APPEND asked "${CMAKE_CXX_STANDARD_DEFAULT}")
+  else()
+    list(APPEND asked 17)
   endif()
   set(year 11)
   foreach(one IN LISTS asked)
