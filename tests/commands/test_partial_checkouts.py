@@ -185,3 +185,4 @@ def test_scanned_submodule_that_lags_or_is_empty_changes_no_output(project):
     result = project.run("hook")
     assert result.status == 2 and "git submodule update --init inc/library" in result.err
     assert "B::Y" in project.read("schema/n.hpp")
+    assert "inc/library: warning" in project.run("compat", "--since", "HEAD").err

@@ -22,7 +22,7 @@ function(make_header name path)
     COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_SOURCE_DIR}/${name}.in" "${path}")
 endfunction()
 """
-# Each library has another way to the header of its enum, and only the last has it at first.
+# Each library has another way to the header of its enum. Only the last has a header at first.
 WAYS = {
     "later": """
         enumsmith_generate(later HEADERS "${bin}/later.h" OUTPUT later_names.h)
@@ -51,7 +51,7 @@ WAYS = {
         make_header(listed "${CMAKE_SOURCE_DIR}/made/listed.h")
         add_custom_target(listed_header DEPENDS "${CMAKE_SOURCE_DIR}/made/listed.h")
         add_dependencies(listed listed_header)
-        enumsmith_generate(listed SCHEMAS listed.yaml)
+        enumsmith_generate(listed SCHEMAS listed.yaml HEADERS_VAR unused)
     """,
 }
 BASE = """
@@ -99,6 +99,9 @@ def test_step_does_not_wait_for_what_needs_it(tmp_path, kind):
         enumsmith_generate(b HEADERS include OUTPUT b.h)
         add_custom_command(OUTPUT copy.h DEPENDS ${made} COMMAND cp "${made}" copy.h)
         target_sources(a PRIVATE copy.h)
+        add_custom_command(OUTPUT more.h DEPENDS ${made} COMMAND cp "${made}" more.h)
+        add_custom_target(copying DEPENDS more.h)
+        add_dependencies(a copying)
         target_include_directories(a PRIVATE "${bin}")
     """
     build.source.write("CMakeLists.txt", START + calls)

@@ -156,7 +156,10 @@ def _not_in(revision: str, schemas: Iterable[Schema], view: CommitView) -> list[
     headers = {path for schema in schemas if schema.scan for path in schema.scan.sources}
     message = f"{revision} does not hold this file, so a change to it cannot be found"
     absent = [path for path in sorted(headers) if view.real_path(path) not in view.files]
-    return [warning(whole_file(paths.shown(path)), message) for path in absent]
+    found = [warning(whole_file(paths.shown(path)), message) for path in absent]
+    message = "this scanned submodule is not checked out, so a change in it cannot be found"
+    empty = sorted(map(paths.shown, view.empty_submodules))
+    return found + [warning(whole_file(name), message) for name in empty]
 
 
 def _sources_of(schemas: Iterable[Schema]) -> set[Source]:

@@ -103,7 +103,7 @@ function(enumsmith_generate target)
   # Later commands may still give the target sources, dependencies, include folders and a standard.
   # So the rest waits for the end of the project, and the step keeps what it will need.
   set(kept ENUMSMITH_EXECUTABLE CMAKE_CXX_STANDARD_DEFAULT PROJECT_SOURCE_DIR arg_HEADERS arg_OUTPUT
-    arg_EMIT arg_INSTALL_HEADERS target folder stamp headers paths folders files absent relative)
+    arg_EMIT arg_HEADERS_VAR arg_INSTALL_HEADERS target folder stamp headers paths folders files absent relative)
   foreach(name IN LISTS kept)
     set_property(TARGET "${step}" PROPERTY "_enumsmith_${name}" "${${name}}")
   endforeach()
@@ -157,7 +157,12 @@ function(_enumsmith_finish step)
   # The step runs again if CMake itself has written a new header.
   file(CONFIGURE OUTPUT "${stamp}.headers" CONTENT "@files@" @ONLY)
   if(files)
-    _enumsmith_wait_for_headers("${target}" "${step}" "${files}" "${absent};${folders}")
+    _enumsmith_in_build_tree(built ${paths} ${folders})
+    set(is_shared FALSE)
+    if(arg_HEADERS_VAR AND NOT built)
+      set(is_shared TRUE)
+    endif()
+    _enumsmith_wait_for_headers("${target}" "${step}" "${files}" "${absent};${folders}" "${is_shared}")
   endif()
 endfunction()
 

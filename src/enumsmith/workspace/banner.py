@@ -51,6 +51,11 @@ def heads(content: bytes) -> bool:
     return bool(_HEADING.fullmatch(top[:start]) and _ON_ITS_OWN.fullmatch(own_line))
 
 
+def is_quoted(content: bytes) -> bool:
+    """Whether a backtick comes before the banner, as on a page that tells of it."""
+    return "`" in _top(content).partition(START)[0] and not heads(content)
+
+
 def _top(content: bytes) -> str:
     lines = content.removeprefix(codecs.BOM_UTF8).split(b"\n", MOST_LINES)
     return os.fsdecode(b"\n".join(lines[:MOST_LINES]))

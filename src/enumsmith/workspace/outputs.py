@@ -122,7 +122,7 @@ def _foreign(old: bytes, built: Built) -> str | None:
         old = old[conflict.end() :]
     schema_of = banner.schema_of_template_output if built.templates else banner.schema_of
     owner = schema_of(old, built.destination.declared)
-    if owner is None:
+    if owner is None or (banner.is_quoted(old) and not banner.is_quoted(built.content)):
         return "has no enumsmith banner, so it may be written by hand"
     # By file and not by name, since a link or a case-blind disk gives one schema two names.
     if paths.is_file(owner) and not os.path.samefile(owner, built.destination.schema):
@@ -192,7 +192,7 @@ def find_orphans(
             elif not os.path.lexists(view.file_to_read(owner)) and is_deleted(owner):
                 reason = f"its schema, {paths.shown(owner)}, no longer exists"
                 found.append(Orphan(path, reason, is_first))
-        elif owner in schemas and b"`" not in start.partition(banner.START.encode())[0]:
+        elif owner in schemas and not banner.is_quoted(start):
             message = f"this holds the banner of {paths.shown(owner)}, which does not list it"
             report.warning(whole_file(paths.shown(path)), message, "if it is an orphan, delete it")
     return found
