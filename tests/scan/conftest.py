@@ -25,6 +25,7 @@ class Scan:
         """The compiler proves each. `is(value, text)` compares a label."""
         lines = [
             '#include "n.hpp"',
+            "#include <string_view>",
             "#define is(value, text) (std::string_view(to_string(value)) == text)",
             *(f"static_assert({condition});" for condition in conditions),
         ]

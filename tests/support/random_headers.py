@@ -4,10 +4,10 @@ import itertools
 import random
 
 CONFIGURATIONS = [
-    ("-DLEVEL=0",),
-    ("-DLEVEL=1", "-DFAST"),
-    ("-DLEVEL=2", "-DSAFE"),
-    ("-DLEVEL=3", "-DFAST", "-DSAFE"),
+    ("-Isystem", "-DLEVEL=0"),
+    ("-Isystem", "-DLEVEL=1", "-DFAST", "-DBASE=41"),
+    ("-Isystem", "-DLEVEL=2", "-DSAFE", "-DCODE(n)=((n) + 9)"),
+    ("-Isystem", "-DLEVEL=3", "-DFAST", "-DSAFE"),
 ]
 _IFS = [
     *["#ifdef FAST", "#ifndef FAST", "# ifdef SAFE // or not", "#if LEVEL > 1", "#if LEVEL == 1"],
@@ -18,9 +18,11 @@ _ELIFS = ["#elif defined(SAFE)", "#elif LEVEL", "#elif 0"]
 _LITERALS = ["0", "1", "2", "7", "0x1F", "017", "3u", "5L", "9UL", "4ll", "'a'", "'\\n'", "0b101"]
 _WIDE = ["-1", "~0u", "0x7FFFFFFF", "1u << 31", "0x80000000", "-2147483647 - 1", "1ll << 40"]
 _TYPES = ["int", "unsigned", "unsigned char", "short", "uint16_t", "int8_t", "int64_t", "uint64_t"]
+_UNKNOWN_TYPES = ["uintptr_t", "Word"]
 _OPERATORS = ["+", "-", "*", "|", "&", "^", "<", "==", ">=", "&&", "||"]
 _COMMON = """#pragma once
 #include <stdint.h>
+#include <system.h>
 #define BIT(n) (1u << (n))
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
@@ -46,6 +48,33 @@ _COMMON = """#pragma once
 #define END_C
 #endif
 """
+# Only the compiler finds this one. A header that is scanned, but not included, has another LIMIT.
+_SYSTEM = """#pragma once
+#define LIMIT 11
+#ifdef SAFE
+typedef unsigned short Word;
+#else
+typedef unsigned long long Word;
+#endif
+"""
+_DEFAULTS = {
+    "BASE": "#ifndef BASE\n#define BASE 4\n@#endif\n",
+    "CODE(2)": "#if !defined(CODE)\n#define CODE(n) (n)\n@#endif\n",
+    "LIMIT": "",
+}
+# Each declares @ again, at the start of a namespace or a class.
+_HIDING = [
+    "static constexpr int @ = 33;",
+    "static constexpr int @_first = 1, @ = 34;",
+    "static constexpr decltype(1) @{35};",
+    "enum { @ = sizeof(char[36]) };",
+]
+_HIDING_IN_NAMESPACE = [
+    "constexpr int @(37);",
+    "namespace @_home { enum { @ = 38 }; } using @_home::@;",
+    "namespace @_home { enum { @ = 39 }; } using namespace @_home;",
+    "#ifdef FAST\nconstexpr int @ = 40;\n#endif",
+]
 # Each @ becomes a new name.
 _NOISE = [
     "/* enum @ { X }; } */",
@@ -83,7 +112,8 @@ class RandomHeaders:
 
     def __init__(self, seed, count, cpp):
         self.random, self.cpp, self.counter = random.Random(seed), cpp, itertools.count()
-        self.files = {"common.h": _COMMON}
+        self.files = {"common.h": _COMMON, "system/system.h": _SYSTEM}
+        self.files["unrelated.h"] = "#define LIMIT 12\n"
         self.headers = []
         self.reachable = set()  # The path of each enum that outside code can name.
         self.labels = {}  # Of the enumerators that have a comment.
@@ -106,6 +136,14 @@ class RandomHeaders:
     def _header(self):
         self.constants = []  # Small ones, that exist in every configuration.
         body = '#include "common.h"\n' + self._several(self._constant, 0, 3)
+        self.outer = self._name("Outer")
+        if self.cpp:
+            body += f"constexpr int {self.outer} = 6;\n"
+            self.constants.append(self.outer)
+        if self._chance(0.2):
+            self.constants.append(use := self._pick(*_DEFAULTS))
+            more = self._pick("", f"#define {self._name('STEP')} 1\n", "int declared(void);\n")
+            body += _DEFAULTS[use].replace("@", more)
         body += self._declarations((), True, 0)
         guard = self._name("GUARD")
         guarded = f"#ifndef {guard}\n#define {guard}\n{body}#endif /* {guard} */\n"
@@ -138,6 +176,9 @@ class RandomHeaders:
         self.constants.append(name)
         return self._pick(text, f'#include "{self._file(text)}"')
 
+    def _hiding(self, forms):
+        return self._pick(*forms).replace("@", self.outer) + "\n" if self._chance(0.5) else ""
+
     def _expression(self, depth):
         if depth == 0 or self._chance(0.3):
             if self.constants and self._chance(0.5):
@@ -149,7 +190,7 @@ class RandomHeaders:
             f"({left} {self._pick(*_OPERATORS)} {right} {self._pick('+', '|', '>')} 1)",
             f"({left} {self._pick('/', '%', '>>')} 3)",
             f"({self._pick('-', '~', '!')}{left})",
-            f"(({self._pick(*_TYPES[:3], 'int8_t')}){left})",
+            f"(({self._pick(*_TYPES[:3], 'int8_t', *_UNKNOWN_TYPES)}){left})",
             f"({left} ? {right} : -2)",
             f"BIT({left} & 3)",
         )
@@ -182,7 +223,8 @@ class RandomHeaders:
             forms += [(f"inline namespace {name} {{", "}", ())]
         opening, closing, own = self._pick(*forms)
         known = list(self.constants)
-        body = self._declarations(scope + own, True, depth + 1)
+        body = self._hiding([*_HIDING, *_HIDING_IN_NAMESPACE]) if own else ""
+        body += self._declarations(scope + own, True, depth + 1)
         self.constants = known
         if self.cpp and not own:
             body = f'extern "C++" {{\n{body}}}\n'  # A template cannot have C linkage.
@@ -194,6 +236,7 @@ class RandomHeaders:
             return f"struct {name} {{ int x;\n{self._enum(scope, True, ' field')}\n}};"
         keyword, known, lines = self._pick("struct", "class"), list(self.constants), []
         is_template, is_open = self._chance(0.15), keyword == "struct"
+        lines.append(self._hiding(_HIDING))
         for _ in range(self.random.randint(1, 4)):
             if self._chance(0.6):
                 lines.append(self._pick("public:", "public :", "SHOW", "private:", "HIDE"))
@@ -214,7 +257,7 @@ class RandomHeaders:
             self.reachable.add((*scope, name))
         if self._chance(0.05):
             return f"DECLARE({name}, {self._name('M')} = 2, {self._name('M')}){declarator};"
-        fixed = self._pick(*_TYPES) if self.cpp and self._chance(0.4) else None
+        fixed = self._pick(*_TYPES, *_UNKNOWN_TYPES) if self.cpp and self._chance(0.4) else None
         base = f" : {fixed}" if fixed else ""
         forms = [f"enum {name}{base} {{@}}{declarator};"]
         if not declarator:

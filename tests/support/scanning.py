@@ -33,14 +33,15 @@ def scan(paths, cpp=True, include_dirs=()):
     result, definitions = Scan({}, {}), defaultdict(list)
     for one in headers:
         scanned = reader.read(one)
-        if scanned.why_incomplete:
-            result.refused[one.path] = scanned.why_incomplete.text
+        for note in filter(None, [scanned.why_incomplete, *(n for n, _ in scanned.unread)]):
+            result.refused[one.path] = note.text
         for enum in scanned.enums:
             is_reachable = enum.name and enum.scope.public and not enum.scope.template
             if is_reachable and (enum.members or enum.why_incomplete):
                 definitions[enum.path].append(enum)
     for path, own in definitions.items():
-        doubts = (enum.why_incomplete or enum.why_unsafe_outside for enum in own)
+        doubts = [enum.why_incomplete or enum.why_unsafe_outside for enum in own]
+        doubts += [member.why_unnameable for enum in own for member in enum.members]
         if doubt := next(filter(None, doubts), None):
             result.refused[path] = doubt.text
             continue
@@ -73,9 +74,13 @@ def compare(project, taken, includes, standard, flags=()):
         members = [member for member in enum.members if member.condition in true]
         assert [member.name for member in members] == list(numbers), (where, numbers)
         for member in members:
-            assert member.number in (None, numbers[member.name]), (where, member.name)
-            assert member.number is not None or enum.why_no_numbers, (where, member.name)
+            if member.number is None or member.guess:
+                assert enum.why_no_numbers, (where, member.name)
+            else:
+                assert member.number == numbers[member.name], (where, member.name)
             assert numbers[member.same_as or member.name] == numbers[member.name], where
         listed = [numbers[member.name] for member in members if not member.same_as]
-        assert not enum.are_distinct or len(set(listed)) == len(listed), where
+        # If a build's own macro makes two members equal, the generated code does not compile.
+        is_sure = enum.are_distinct and not any(member.guess for member in members)
+        assert not is_sure or len(set(listed)) == len(listed), where
     return seen

@@ -70,8 +70,8 @@ def _trailing(gap: str, indent: int) -> list[re.Match[str]]:
     for found in PLAIN_COMMENT.finditer(gap):
         between = gap[comments[-1].end() if comments else 0 : found.start()]
         goes_on = comments and between.count("\n") == 1 and _indent(gap, found.start()) > indent
-        goes_on = goes_on and not between.strip(", \t\r\n")
-        if "\n" in between and not (goes_on or _TRAILING_DOC.match(found[0])):
+        has_code = between.strip(", \t\r\n")  # A directive, or what an `#if 0` holds.
+        if "\n" in between and (has_code or not (goes_on or _TRAILING_DOC.match(found[0]))):
             break
         comments.append(found)
     return comments

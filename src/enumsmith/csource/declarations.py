@@ -247,6 +247,7 @@ class DeclarationReader:
         return index
 
     def _namespace(self, head: Tokens, brace: int) -> Scope:
+        head = [token for token in head if token.text not in _CLASS_KEYS]  # Of another #if.
         scope, keyword = self.scope, find(head, "namespace") or 0
         named = [i for i in range(keyword + 1, len(head)) if head[i].is_name]
         named = [i for i in named if head[i - 1].text in ("namespace", "::", "inline")]
@@ -257,13 +258,11 @@ class DeclarationReader:
             self.names.note_declared([name.text], scope.path + parts[:depth])
         written = texts(self.tokens[self.start : brace])
         is_plain = bool(parts) and "".join(written).endswith("namespace" + "::".join(parts))
-        is_unnamed = not names and text_at(head, keyword - 1) != "inline"
+        if not names and text_at(head, keyword - 1) != "inline" and scope.unnamed_in is None:
+            scope = scope._replace(unnamed_in=scope.namespace)
         return scope._replace(
             namespace=scope.namespace + parts,
             is_plain=scope.is_plain and is_plain,
-            unnamed_in=scope.namespace
-            if is_unnamed and scope.unnamed_in is None
-            else scope.unnamed_in,
             doubts=self._doubts_at(brace, [head[keyword], *names]),
         )
 

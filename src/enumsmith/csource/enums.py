@@ -4,7 +4,7 @@ import operator
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from enumsmith.csource import comments
@@ -99,6 +99,10 @@ def _declared(file: SourceFile, parts: EnumTokens, scope: Scope) -> tuple[EnumDe
     enum.tag = tag[-1].text if tag else ""
     if tag and tag[-1] is not named[-1]:  # Only a macro for its fixed type can follow the name.
         enum.underlying = UNKNOWN_TYPE
+    if not name and scope.public and not scope.template:
+        around = [*named, *without_attributes(parts.tail)] if start.text == "typedef" else named
+        calls = (token for token, after in pairwise(around) if after.text == "(")
+        enum.is_name_unread = any(t.is_name and not _is_annotation(t) for t in calls)
     if name and not is_within(parts.body[0].branches, name.branches):
         enum.why_unsafe_outside = file.note(name, "an #if around this changes its name")
     is_bare = len(named) == scoped + len(tag) and len(head) == len(parts.head)

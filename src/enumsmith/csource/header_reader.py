@@ -109,7 +109,7 @@ class HeaderReader:
 
     def _unread(self, header: Header, reading: "HeaderReading | None" = None) -> list[UnreadEnum]:
         """A second count of the enums, by their text alone, so that none is missed in silence."""
-        enums = reading.file.enums if reading else []
+        enums = [enum for enum in reading.file.enums if not enum.is_name_unread] if reading else []
         known = sorted([*(enum.span for enum in enums), *(reading.bodies if reading else ())])
         unread = []
         for found in named_enums(header.outline.code):

@@ -21,7 +21,7 @@ _ENUM = re.compile(r"enum\b(?<!\wenum)")
 _ENUM_DEFINITION = re.compile(
     r"\benum\b\s*(?:(?:class|struct)\s+)?(?P<name>\w*)[^;{}()]{0,200}\{(?P<body>[^{}]*)\}"
 )
-_MEMBERS = r"\{(?P<body>\s*\w[^;{}]*)\}(?P<tail>\s*\w*)"
+_MEMBERS = r"\{(?P<body>\s*\w[^;{}]*)\}(?P<tail>[\w\s(]{0,200})"
 _ANY_ENUM = re.compile(rf"enum\b(?<!\wenum)(?P<head>[^;{{}}=]{{0,300}}){_MEMBERS}")
 _ENUM_MACRO = re.compile(rf"ENUM\w*\s*(?P<head>\([^;{{}}()]{{0,300}}\))\s*{_MEMBERS}")
 _SCOPE = re.compile(r"\b(?:namespace|class|struct|union|extern)\b")

@@ -132,6 +132,7 @@ class EnumDecl:
     are_distinct: bool = False  # No two members but for aliases can have one number.
     deprecated: bool = False
     has_attributes: bool = False
+    is_name_unread: bool = False  # The call of an unknown macro stands where its name would.
     may_be_hidden: bool = False  # A variable, function or enumerator may have the name of its tag.
     comments: Comments = field(default=NO_COMMENTS)
     why_incomplete: Note | None = None  # Why members may be missing.

@@ -355,14 +355,14 @@ def _read_item(
 
 def _why_out_of_reach(enum: Enum, output: COutput) -> str | None:
     if enum.source_file and output.interface:
-        return f"stands in {enum.source_file}, which is no header, and so needs a fragment"
+        return f"stands in {enum.source_file}, which is no header, and so needs a fragment (.inc)"
     if enum.unnamed_in is None or (output.kind == "fragment" and not output.header):
         return None
     # Each file has a type of its own, and no other can reopen a namespace inside an unnamed one.
     if output.kind != "header":
         return "stands in an unnamed namespace, and so needs a header or a fragment"
     if len(enum.namespace) > len(enum.unnamed_in):
-        return "stands in a namespace inside an unnamed one, and so needs a fragment"
+        return "stands in a namespace inside an unnamed one, and so needs a fragment (.inc)"
     return None
 
 
