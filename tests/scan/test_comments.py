@@ -17,6 +17,7 @@ import pytest
         ("/// one\n  A, // NOLINT\n  /// two\n  B // LCOV_EXCL_LINE", "one", "two"),
         ("/// @brief one\n  A,\n  /** \\brief two\n   * \\since 2.0 */\n  B", "one", "two"),
         ("A, /**< one @stable ICU 2.0 */\n  B ///< see @c two", "one", "see two"),
+        ("A, ///< by \\f$ \\rho \\f$ alone\n  B ///< two", "by rho alone", "two"),
         ("A, // to a@b.example\n  B // the @sign", "to a@b.example", "the @sign"),
     ],
 )

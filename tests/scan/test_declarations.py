@@ -49,8 +49,35 @@ def test_a_base_that_is_a_macro(scan):
 
 
 def test_a_scope_whose_keyword_depends_on_an_if(scan):
-    said = scan.refuse("#ifndef DOC\nnamespace\n#else\nclass\n#endif\nkit { enum E { A }; }\n")
+    said = scan.refuse(
+        "#ifndef DOC\nnamespace\n#else\nclass KIT_API\n#endif\nkit { enum E { A }; }\n"
+    )
     assert_reported(said, "a.hpp #if 'kit::E' skip")
+
+
+@pytest.mark.parametrize(
+    ("access", "is_taken"),
+    [
+        ("public:\n#if X\nprivate: int x; public:\n#endif", True),
+        ("public:\n#if X\npublic:\n#else\nprotected: int x; public:\n#endif", True),
+        ("#if X\nprivate:\n#endif\npublic:", True),
+        ("public:\n#if X\nprivate:\n#endif", False),
+        ("#if X\npublic:\n#endif", False),
+        ("#if X\nprivate:\n#else\npublic:\n#endif", False),
+    ],
+)
+def test_an_enum_is_taken_if_it_is_public_in_every_build(scan, access, is_taken):
+    scan.generate(f"enum Other {{ One }};\nclass Box {{\n{access}\nenum Lid {{ Open }}; }};\n")
+    assert ("Open" in scan.project.read("n.hpp")) == is_taken
+    for flags in ([], ["-DX"]):
+        scan.holds('is(One, "One")', flags=flags)
+
+
+def test_a_namespace_macro_matters_only_until_its_end(scan):
+    macros = "#if X\n#define NS_BEGIN namespace x {\n#define NS_END }\n#else\n"
+    macros += "#define NS_BEGIN\n#define NS_END\n#endif\n"
+    said = scan.refuse(f"{macros}NS_BEGIN\nenum In {{ A }};\nNS_END\nenum Out {{ B }};\n")
+    assert "'In'" in said and "'Out'" not in said
 
 
 def test_a_marker_opens_no_namespace(scan):

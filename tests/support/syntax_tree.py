@@ -47,7 +47,7 @@ def nameable_enums(project, source, standard, flags=()):
             around.enum.enumerators.append(words[-1])
         elif kind == "TypedefDecl":
             typedef = words[-1]
-        elif kind == "Enum" and address in enums and not enums[address].names:
+        elif kind == "Enum" and address in enums:
             enums[address].names.add(typedef)
         stack.append(node)
     return [enum for enum in enums.values() if enum.names and enum.enumerators]

@@ -19,7 +19,8 @@ _FOR_TOOLS = re.compile(
 )
 # Doxygen's commands. Most start a paragraph of their own, and these only mark up the text.
 _MARKUP = re.compile(r"(?<!\S)[@\\](?:brief|short|[abcep]|em|ref|link|endlink)(?:\s+|$)")
-_COMMAND = r"[@\\](?!(?:brief|short|ref|link|endlink)\b)(?:[{}]|f[\[$]|sa\b|[a-z]{3})"
+_COMMAND = r"[@\\](?!(?:brief|short|ref|link|endlink)\b)(?:[{}]|f\[|sa\b|[a-z]{3})"
+_FORMULA = re.compile(r"[@\\]f\$(.*?)[@\\]f\$", re.DOTALL)
 _PARAGRAPH = rf"{_COMMAND}.*?(?=[@\\](?:brief|short)\b|\Z)"
 
 
@@ -108,6 +109,7 @@ def _prose(comments: Iterable[str]) -> str | None:
 def _label(comments: Sequence[str]) -> str | None:
     text = _FOR_TOOLS.sub("", _prose(comments) or "")
     if "@" in text or "\\" in text:
+        text = _FORMULA.sub(lambda found: found[1].replace("\\", "").strip(), text)
         # In a comment that is no doc, `@word` inside a line is just text.
         start = r"(?<!\S)" if any(map(_DOC.match, comments)) else "^ *"
         text = _MARKUP.sub("", re.sub(start + _PARAGRAPH, "", text, flags=re.DOTALL | re.MULTILINE))

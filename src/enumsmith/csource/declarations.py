@@ -27,6 +27,7 @@ from enumsmith.csource.tokens import (
     Token,
     Tokens,
     all_under,
+    are_exclusive,
     guess_in,
     is_within,
     text_at,
@@ -56,7 +57,8 @@ class OpenScope:
     start: int
     is_class: bool
     brace: int
-    public_if: IfBranches = ()
+    # The access that may be in force, each with the #ifs of its `public:` or `private:`.
+    access: list[tuple[bool, IfBranches]]
 
 
 class DeclarationReader:
@@ -146,20 +148,24 @@ class DeclarationReader:
         words = texts(self.tokens[max(self.start, index - 2) : index])
         word = next((w for w in words if w in _ACCESS), None)
         if word and self.in_class:
-            block, branches = self.blocks[-1], self.tokens[index].branches
-            is_public = _ACCESS[word] and self.scope.reachable
-            # Where `public:` is under an #if, what follows its #endif may not be public.
-            block.public_if = () if self.scope.public and not block.public_if else branches
-            self.scope = self.scope._replace(
-                public=is_public, unknown_access=block.around.unknown_access
-            )
+            self._set_access(_ACCESS[word], index, self.blocks[-1].around.unknown_access)
             self.start = index + 1
 
+    def _set_access(self, is_public: bool, index: int, doubt: Note | None) -> None:
+        block, branches = self.blocks[-1], self.tokens[index].branches
+        earlier = [one for one in block.access if not is_within(one[1], branches)]
+        block.access = [*earlier[:DEEPEST_SCOPE], (is_public and self.scope.reachable, branches)]
+        self.scope = self.scope._replace(unknown_access=doubt)
+
     def _scope_at(self, index: int) -> Scope:
-        is_sure = not self.blocks or is_within(
-            self.tokens[index].branches, self.blocks[-1].public_if
-        )
-        return self.scope if is_sure else self.scope._replace(public=False)
+        """It is public only if it is so in every build that has the token."""
+        branches, is_public = self.tokens[index].branches, True
+        for access, where in self.blocks[-1].access if self.blocks else ():
+            if is_within(branches, where):
+                is_public = access
+            elif not are_exclusive(branches, where):
+                is_public &= access
+        return self.scope._replace(public=is_public)
 
     def _end(self, index: int) -> None:
         self.start = index + 1
@@ -242,12 +248,13 @@ class DeclarationReader:
         return True
 
     def _open(self, index: int, scope: Scope, *, is_class: bool) -> int:
-        self.blocks.append(OpenScope(self.scope, self.start, is_class, index))
+        self.blocks.append(OpenScope(self.scope, self.start, is_class, index, [(scope.public, ())]))
         self.scope, self.start = scope, index + 1
         return index
 
     def _namespace(self, head: Tokens, brace: int) -> Scope:
-        head = [token for token in head if token.text not in _CLASS_KEYS]  # Of another #if.
+        branches = head[find(head, "namespace") or 0].branches
+        head = [token for token in head if not are_exclusive(token.branches, branches)]
         scope, keyword = self.scope, find(head, "namespace") or 0
         named = [i for i in range(keyword + 1, len(head)) if head[i].is_name]
         named = [i for i in named if head[i - 1].text in ("namespace", "::", "inline")]

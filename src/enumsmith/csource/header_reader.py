@@ -247,9 +247,10 @@ class HeaderReading(DeclarationReader):
             bodies = self.expander.possible_texts(token)
             if self.in_class and any(map(sets_access, bodies)):
                 note = self.file.note(token, f"{quote(token.text)} may make it private")
-                self.scope = self.scope._replace(public=self.scope.reachable, unknown_access=note)
+                self._set_access(True, index, note)
             if self.file.cpp and any(map(opens_named_scope, bodies)):
                 self._note_namespace_macro(token)
+                return
         super()._word(index)
 
     def _block(self, index: int) -> int:
