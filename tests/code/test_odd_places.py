@@ -1,7 +1,5 @@
 """Enums and outputs in odd places. What is written compiles, or else it is refused."""
 
-import shutil
-
 import pytest
 from support.messages import assert_reported
 from support.tools import compiler, need, need_header, need_sanitizers, run
@@ -185,20 +183,21 @@ def test_a_flag_parser_makes_no_value_that_its_enum_cannot_hold(
     assert project.execute(main, *sanitizers, *defines, family="clang").strip() == taken
 
 
-DEVICE = """
-    #include "n.hpp"
-    __global__ void first(Key key, const char* text, char* out) {
-      out[0] = *to_string(key);
-      out[1] = from_string(text, 1, key);
-    }
-"""
-
-
-@pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
 def test_cuda_device_code_has_its_own_tables(project):
-    outputs = "{n.hpp: {emit: [enum, to_string, from_string]}}"
-    project.generate(f"version: 1\nenums: {{Key: {{values: [{NINE}]}}}}\noutputs: {outputs}\n")
-    project.write("m.cu", DEVICE)
-    run(["nvcc", "-std=c++17", "--expt-relaxed-constexpr", "-ptx", "m.cu"], cwd=project.root)
-    code = project.read("m.ptx")
-    assert "ld.global" in code and "trap" not in code
+    """nvcc compiles a read of any other table to a trap. Here a section stands for the device."""
+    items = "enum, to_string, from_string, values"
+    enums = f"{{Key: {{values: [{NINE}]}}}}"
+    project.generate(f"version: 1\nenums: {enums}\noutputs: {{n.hpp: {{emit: [{items}]}}}}\n")
+    device = """
+        #define __CUDACC__
+        #define __CUDA_ARCH__ 750
+        #define __device__ __attribute__((section(".device")))
+        #include "n.hpp"
+        bool kernel(int i, Key& key) { return from_string(to_string(key_values[i]), 1, key); }
+    """
+    project.write("m.cpp", device)
+    project.compile("-fno-pic", "-c", "m.cpp", family="gcc")
+    symbols = run([need("objdump", "binutils"), "-t", project.root / "m.o"]).stdout
+    tables = [line for line in symbols.splitlines() if " O " in line and "_count" not in line]
+    assert len(tables) > 2
+    assert [line for line in tables if ".device" not in line] == []
