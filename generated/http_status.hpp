@@ -11,7 +11,7 @@
 #include <string_view>
 
 // CUDA device code needs its own copy of each table.
-#ifdef __CUDA_ARCH__
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
 #define ENUMSMITH_STORAGE(linkage) static __device__
 #else
 #define ENUMSMITH_STORAGE(linkage) linkage
