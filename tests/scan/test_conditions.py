@@ -70,3 +70,23 @@ def test_an_inner_if_is_read_only_if_the_outer_holds(scan, enums):
     for flags in ([], ["-DNEW(n)=0"]):
         scan.holds('is(C, "C") && !e_from_string("B")', flags=flags)
     scan.holds('is(C, "C") && e_from_string("B") == B', flags=["-DNEW(n)=1"])
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "#define HAS(x) HAVE_##x\n#if HAS(FERRY)",
+        "#define CAT(a, b) a##b\n#define HAS(x) CAT(HAVE_, x)\n#if HAS(FERRY)",
+        "#define HAS(x) HAVE_##x\n#define BY_SEA HAS(FERRY)\n#if BY_SEA",
+    ],
+)
+def test_a_condition_may_paste_the_name_of_its_macro(project, test):
+    project.write("inc/config.h", "#define HAVE_FERRY 1\n")
+    project.write("inc/ride.h", RIDE.replace("#ifdef HAVE_FERRY", test))
+    said = project.refuse(schema("names.c: {header: names.h"))
+    assert_reported(said, "inc/ride.h 'HAVE_FERRY' includes: inc/config.h")
+    fixed = schema("names.c: {header: names.h, includes: inc/config.h")
+    project.generate(fixed)
+    assert project.execute(MAIN % "config.h", "names.c", standard="c99") == "FERRY TRAM"
+    project.edit("inc/ride.h", "TRAM };", "TRAM };\n#undef HAVE_FERRY")
+    assert "'HAVE_FERRY', which is changed later" in project.refuse(fixed)

@@ -15,6 +15,8 @@ template <std::size_t N, std::size_t M = 0> struct Sized { static constexpr int 
         "struct Crate : Sized<std::size_t{4}>",
         "struct Crate : Sized<Sized<1>{}.value, int{2}>, Sized<9>",
         "struct Crate : decltype(Sized<1>{})",
+        "template <class> struct Strong {};\nstruct Crate : Strong<class CrateTag>",
+        "template <class> struct Strong {};\nenum Tag { One };\nstruct Crate : Strong<enum Tag>",
         "#define NOTHING(x)\nNOTHING(1) struct Crate",
         "#if 0\n#else\nstruct\n#endif\nCrate final",
     ],
@@ -28,6 +30,19 @@ def test_an_odd_head_hides_no_enum_of_its_class(scan, head):
 def test_a_comma_between_template_arguments_parts_no_members(scan, value):
     scan.generate(f"{TEMPLATES}enum E {{ A, B = {value}, C = 1 < 2, D = 9 + (2 > 1) }};")
     scan.holds('is(E(3), "B") && is(E(1), "C") && is(E(10), "D")')
+
+
+@pytest.mark.parametrize(
+    ("enum", "member"),
+    [
+        ("enum __packed pump { Off };", "Off"),
+        ("typedef enum { Off } PACKED PUMP_STATE;", "Off"),
+        ("struct PUMP FINAL { enum State { Off }; };", "PUMP::Off"),
+    ],
+)
+def test_a_macro_that_is_not_read_is_no_name(scan, enum, member):
+    assert not scan.generate(enum).err
+    scan.holds(f'is({member}, "Off")', flags=["-D__packed=", "-DPACKED=", "-DFINAL=final"])
 
 
 def test_a_base_that_is_a_macro(scan):

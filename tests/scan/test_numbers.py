@@ -21,6 +21,10 @@ HIDING = {
     "unread enumerator": "namespace s { enum { N = sizeof(char[50]) }; @ }",
     "macro": "#define CONSTANT(n) constexpr int n = 50;\nnamespace s { CONSTANT(N) @ }",
     "default": "#ifndef MAKE\n#define MAKE(n) enum { n = 50 }\n#endif\nstruct S { MAKE(N); @ };",
+    "uncertain macro": (
+        "#ifdef OLD\n#define MAKE(v) static const int N = v\n"
+        "#else\n#define MAKE(v) static constexpr int N = v\n#endif\nstruct S { MAKE(50); @ };"
+    ),
     "other header": '#include "inner.hpp"\nnamespace s { @ }',
     "included inside": 'namespace s {\n#include "body.inc"\n@ }',
     "conditional": "namespace s {\n#ifndef OFF\nconstexpr int N = 50;\n#endif\n@ }",
@@ -100,6 +104,18 @@ def test_an_include_guard_is_no_default(scan, guard):
     body = "#define FIRST 100\nenum E { A = FIRST, B };"
     header = f"#ifndef {guard.split()[0]}\n#define {guard}\n{body}\n#endif\n"
     assert numbers(scan, header) == [100, 101]
+
+
+def test_a_block_with_an_else_is_no_include_guard(scan):
+    block = "#ifndef INCLUDE_LOG\n#define INCLUDE_LOG\n#define N 2\n#else\n#define N 4\n#endif"
+    assert numbers(scan, f"{block}\nenum E {{ A = N }};\n") == [None]
+
+
+def test_a_typedef_under_an_if_may_be_a_fallback(scan):
+    fallback = "#ifndef HAVE_WORD\ntypedef unsigned short Word;\n%s\n#endif\n%s\n"
+    enum = "enum class E : Word { A = Word(-1) };"
+    assert numbers(scan, fallback % ("", enum)) == [None]
+    assert numbers(scan, fallback % (enum, "")) == [65535]
 
 
 def test_flags_with_a_default_macro_generate_but_have_no_mirror(scan):

@@ -18,10 +18,20 @@ _FOR_TOOLS = re.compile(
     r"|cppcheck-suppress|coverity\[|codespell:|cspell:).*"
 )
 # Doxygen's commands. Most start a paragraph of their own, and these only mark up the text.
-_MARKUP = re.compile(r"(?<!\S)[@\\](?:brief|short|[abcep]|em|ref|link|endlink)(?:\s+|$)")
-_COMMAND = r"[@\\](?!(?:brief|short|ref|link|endlink)\b)(?:[{}]|f\[|sa\b|[a-z]{3})"
+_MARKUP = re.compile(r"(?<!\S)[@\\](?:brief|short|[abcep{}]|em|ref|link|endlink)(?:\s+|$)")
+_AT_LINE_START = r"^ *[@\\](?!(?:brief|short|ref|link|endlink)\b)(?:f\[|sa\b|[a-z]{3})"
+# Inside a line, any other word is just text, as in "unknown @import rule". The last are ICU's.
+_IN_LINE = (
+    r"(?<!\S)[@\\](?:f\[|(?:anchor|attention|authors?|bug|code|copy(?:brief|details|doc)|deprecated"
+    r"|details|(?:add(?:to)?|def|in)group|(?:hide|show)initializer|internal|name|note|par|param|post"
+    r"|pre|private|remarks?|returns?|sa|see|since|throws?|todo|version|warning|xrefitem"
+    r"|draft|obsolete|stable|system)\b)"
+)
 _FORMULA = re.compile(r"[@\\]f\$(.*?)[@\\]f\$", re.DOTALL)
-_PARAGRAPH = rf"{_COMMAND}.*?(?=[@\\](?:brief|short)\b|\Z)"
+_PARAGRAPH = re.compile(
+    rf"(?:{_AT_LINE_START}|{_IN_LINE}).*?(?=[@\\](?:brief\b|short\b|[{{}}])|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 class Comments(NamedTuple):
@@ -110,7 +120,5 @@ def _label(comments: Sequence[str]) -> str | None:
     text = _FOR_TOOLS.sub("", _prose(comments) or "")
     if "@" in text or "\\" in text:
         text = _FORMULA.sub(lambda found: found[1].replace("\\", "").strip(), text)
-        # In a comment that is no doc, `@word` inside a line is just text.
-        start = r"(?<!\S)" if any(map(_DOC.match, comments)) else "^ *"
-        text = _MARKUP.sub("", re.sub(start + _PARAGRAPH, "", text, flags=re.DOTALL | re.MULTILINE))
+        text = _MARKUP.sub("", _PARAGRAPH.sub("", text))
     return " ".join(filter(None, map(str.strip, text.split("\n")))) or None

@@ -38,6 +38,7 @@ class Conditions:
         for name, body in bodies:
             self._bodies.setdefault(name, []).append(body)
         self._macros_behind = cache(self._find_macros_behind)
+        self._pasted = cache(self._find_pasted)
         self._local_word = cache(self._find_local_word)
         self._may_include = cache(self._find_include)
 
@@ -45,14 +46,15 @@ class Conditions:
         """Why the condition may mean something else after the #include of its own file."""
         if word := self._local_word(branch.condition):
             return f"its condition uses {quote(word)}, which depends on the file it stands in"
-        for macro in self._macros_behind(branch.condition):
+        words = " ".join([branch.condition, *self._pasted(branch.condition)])
+        for macro in self._macros_behind(words):
             if file.last_change(macro) >= branch.start or self._is_set_later(macro, header, branch):
                 return f"its condition uses the macro {quote(macro)}, which is changed later"
         return None
 
     def setters(self, condition: str, header: Header) -> Iterator[Setter]:
         """Also those of the macros on which the condition's own depend."""
-        pending, seen = [condition], set()
+        pending, seen = [condition, *self._pasted(condition)], set()
         while pending:
             text = pending.pop()
             # A header only stands in for a compiler that lacks `__has_feature` or its kin.
@@ -93,6 +95,22 @@ class Conditions:
                     found.append(word)
                     pending += self._bodies[word]
         return found
+
+    def _find_pasted(self, condition: str) -> list[str]:
+        """The macros whose names `##` may form, as `HAS(ZLIB)` forms `HAS_ZLIB`."""
+        macros = self._macros_behind(_DEFINED.sub("", condition))
+        bodies = " ".join(body for macro in macros for body in self._bodies[macro])
+        if "##" not in bodies:
+            return []
+        words = tuple({*_WORD.findall(f"{condition} {bodies}")})
+        affixes = {"", *words}
+        return [
+            name
+            for name in self.graph.definers
+            if name.startswith(words)
+            and name not in affixes
+            and any(affixes.issuperset(name.split(word, 1)) for word in words)
+        ]
 
     def _find_local_word(self, condition: str) -> str | None:
         """One that gives a condition another meaning in another file."""

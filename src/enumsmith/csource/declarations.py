@@ -12,6 +12,7 @@ from enumsmith.csource.name_lookup import declared_words
 from enumsmith.csource.source_file import Note, Scope, SourceFile, Span
 from enumsmith.csource.syntax import (
     QualifiedName,
+    after_angles,
     closing,
     find,
     has_open_angle,
@@ -209,11 +210,9 @@ class DeclarationReader:
 
     def _defined_type(self, head: Tokens, brace: int) -> str | None:
         """The keyword of the class or the enum that the braces define, if they define one."""
-        keywords = [i for i in outer(head) if head[i].text in _CLASS_KEYS or head[i].text == "enum"]
-        if not keywords:
+        if (keyword := _type_keyword(head)) is None:
             return None
-        # What stands before the keyword may be the call of a macro that needs no `;`.
-        start = keywords[-1] - (text_at(head, keywords[-1] - 1) == "enum")
+        start = keyword - (text_at(head, keyword - 1) == "enum")
         own = head[start:]
         if text_at(head, start - 1) == "->" or find(own, "=") is not None:
             return None
@@ -223,7 +222,7 @@ class DeclarationReader:
         if parameter_list(own) is not None and (not inside or ";" in texts(inside)):
             return None
         is_variable = len(own) == 3 and not any(
-            t.looks_like_macro or t.text in _CLASS_KEYS for t in own
+            t.looks_like_macro or t.text.startswith("__") or t.text in _CLASS_KEYS for t in own
         )
         return None if is_variable and own[1].is_name and find(inside, ",", "=") is None else "enum"
 
@@ -282,7 +281,7 @@ class DeclarationReader:
     def _class(self, head: Tokens, index: int) -> Scope:
         if not self.file.cpp:
             return self.scope  # In C, a struct is no scope.
-        keyword = max(i for i in outer(head) if head[i].text in _CLASS_KEYS)
+        keyword = _type_keyword(head) or 0
         named = head[keyword + 1 : find(head, ":", "<", start=keyword)]
         named = [token for token in named if token.text != "final"]
         name = defined_name(named or self._alias(head, keyword, index))
@@ -382,6 +381,19 @@ class DeclarationReader:
         is_certain = all_under(name.branches, tokens) and not guess_in(tokens)
         kind = self.names.type(tokens, self.scope.path) if is_certain else None
         self.names.declare_type((*self.scope.path, name.text), kind, name.branches)
+
+
+def _type_keyword(head: Tokens) -> int | None:
+    """The last outside template arguments, since a macro that needs no `;` may come first."""
+    found, resume = None, 0
+    for index in outer(head):
+        if index < resume:
+            continue
+        if head[index].text == "<":
+            resume = after_angles(head, index)
+        elif head[index].text in _CLASS_KEYS or head[index].text == "enum":
+            found = index
+    return found
 
 
 def _is_namespace_macro(name: str) -> bool:

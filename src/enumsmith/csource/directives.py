@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress, pairwise, takewhile
 from typing import NamedTuple
 
@@ -233,12 +233,26 @@ class _Stripper:
             self._branch(self._decided_by_includer(test))
             return
         value, has_name = spell(lex(text)), _GUARD_NAME.search(name) is not None
-        if (not value and has_name) or ((not value or has_name) and self._holds_file(index)):
+        is_bare = not value and has_name and self.groups[-1].start not in self._ifs_with_else
+        if is_bare or ((not value or has_name) and self._holds_file(index)):
             self.groups[-1].guard = name
             self._branch("1")
         else:
             # A type that is declared once for several headers exists in every build.
             self._branch(test, is_guard=has_name or value in ("", "1"))
+
+    @cached_property
+    def _ifs_with_else(self) -> set[int]:
+        found, opened = set(), []
+        for token in (token for token in self.tokens if token.text[0] == "#"):
+            keyword = parts(token)[0]
+            if keyword.startswith("if"):
+                opened.append(token.start)
+            elif keyword.startswith("el"):
+                found.update(opened[-1:])
+            elif keyword == "endif":
+                del opened[-1:]
+        return found
 
     def _holds_file(self, index: int) -> bool:
         if not all(parts(self.tokens[before])[0] == "include" for before in range(index)):

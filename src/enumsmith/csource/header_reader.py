@@ -239,9 +239,10 @@ class HeaderReading(DeclarationReader):
         token = self.tokens[index]
         if token.no_expand:
             return
-        if self.with_constants and token.guess == token.text:
+        if self.with_constants and self.expander.is_defined(token.text):
             for text in self.expander.possible_texts(token):
-                for declaration in split(parse_macro(text).body, ";")[:-1]:
+                *declarations, rest = split(parse_macro(text).body, ";")
+                for declaration in [*declarations, rest] if index == self.start else declarations:
                     self._note_declared(declaration)
         if token.text in self.reader.scope_macros:
             bodies = self.expander.possible_texts(token)

@@ -58,7 +58,7 @@ class ConstantTable:
     ) -> Value | None:
         """With `branches`, only if it is surely that constant under those #ifs."""
         tables = [(table._values, ifs) for table, ifs in ((self, ()), *self.included(name[-1]))]
-        return self._look_up(tables, name, scope, branches)
+        return self._look_up(tables, name, scope, branches, may_be_hidden=branches is not None)
 
     def knows(self, name: QualifiedName, scope: QualifiedName) -> bool:
         return any(
@@ -71,11 +71,10 @@ class ConstantTable:
         if built_in or not (name := rooted_path(tokens)):
             return built_in
         tables = [(table._types, ifs) for table, ifs in ((self, ()), *self.included(name[-1]))]
-        kind = self._look_up(tables, name, scope, None)
-        # The only type of its name is the one that is meant, under whatever #if it stands.
-        if kind and len(self._homes_of(name[0])) > 1:
-            return self._look_up(tables, name, scope, tokens[0].branches)
-        return kind
+        # The only type of its name is the one that is meant, however it is reached.
+        is_only = len(self._homes_of(name[0])) < 2
+        tables = [(table, () if is_only else ifs) for table, ifs in tables]
+        return self._look_up(tables, name, scope, tokens[0].branches, may_be_hidden=not is_only)
 
     def evaluate(self, tokens: Tokens, scope: QualifiedName, values: ValueOf) -> Value:
         """In this build. `values` takes the place of this table's constants."""
@@ -102,11 +101,13 @@ class ConstantTable:
         name: QualifiedName,
         scope: QualifiedName,
         branches: IfBranches | None,
+        *,
+        may_be_hidden: bool,
     ) -> T | None:
         passed: list[QualifiedName] = []
         for home, full_name in _lookup_order(name, scope):
             if found := _meanings(tables, full_name, branches):
-                is_hidden = branches is not None and passed and self._may_hide(passed, name[0])
+                is_hidden = may_be_hidden and passed and self._may_hide(passed, name[0])
                 return found.pop() if len(found) == 1 and not is_hidden else None
             passed.append(home)
         return None

@@ -29,7 +29,9 @@ _STRING = re.compile(r'(?:u8|[uUL])?R?"')
 
 PLAIN_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)  # In the gap between two tokens.
 # In the name of a macro that most likely stands for an attribute.
-ATTRIBUTE_MACRO = re.compile(r"(?i)deprecat|availab|attribute|unused|_api|export|since|fall_?thr")
+ATTRIBUTE_MACRO = re.compile(
+    r"(?i)deprecat|availab|attribute|unused|_api|export|since|fall_?thr|(?:^|_)(?:packed|final)$"
+)
 OPENERS = frozenset("([{")
 CLOSERS = frozenset(")]}")
 
