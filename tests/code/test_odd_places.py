@@ -152,11 +152,11 @@ def test_an_enum_of_bool(project, family, standard, suffix):
     ("enum", "defines", "taken"),
     [
         ("enum Mode { A = 1, B = 4 }", [], "0x2 0x7"),
-        ("enum Mode { A = 1, B = 4, All = -1 }", [], "0x2 0x7"),
+        ("enum Mode { A = 1, B = 4, All = -1 }", [], "0x2 0x7 0xfffffff8"),
         ("enum Mode { A = 1, B = sizeof(char[64]) }", [], "0x2 0x7 0x8 0x40"),
         ("enum Mode { A = 1,\n#ifdef MORE\nB = 8\n#endif\n}", [], ""),
         ("enum Mode { A = 1,\n#ifdef MORE\nB = 8\n#endif\n}", ["-DMORE"], "0x2 0x7 0x8"),
-        ("enum Mode : unsigned { A = 1 }", [], "0x2 0x7 0x8 0x40 0x80000000"),
+        ("enum Mode : unsigned { A = 1 }", [], "0x2 0x7 0x8 0x40 0x80000000 0xfffffff8"),
     ],
 )
 @pytest.mark.parametrize("output", ["n.hpp: {language: c++17", "n.h: {language: c"])
@@ -173,7 +173,7 @@ def test_a_flag_parser_makes_no_value_that_its_enum_cannot_hold(
         #include <stdio.h>
         #include <string.h>
         int main() {{
-          for (const char* text : {{"0x2", "0x7", "0x8", "0x40", "0x80000000"}}) {{
+          for (const char* text : {{"0x2", "0x7", "0x8", "0x40", "0x80000000", "0xfffffff8"}}) {{
             Mode mode = A;
             if ({function}(text, strlen(text), {out})) printf("%#x ", unsigned(mode));
           }}
@@ -181,6 +181,19 @@ def test_a_flag_parser_makes_no_value_that_its_enum_cannot_hold(
     """
     sanitizers = need_sanitizers(compiler("clang", "c++17"))
     assert project.execute(main, *sanitizers, *defines, family="clang").strip() == taken
+
+
+@pytest.mark.parametrize(("keyword", "taken"), [("enum", "1 0"), ("enum class", "1 1")])
+def test_the_compiler_tells_whether_listed_flags_have_a_fixed_type(project, keyword, taken):
+    project.write("e.hpp", f"#pragma once\n{keyword} Mode {{ A = 1, B = 4 }};\n")
+    enums = "{Mode: {flags: true, external: e.hpp, values: [A, B]}}"
+    project.generate(f"version: 1\nenums: {enums}\noutputs: {{n.hpp: {{emit: from_string}}}}\n")
+    main = """
+        #include "n.hpp"
+        #include <cstdio>
+        int main() { std::printf("%d %d", !!mode_from_string("0x7"), !!mode_from_string("0x40")); }
+    """
+    assert project.execute(main) == taken
 
 
 def test_cuda_device_code_has_its_own_tables(project):

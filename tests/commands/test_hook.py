@@ -143,3 +143,13 @@ def test_partly_staged_input_passes_once_its_output_is_staged(project, name, bef
     assert project.run("hook").status == 0
     staged = project.git("show", ":gen/n.md").stdout
     assert "Neap" in staged and "Spring" not in staged and "Spring" in project.read(name)
+
+
+def test_output_of_an_unstaged_change_can_be_left_out(repository):
+    repository.edit(SCHEMA, "Blue", "Pink")
+    repository.run("generate")
+    repository.git("add", OUTPUT)
+    result = repository.run("hook")
+    assert result.status == 1 and f"run: git restore --staged {OUTPUT}\n" in result.out
+    repository.git("restore", "--staged", OUTPUT)
+    assert repository.run("hook").status == 0 and "Pink" in repository.read(OUTPUT)

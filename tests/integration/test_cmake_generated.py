@@ -47,6 +47,18 @@ WAYS = {
         target_link_libraries(linked PUBLIC my::base)
         enumsmith_generate(linked HEADERS "${bin}/base/linked.h" OUTPUT linked_names.h)
     """,
+    "objects": """
+        target_sources(objects PRIVATE $<TARGET_OBJECTS:parts>)
+        enumsmith_generate(objects HEADERS "${bin}/base/objects.h" OUTPUT objects_names.h)
+    """,
+    "in_set": """
+        target_link_libraries(in_set PUBLIC with_set)
+        enumsmith_generate(in_set HEADERS "${bin}/base/in_set.h" OUTPUT in_set_names.h)
+    """,
+    "beside": """
+        target_link_libraries(beside PUBLIC parser)
+        enumsmith_generate(beside HEADERS "${bin}/base/beside.h" OUTPUT beside_names.h)
+    """,
     "listed": """
         make_header(listed "${CMAKE_SOURCE_DIR}/made/listed.h")
         add_custom_target(listed_header DEPENDS "${CMAKE_SOURCE_DIR}/made/listed.h")
@@ -58,6 +70,20 @@ BASE = """
     make_header(linked "${CMAKE_CURRENT_BINARY_DIR}/linked.h")
     add_library(base STATIC ../empty.c linked.h)
     add_library(my::base ALIAS base)
+    set(here "${CMAKE_CURRENT_BINARY_DIR}")
+    make_header(objects "${here}/objects.h")
+    add_library(parts OBJECT ../empty.c objects.h)
+    make_header(in_set "${here}/in_set.h")
+    add_library(with_set STATIC ../empty.c)
+    if(CMAKE_VERSION VERSION_LESS 3.23)
+      target_sources(with_set PRIVATE "${here}/in_set.h")
+    else()
+      target_sources(with_set PUBLIC FILE_SET HEADERS BASE_DIRS "${here}" FILES "${here}/in_set.h")
+    endif()
+    make_header(beside "${here}/beside.h")
+    add_custom_command(OUTPUT parser.c DEPENDS "${here}/beside.h"
+      COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_SOURCE_DIR}/empty.c" parser.c)
+    add_library(parser STATIC parser.c)
 """
 LISTED = "{version: 1, language: c, scan: made, outputs: {listed_names.h: {emit: to_string}}}"
 

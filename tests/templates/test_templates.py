@@ -250,6 +250,10 @@ def test_an_orphan_with_a_lower_banner_is_reported_and_not_pruned(project, name,
     for command in (["check"], ["hook", "--prune"]):
         result = project.run(*command, "s.yaml")
         assert result.status == status and f"{name}: " in result.out + result.err
+    (project.root / "s.yaml").rename(project.root / "t.yaml")
+    project.run("generate", "t.yaml")
+    result = project.run("check", "t.yaml")
+    assert result.status == status and "s.yaml, no longer exists" in result.out + result.err
 
 
 @pytest.mark.parametrize("text", ["# Title\n\n```\n// %s\n```\n", "Each starts with `%s`\n"])

@@ -200,6 +200,11 @@ def _stale_as_staged(
     if args.check:
         hint = f"{generate_command(args)}, and then: {hint}"
     yield Diagnostic(whole_file(place.name), message, f"run: {hint}")
+    if unstaged and change.built.content == git.in_head(view.commit.top, place.path):
+        command = paths.command_line(["git", "restore", "--staged", paths.shown(place.path)])
+        message = "the staged inputs give what HEAD has"
+        hint = f"to leave the other changes out of the commit, run: {command}"
+        yield Diagnostic(whole_file(place.name), message, hint, "note")
     yield from new_in_headers(change)
     yield from (_untracked_header(path, from_disk) for path in own)
     for path in unstaged:

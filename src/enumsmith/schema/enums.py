@@ -86,6 +86,7 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
     headers = (HeaderPath(external, False),) if isinstance(external, str) else ()
     standards = {one.fields.get("language", top.get("language")) for one in top.get("outputs", [])}
     is_fixed = "c" not in standards if owned else "underlying" in fields
+    said_kind = kind if owned else fields.get("kind")  # A plain enum passes for the default.
     enum = Enum(
         at,
         name,
@@ -102,7 +103,7 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
         columns=[build_labels(entries, rows, fields, report)],
         may_coincide=kind == "constants" and rows[0].number is None,
         forward_type=underlying.name if headers and kind == "class" else None,
-        has_fixed_type=kind in ("class", "constants") or is_fixed,
+        has_fixed_type=said_kind in ("class", "constants") or is_fixed,
     )
     if flags:
         check_flag_spellings(enum, Matching(), report)

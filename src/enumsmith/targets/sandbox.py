@@ -74,7 +74,8 @@ class NullField:
 
     def __repr__(self) -> NoReturn:
         message = f"{quote(self._field)} is null here, so it cannot be printed"
-        raise error(None, message, "test it with 'is none', or add: or \"\"")
+        cure = "leave out enums with unknown numbers" if self._field == "value" else 'add: or ""'
+        raise error(None, message, f"test it with 'is none', or {cure}")
 
 
 class _Undefined(jinja2.StrictUndefined):

@@ -186,14 +186,18 @@ def find_orphans(
             continue
         start = banner.start_of(view.file_to_read(path))
         is_first = banner.schema_of(start, path) is not None
+        if not is_first and banner.is_quoted(start):
+            continue
+        if owner in schemas:
+            reason = f"{paths.shown(owner)} no longer lists it"
+        elif not os.path.lexists(view.file_to_read(owner)) and is_deleted(owner):
+            reason = f"its schema, {paths.shown(owner)}, no longer exists"
+        else:
+            continue
         if is_first or banner.heads(start):
-            if owner in schemas:
-                found.append(Orphan(path, f"{paths.shown(owner)} no longer lists it", is_first))
-            elif not os.path.lexists(view.file_to_read(owner)) and is_deleted(owner):
-                reason = f"its schema, {paths.shown(owner)}, no longer exists"
-                found.append(Orphan(path, reason, is_first))
-        elif owner in schemas and not banner.is_quoted(start):
-            message = f"this holds the banner of {paths.shown(owner)}, which does not list it"
+            found.append(Orphan(path, reason, is_first))
+        else:
+            message = f"this holds a banner, but {reason}"
             report.warning(whole_file(paths.shown(path)), message, "if it is an orphan, delete it")
     return found
 

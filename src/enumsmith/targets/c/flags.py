@@ -11,7 +11,7 @@ from enumsmith.targets.c.by_value import ValueLookup
 from enumsmith.targets.c.functions import PublicFunction
 from enumsmith.targets.c.lookup_tables import member_array
 from enumsmith.targets.c.nodes import Call, Code, Expression, Line, Prototype, Unformatted
-from enumsmith.targets.c.syntax import STDDEF, STDINT, STDIO, STRING
+from enumsmith.targets.c.syntax import STDDEF, STDINT, STDIO, STRING, TYPE_TRAITS
 
 
 class Bits(NamedTuple):
@@ -95,7 +95,14 @@ class FlagsToBuffer(FlagsToString):
 class ParseFlags(Code, template="flags.j2"):
     bits: Bits
     find: str
-    held: Code | None  # Declares the bits that C++ lets the enum hold, unless its type is fixed.
+    range: Code | None  # Refuses a number that C++ does not let the enum hold.
+
+
+class RangeCheck(Code, template="flags.j2"):
+    bits: Bits
+    held: Code
+    has_negative: bool
+    may_be_scoped: bool  # Then its type is fixed, which only the compiler can tell.
 
 
 class HeldBits(Code, template="flags.j2"):
@@ -178,19 +185,24 @@ def _input_bits(function: PublicFunction, helpers: Helpers) -> Expression:
 
 def parser(helpers: Helpers, find: str) -> str:
     """The helper that parses any combination. `find` is the one that parses a single flag."""
-    body = ParseFlags(bits(helpers.site), find, _held_bits(helpers.site))
+    body = ParseFlags(bits(helpers.site), find, _range_check(helpers.site))
     return helpers.use(helpers.function("parse", ParserHead, [body]))
 
 
-def _held_bits(site: Site) -> Code | None:
+def _range_check(site: Site) -> Code | None:
     """In C++, an enum with no fixed type holds no bit above the highest of its members."""
     enum = site.enum
     if enum.has_fixed_type or not (site.dialect.cpp or site.file.is_header):
         return None
+    if enum.kind == "class" and site.dialect.fragment:  # It can include nothing.
+        return None
     members = [member for member in enum.members if not member.same_as]
     is_counted = enum.numbered and not site.for_review
     counted = [member for member in members if is_counted and not member.condition]
-    numbers = [~n if n < 0 else n for n in site.numbers(counted)] if counted else []
+    numbers = site.numbers(counted) if counted else []
     others = site.enumerators(member for member in members if not is_counted or member.condition)
-    held = HeldBits(reduce(operator.or_, numbers, 0), others)
-    return Unformatted([held]) if others else held
+    held = HeldBits(reduce(operator.or_, (~n if n < 0 else n for n in numbers), 0), others)
+    if may_be_scoped := enum.kind == "class":
+        site.include(TYPE_TRAITS)
+    declaration = Unformatted([held]) if others else held
+    return RangeCheck(bits(site), declaration, any(n < 0 for n in numbers), may_be_scoped)

@@ -97,6 +97,7 @@ OPTIONAL = Include("<optional>")
 STDEXCEPT = Include("<stdexcept>", optional=True)
 STRING = Include("<string>")
 STRING_VIEW = Include("<string_view>")
+TYPE_TRAITS = Include("<type_traits>")
 
 
 class Dialect(NamedTuple):

@@ -29,13 +29,13 @@ from enumsmith.targets.c.syntax import (
     STDEXCEPT,
     STDINT,
     STRING,
+    TYPE_TRAITS,
     Dialect,
     Include,
     namespace_qualifier,
 )
 from enumsmith.targets.python_names import NAMES
 
-_TYPE_TRAITS = Include("<type_traits>")
 _FOR_TEXT = ("nlohmann", "yaml-cpp")
 _FOR_PYTHON = ("pybind11", "nanobind")
 _PYTHON_OPTIONS = (Key("name", Text(rules.identifier), "The function's name."), NAMES)
@@ -167,7 +167,7 @@ class TextBinding(Binding):
             if enum.is_unverified:  # It may be declared in another namespace than the schema's.
                 _make_json_findable(front)
         else:
-            front.include(_YAML_CPP, _TYPE_TRAITS)
+            front.include(_YAML_CPP, TYPE_TRAITS)
             convert = YamlConversions(global_type(front), text, parser, no_label)
             front.add("specialisations", convert, namespace="")
 
@@ -252,7 +252,7 @@ class PythonBinding(Binding):
         ]
         named_bits = [Line(spelt[m], m.condition) for m in enum.listed] if enum.flags else []
         if enum.flags:
-            site.include(_TYPE_TRAITS)
+            site.include(TYPE_TRAITS)
         if not enum.is_type and enum.underlying.is_exact_width:
             site.include(STDINT, always=True)
         return BoundEnum(
