@@ -85,6 +85,13 @@ class _Group:
     guard: str = ""  # Its macro, if it is an include guard.
 
 
+class _Layout(NamedTuple):
+    """Of a file's #ifs, each by its index among the tokens."""
+
+    ends: dict[int, int]
+    with_else: set[int]  # Or with an #elif.
+
+
 def parts(directive: Token) -> tuple[str, str]:
     """A directive's keyword, and the rest."""
     found = _PARTS.match(directive.text)
@@ -233,8 +240,8 @@ class _Stripper:
             self._branch(self._decided_by_includer(test))
             return
         value, has_name = spell(lex(text)), _GUARD_NAME.search(name) is not None
-        is_bare = not value and has_name and self.groups[-1].start not in self._ifs_with_else
-        if is_bare or ((not value or has_name) and self._holds_file(index)):
+        named_and_empty = has_name and not value and index not in self._layout.with_else
+        if named_and_empty or ((has_name or not value) and self._holds_file(index)):
             self.groups[-1].guard = name
             self._branch("1")
         else:
@@ -242,29 +249,21 @@ class _Stripper:
             self._branch(test, is_guard=has_name or value in ("", "1"))
 
     @cached_property
-    def _ifs_with_else(self) -> set[int]:
-        found, opened = set(), []
-        for token in (token for token in self.tokens if token.text[0] == "#"):
-            keyword = parts(token)[0]
+    def _layout(self) -> _Layout:
+        layout, opened = _Layout({}, set()), []
+        for index in (i for i, token in enumerate(self.tokens) if token.text[0] == "#"):
+            keyword = parts(self.tokens[index])[0]
             if keyword.startswith("if"):
-                opened.append(token.start)
-            elif keyword.startswith("el"):
-                found.update(opened[-1:])
-            elif keyword == "endif":
-                del opened[-1:]
-        return found
+                opened.append(index)
+            elif opened and keyword.startswith("el"):
+                layout.with_else.add(opened[-1])
+            elif opened and keyword == "endif":
+                layout.ends[opened.pop()] = index
+        return layout
 
     def _holds_file(self, index: int) -> bool:
-        if not all(parts(self.tokens[before])[0] == "include" for before in range(index)):
-            return False
-        depth = 0
-        for token in self.tokens[index:]:
-            if token.text[0] == "#":
-                keyword = parts(token)[0]
-                depth += keyword.startswith("if") - (keyword == "endif")
-                if not depth:
-                    return token is self.tokens[-1]
-        return False
+        is_first = all(parts(self.tokens[before])[0] == "include" for before in range(index))
+        return is_first and self._layout.ends.get(index) == len(self.tokens) - 1
 
     def _branch(self, test: str, is_guard: bool = False) -> None:
         group = self.groups[-1]

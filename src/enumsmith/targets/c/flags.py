@@ -95,7 +95,7 @@ class FlagsToBuffer(FlagsToString):
 class ParseFlags(Code, template="flags.j2"):
     bits: Bits
     find: str
-    range: Code | None  # Refuses a number that C++ does not let the enum hold.
+    range_check: Code | None
 
 
 class RangeCheck(Code, template="flags.j2"):
@@ -185,24 +185,26 @@ def _input_bits(function: PublicFunction, helpers: Helpers) -> Expression:
 
 def parser(helpers: Helpers, find: str) -> str:
     """The helper that parses any combination. `find` is the one that parses a single flag."""
-    body = ParseFlags(bits(helpers.site), find, _range_check(helpers.site))
+    as_bits = bits(helpers.site)
+    body = ParseFlags(as_bits, find, _range_check(helpers.site, as_bits))
     return helpers.use(helpers.function("parse", ParserHead, [body]))
 
 
-def _range_check(site: Site) -> Code | None:
+def _range_check(site: Site, as_bits: Bits) -> Code | None:
     """In C++, an enum with no fixed type holds no bit above the highest of its members."""
     enum = site.enum
     if enum.has_fixed_type or not (site.dialect.cpp or site.file.is_header):
         return None
-    if enum.kind == "class" and site.dialect.fragment:  # It can include nothing.
-        return None
+    may_be_scoped = enum.kind == "class"
+    if may_be_scoped:
+        if site.dialect.fragment:  # It can include nothing.
+            return None
+        site.include(TYPE_TRAITS)
     members = [member for member in enum.members if not member.same_as]
     is_counted = enum.numbered and not site.for_review
     counted = [member for member in members if is_counted and not member.condition]
     numbers = site.numbers(counted) if counted else []
     others = site.enumerators(member for member in members if not is_counted or member.condition)
     held = HeldBits(reduce(operator.or_, (~n if n < 0 else n for n in numbers), 0), others)
-    if may_be_scoped := enum.kind == "class":
-        site.include(TYPE_TRAITS)
     declaration = Unformatted([held]) if others else held
-    return RangeCheck(bits(site), declaration, any(n < 0 for n in numbers), may_be_scoped)
+    return RangeCheck(as_bits, declaration, any(n < 0 for n in numbers), may_be_scoped)
