@@ -3,7 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 FUZZ_SECONDS ?= 600
 # Those whose outputs are committed. Each is run by itself, since they declare the same names.
-EXAMPLE_SCHEMAS := $(wildcard examples/*/schema/status.yaml) examples/templates/status.yaml
+EXAMPLE_SCHEMAS := $(wildcard examples/*/schema/status.yaml) examples/templates/status.yaml \
+  examples/regions/schema
 TOOLS := build/tools
 
 .PHONY: generate check test test-fast test-windows lint bench fuzz clean

@@ -13,6 +13,7 @@ import pytest
 from support.tools import PATH, ROOT, need, need_header, will_compile
 
 from enumsmith.cli import arguments
+from enumsmith.schema.keys import CHECKED_REGION, GENERATED_REGION
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
@@ -60,6 +61,11 @@ def test_every_key_is_documented(project):
     pages = ("schema", "scanning", "columns", "api", "templates", "python")
     described_in = "".join(TEXTS[f"{page}.md"] for page in pages)
     assert [key for key in keys if not re.search(f"[`{{]{key}[`:]", described_in)] == []
+
+
+def test_every_key_of_a_marker_is_documented():
+    names = {*CHECKED_REGION.keys, *GENERATED_REGION.keys}
+    assert [name for name in names if f"| `{name}` |" not in TEXTS["regions.md"]] == []
 
 
 def test_every_command_and_option_is_documented(project):

@@ -1,8 +1,11 @@
 """Places in files, messages about them, and the one error type."""
 
+import re
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
@@ -29,9 +32,17 @@ class Source:
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
 
+    @cached_property
+    def line_starts(self) -> Sequence[int]:
+        ends = map(re.Match.end, re.finditer("\n", self.text))
+        return array("I", chain([0], ends))  # A list would take ten times the memory.
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
     def at_offset(self, offset: int, length: int = 1) -> "Position":
-        line_start = self.text.rfind("\n", 0, offset) + 1
-        return Position(self, self.text.count("\n", 0, offset) + 1, offset - line_start + 1, length)
+        line = self.line_at(offset)
+        return Position(self, line, offset - self.line_starts[line - 1] + 1, length)
 
 
 class Position(NamedTuple):
@@ -57,11 +68,11 @@ class Diagnostic(NamedTuple):
     severity: Severity = "error"
 
     def __str__(self) -> str:
-        lines = [_printable(f"{self.at or 'enumsmith'}: {self.severity}: {self.message}")]
+        lines = [printable(f"{self.at or 'enumsmith'}: {self.severity}: {self.message}")]
         if self.at and self.at.source.line(self.at.line).strip():
             lines += _excerpt(self.at)
         if self.hint:
-            lines.append(_printable(f"hint: {self.hint}"))
+            lines.append(printable(f"hint: {self.hint}"))
         return "\n".join(lines)
 
 
@@ -177,7 +188,7 @@ def by_place(diagnostic: Diagnostic) -> tuple[str, int, int]:
     return (at.source.name, at.line, at.column) if at else ("", 0, 0)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
 from enumsmith import naming
-from enumsmith.diagnostics import Position, quote
+from enumsmith.diagnostics import Position, Source, quote
 
 
 def all_of(*conditions: str | None) -> str | None:
@@ -204,6 +204,7 @@ class Enum:
     settings: tuple[Setting, ...] = ()
     source_file: str | None = None  # The file that defines it, if that is no header.
     unnamed_in: str | None = None  # The namespace that holds an unnamed one around it.
+    why_unreachable: str | None = None  # Why only a region can use it, and no output.
 
     def includes(self, output: str) -> list[str]:
         """The headers of an external enum, as the output of that name must include them."""
@@ -338,25 +339,57 @@ class Output:
 
 
 class ScanInputs(NamedTuple):
-    """What a schema's `scan` read. Each Path is absolute."""
+    """What a schema's `scan` read. But for `paths`, each path is absolute."""
 
     paths: tuple[str, ...]  # As the schema writes them.
     include_dirs: tuple[Path, ...]
-    folders: tuple[Path, ...]  # Those in which a new header would be taken.
-    files: tuple[Path, ...]  # All that were read, with those that they include.
+    folders: tuple[str, ...]  # Those in which a new header would be taken.
+    files: tuple[str, ...]  # All that were read, with those that they include.
     sources: tuple[Path, ...]  # Those that gave an enum, or a macro or a constant to one.
-    absent: tuple[Path, ...]  # Where an #include looked in vain.
+    absent: tuple[str, ...]  # Where an #include looked in vain.
+
+
+class Jinja(NamedTuple):
+    at: Position
+    text: str
+
+
+class Region(NamedTuple):
+    """A list in one of the user's files, between two markers. With a `row`, we write it."""
+
+    at: Position  # Of the first marker.
+    start: int  # The offsets of the lines between the markers.
+    end: int
+    enum: Enum
+    members: tuple[Member, ...]  # Those that belong in it.
+    words: dict[str, str]  # Of every enumerator, by this region's prefix.
+    renamed: dict[str, str]  # The enumerators that it calls otherwise, each with its word.
+    ordered: bool
+    row: Jinja | None
+    head: Jinja | None
+    name: Jinja | None
+    is_in_macro: bool
+
+
+class MarkedFile(NamedTuple):
+    path: Path
+    source: Source
+    content: bytes
+    markers: list[tuple[int, int]]  # The offsets of their lines, in order.
+    regions: list[Region]
 
 
 class Schema(NamedTuple):
-    name: str  # The file's name, without its folder and suffix.
+    file: str  # As the user named it.
+    name: str  # The same, without its folder and suffix.
     namespace: str
     output_dir: str
     format: bool
     optimize: Goal
-    enums: tuple[Enum, ...]
+    enums: tuple[Enum, ...]  # Of the scanned ones, a run may read only those that it uses.
     outputs: tuple[Output, ...]
     scan: ScanInputs | None = None
+    marked: tuple[MarkedFile, ...] = ()
 
 
 class Symbol(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _BOUNDARY = re.compile(r"_|::|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
@@ -55,3 +56,11 @@ def tails(full_name: str) -> list[str]:
     """`a::B::Kind`, `B::Kind` and `Kind`."""
     parts = full_name.split("::")
     return ["::".join(parts[start:]) for start in range(len(parts))]
+
+
+def matches(full_name: str, pattern: str) -> bool:
+    """By any of its tails, unless the pattern starts with `::`."""
+    candidates = [f"::{full_name}"] if pattern.startswith("::") else tails(full_name)
+    if "*" not in pattern:
+        return pattern in candidates
+    return any(fnmatchcase(candidate, pattern) for candidate in candidates)

@@ -5,12 +5,13 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from enumsmith import parallel, targets
-from enumsmith.diagnostics import Error, Report, whole_file
+from enumsmith.diagnostics import Diagnostic, Error, Report, whole_file
 from enumsmith.model import Schema
 from enumsmith.schema import rules
+from enumsmith.schema.reader import Purpose
 from enumsmith.targets.target import F, FileText, PlacedFile, PlannedFile, Target
 from enumsmith.workspace import banner, paths
 from enumsmith.workspace.files import find_schemas, read_source
@@ -22,6 +23,9 @@ from enumsmith.workspace.outputs import (
     destinations_of,
 )
 from enumsmith.workspace.views import DISK, DiskView
+
+if TYPE_CHECKING:
+    from enumsmith.regions.files import StaleFile
 
 # Schemas in a batch. Fewer do not repay another process, and more would take much memory.
 _LEAST_BATCH, _MOST_BATCH = 16, 80
@@ -38,21 +42,28 @@ class Loaded(NamedTuple):
     destinations: list[Destination]
 
 
-def read_schema(name: str, report: Report, view: DiskView = DISK) -> Schema | None:
+def read_schema(
+    name: str, report: Report, view: DiskView = DISK, purpose: Purpose = "enums"
+) -> Schema | None:
     try:
         file = view.file_to_read(Path(name))
         source = read_source(name, most_megabytes=rules.MOST_SCHEMA_MEGABYTES, file_to_read=file)
-        return targets.READER.read(source, report, view.for_inputs())
+        return targets.READER.read(source, report, view.for_inputs(), purpose)
     except Error as failure:
         report.absorb(failure)
         return None
 
 
 def load(
-    names: Sequence[str], out_dir: str | None, report: Report, view: DiskView = DISK
+    names: Sequence[str],
+    out_dir: str | None,
+    report: Report,
+    view: DiskView = DISK,
+    purpose: Purpose = "outputs",
 ) -> list[Loaded]:
     """The schemas that have no error, and where their outputs go."""
-    found = {n: _load_one(n, out_dir, view) for n in find_schemas(names, report, view.unstaged)}
+    schemas = find_schemas(names, report, view.unstaged)
+    found = {name: _load_one(name, out_dir, view, purpose) for name in schemas}
     loaded = [one for one, _ in found.values() if one]
     places = [place for one in loaded for place in one.destinations]
     declared = {paths.located(place.declared) for place in places}
@@ -65,14 +76,27 @@ def load(
     return loaded
 
 
-def _load_one(name: str, out_dir: str | None, view: DiskView) -> tuple[Loaded | None, Report]:
+def _load_one(
+    name: str, out_dir: str | None, view: DiskView, purpose: Purpose
+) -> tuple[Loaded | None, Report]:
     report = Report()
-    if not (schema := read_schema(name, report, view)):
+    if not (schema := read_schema(name, report, view, purpose)):
         return None, report
     path = paths.located(name)
     if "\n" in str(path) or "\r" in str(path):
         report.error(whole_file(name), "a banner cannot hold a path with a line break")
     return Loaded(schema, destinations_of(schema, path, out_dir)), report
+
+
+def judge_regions(
+    loaded: list[Loaded], report: Report
+) -> "tuple[list[StaleFile], list[Diagnostic]]":
+    """The files whose `generate` regions are stale, and the findings of the `check` regions."""
+    if not any(one.schema.marked for one in loaded):
+        return [], []
+    from enumsmith.regions.files import judge  # Late, since Jinja's sandbox is slow to load.
+
+    return judge([one.schema for one in loaded], report)
 
 
 def build(loaded: list[Loaded], report: Report, view: DiskView = DISK) -> list[Built]:

@@ -40,7 +40,16 @@ def scan(paths, cpp=True, include_dirs=()):
             if is_reachable and (enum.members or enum.why_incomplete):
                 definitions[enum.path].append(enum)
     for path, own in definitions.items():
-        doubts = [enum.why_incomplete or enum.why_unsafe_outside for enum in own]
+        doubts = [
+            doubt
+            for enum in own
+            for doubt in (
+                enum.why_incomplete,
+                enum.why_unsafe_outside,
+                *enum.scope.doubts,
+                enum.scope.unknown_access,
+            )
+        ]
         doubts += [member.why_unnameable for enum in own for member in enum.members]
         if doubt := next(filter(None, doubts), None):
             result.refused[path] = doubt.text

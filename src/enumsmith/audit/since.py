@@ -12,7 +12,7 @@ from enumsmith.csource.enumerator_names import name_parts, real_members
 from enumsmith.csource.input_files import is_c_or_cpp
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.diagnostics import Source, quote
-from enumsmith.lists import Members, Place, declares_similar_enum, places_in
+from enumsmith.lists.places import Members, Place, declares_similar_enum, places_in
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.tables.source_tree import ReadFile, SourceTree
 from enumsmith.workspace import git

@@ -62,14 +62,14 @@ def _add_generating(commands: Any) -> None:
     generate = _command(
         commands,
         "generate",
-        "write the outputs that changed",
+        "write the outputs and the regions that are stale",
         "enumsmith generate",
         "enumsmith generate color.yaml --out-dir build --stamp build/stamp --depfile build/stamp.d",
     )
     check = _command(
         commands,
         "check",
-        "report outputs that are stale, missing or left over, and write nothing",
+        "report outputs and regions that are stale, and write nothing",
         "enumsmith check",
         "enumsmith check src/enums",
     )
@@ -96,7 +96,7 @@ def _add_generating(commands: Any) -> None:
     generate.add_argument("--depfile", metavar="FILE", help="list the inputs, for a build system")
     _add_flag(generate, "--bare-depfile", "leave out the depfile's empty rules, as CMake wants")
     generate.add_argument("--stamp", metavar="FILE", help="touch FILE after every successful run")
-    _add_flag(generate, "--force", "overwrite a file that this schema did not generate")
+    _add_flag(generate, "--force", "overwrite a foreign file, or other text in a region")
     _add_flag(
         outputs,
         "--include-dirs",

@@ -7,10 +7,10 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TextIO
 
-from enumsmith.diagnostics import Diagnostic, Error, Report, counted
+from enumsmith.diagnostics import Diagnostic, Error, Report, Source, counted, printable
 
 _SEVERITY_COLOURS = {"error": "1;31", "warning": "1;35", "note": "1;36"}
 _CLEAR_LINE = "\033[K"
@@ -53,11 +53,19 @@ def progress() -> Iterator[Callable[[str], None]]:
         show("")
 
 
-def finding(diagnostic: Diagnostic, diff: Iterable[str] = ()) -> None:
+def finding(diagnostic: Diagnostic) -> None:
     """What `check`, `audit` or `compat` found, on standard output."""
     _show(diagnostic, sys.stdout)
-    for line in diff:
+
+
+def diff(lines: Iterable[str]) -> None:
+    for line in lines:
         print(_paint(line, _DIFF_COLOURS.get(line[:1]), sys.stdout))
+
+
+def line_of(source: Source, number: int, verb: str) -> None:
+    """A line as it was, with what has been done to it."""
+    print(printable(f"{source.name}:{number}: {verb}: {source.line(number).strip().expandtabs()}"))
 
 
 def problem(diagnostic: Diagnostic) -> None:
@@ -121,26 +129,30 @@ def short_diff(name: str, old: bytes | None, new: bytes | None) -> list[str]:
     import difflib  # Only a run that finds something needs it.
 
     before, after = _lines(old), _lines(new)
-    same = next(
-        (i for i, (a, b) in enumerate(zip(before, after, strict=False)) if a != b),
-        min(len(before), len(after)),
-    )
+    same = _equal_count(before, after)
+    if unneeded := max(0, _equal_count(before[same:][::-1], after[same:][::-1]) - _DIFF_CONTEXT):
+        before, after = before[:-unneeded], after[:-unneeded]
     start = max(0, same - _DIFF_CONTEXT)
     window = slice(start, start + _MOST_COMPARED)
     labels = (
         "/dev/null" if old is None else name,
         "/dev/null" if new is None else f"{name} (fresh)",
     )
-    diff = difflib.unified_diff(
+    unified = difflib.unified_diff(
         before[window], after[window], *labels, n=_DIFF_CONTEXT, lineterm=""
     )
-    lines = [_shifted(line, start) for line in islice(diff, _MOST_DIFF_LINES)]
-    rest = sum(1 for _ in diff)
+    lines = [_shifted(line, start) for line in islice(unified, _MOST_DIFF_LINES)]
+    rest = sum(1 for _ in unified)
     if before[window.stop :] != after[window.stop :]:
         lines.append("... and more: the diff is cut short")
     elif rest:
         lines.append(f"... and {counted(rest, 'more line')} of diff")
     return [line if len(line) <= 200 else line[:197] + "..." for line in lines]
+
+
+def _equal_count(first: list[str], second: list[str]) -> int:
+    """Of the lines at their starts."""
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, first, second)))
 
 
 def _lines(content: bytes | None) -> list[str]:

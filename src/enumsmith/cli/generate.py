@@ -7,14 +7,16 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from enumsmith import pipeline, targets
-from enumsmith.cli import console
+from enumsmith.cli import console, regions
 from enumsmith.diagnostics import (
     Diagnostic,
+    Error,
     Report,
     counted,
+    error,
     note,
     os_error,
     quote,
@@ -22,6 +24,7 @@ from enumsmith.diagnostics import (
     whole_file,
 )
 from enumsmith.model import ScanInputs, Schema
+from enumsmith.schema.reader import Purpose
 from enumsmith.workspace import git, paths
 from enumsmith.workspace.build_tools import (
     changed_since,
@@ -43,9 +46,13 @@ from enumsmith.workspace.outputs import (
 )
 from enumsmith.workspace.views import DiskView, ProjectView, work_tree
 
+if TYPE_CHECKING:
+    from enumsmith.regions.files import StaleFile
+
 _WORD = re.compile(rb"\w+")
 _MOST_NOTES = 3
 _MOST_ROUNDS = 3  # A build may go on writing in a scanned folder.
+_LONGEST_CHAIN = 10  # Of regions, each of which writes the members of the next one's enum.
 
 
 class DiskComparison(NamedTuple):
@@ -53,6 +60,8 @@ class DiskComparison(NamedTuple):
     outputs: list[Built]
     changes: list[Change]
     orphans: list[Orphan]
+    stale_files: Sequence["StaleFile"] = ()  # Marked ones.
+    findings: Sequence[Diagnostic] = ()  # Of the `check` regions.
 
 
 def run_generate(args: Namespace) -> int:
@@ -66,16 +75,51 @@ def run_generate(args: Namespace) -> int:
     if args.out_dir is not None:
         for built in stale_copies(found.outputs):
             console.problem(_stale_copy(built.destination))
-    return 0
+    for finding in found.findings:
+        console.finding(finding)
+    return 1 if found.findings else 0
+
+
+def _with_fresh_regions(args: Namespace) -> tuple[DiskComparison, int]:
+    """Regions come first, since one may lie in a scanned header. Also gives when all was read."""
+    for round_ in range(_LONGEST_CHAIN):
+        start = time.time_ns()
+        try:
+            found = compare_with_disk(args, may_replace=args.force, warns=round_ == 0)
+        except Error:
+            # The error may be in an enum that a stale region writes.
+            if not (stale_files := _stale_in_headers(args)):
+                raise
+        else:
+            if not (stale_files := found.stale_files):
+                return found, start
+        regions.refuse_absent(stale_files)
+        for stale in stale_files:
+            if stale.obstacles and (kept := keep_copy(stale.file.path)):
+                console.problem(kept)
+            regions.write(stale)
+    message = f"this region is still stale after {_LONGEST_CHAIN} rounds of writing"
+    hint = "two regions may write each other's enums; make one of them a 'check' region"
+    raise error(stale_files[0].regions[0].region.at, message, hint)
+
+
+def _stale_in_headers(args: Namespace) -> Sequence["StaleFile"]:
+    if args.out_dir is not None:
+        return []
+    report = Report()
+    with _work_tree(args) as view:
+        loaded = pipeline.load(view.prepare(args.paths), None, report, view, "copies")
+    files, _ = pipeline.judge_regions(loaded, report)
+    writable = (stale for stale in files if args.force or not stale.obstacles)
+    return [] if report.errors else [stale for stale in writable if stale.may_be_scanned]
 
 
 def _generate(args: Namespace) -> tuple[DiskComparison, bool]:
     """Also says whether the inputs stayed as they were read. A build would miss such a change."""
-    start = time.time_ns()
-    found = compare_with_disk(args, may_replace=args.force)
+    found, start = _with_fresh_regions(args)
     scans = [schema.scan for schema in found.schemas if schema.scan]
     inputs = [path for built in found.outputs for path in built.inputs]
-    inputs = [*dict.fromkeys([*inputs, *(path for scan in scans for path in scan.files)])]
+    inputs = [*dict.fromkeys([*inputs, *(Path(name) for scan in scans for name in scan.files)])]
     written = {built.destination.path for built in found.outputs}
     written.update(paths.located(name) for name in (args.depfile, args.stamp) if name)
     folders = _watched_folders(scans, written) if scans and args.depfile else []
@@ -131,11 +175,11 @@ def _for_cmake(loaded: list[pipeline.Loaded]) -> Iterator[str]:
     yield from (f"include_dirs {name}" for name in _include_dirs(loaded))
     for schema, _ in loaded:
         if scan := schema.scan:
-            listed = set(scan.folders)
-            tops = (folder for folder in scan.folders if folder.parent not in listed)
+            listed = dict.fromkeys(map(Path, scan.folders))
+            tops = (folder for folder in listed if folder.parent not in listed)
             yield from (f"folders {folder.as_posix()}" for folder in tops)
-            yield from (f"files {path.as_posix()}" for path in scan.files)
-            yield from (f"absent {path.as_posix()}" for path in scan.absent)
+            yield from (f"files {path.as_posix()}" for path in map(Path, scan.files))
+            yield from (f"absent {path.as_posix()}" for path in map(Path, scan.absent))
             headers = (header for enum in schema.enums for header in enum.headers)
             yield from (f"relative {one.path}" for one in headers if one.is_from_output_dir)
 
@@ -170,8 +214,8 @@ def _changed_build_files(
 def _watched_folders(scans: Sequence[ScanInputs], written: set[Path]) -> list[Path]:
     from enumsmith.csource.input_files import is_c_or_cpp
 
-    folders = [folder for scan in scans for folder in scan.folders]
-    searched = searched_folders(path for scan in scans for path in scan.absent)
+    folders = [Path(name) for scan in scans for name in scan.folders]
+    searched = searched_folders(Path(name) for scan in scans for name in scan.absent)
     # Apart, since a folder of a build also takes away those below it.
     kept = (without_build_folders(own, written, is_c_or_cpp) for own in (folders, searched))
     return [*dict.fromkeys(folder for own in kept for folder in own)]
@@ -227,16 +271,21 @@ def _work_tree(args: Namespace) -> AbstractContextManager[DiskView]:
 def _differences(
     args: Namespace, may_replace: bool, view: DiskView, report: Report
 ) -> DiskComparison:
-    loaded = pipeline.load(view.prepare(args.paths), args.out_dir, report, view)
+    purpose: Purpose = "regions" if args.out_dir is None else "outputs"
+    loaded = pipeline.load(view.prepare(args.paths), args.out_dir, report, view, purpose)
+    stale_files, findings = pipeline.judge_regions(loaded, report)
     outputs = pipeline.build(loaded, report, view)
     changes = find_changes(outputs, view, report)
     if not may_replace:
         refuse_foreign(args, changes, report)
+        for stale in stale_files if args.command == "generate" else ():
+            report.absorb(Error(*regions.obstacles(stale, generate_command(args, "--force"))))
     report.raise_errors()
-    orphans = []
+    schemas, orphans = [one.schema for one in loaded], []
     if args.out_dir is None:
-        orphans = find_orphans(outputs, args.paths, targets.READER.by_suffix, view, report)
-    return DiskComparison([one.schema for one in loaded], outputs, changes, orphans)
+        own = {paths.located(schema.file) for schema in schemas}
+        orphans = find_orphans(outputs, own, args.paths, targets.READER.by_suffix, view, report)
+    return DiskComparison(schemas, outputs, changes, orphans, stale_files, findings)
 
 
 def _in_sparse_checkout(found: DiskComparison, view: ProjectView) -> DiskComparison:
@@ -292,17 +341,26 @@ def write_changes(args: Namespace, found: DiskComparison, build_files: dict[Path
 
 def show_differences(args: Namespace, found: DiskComparison) -> int:
     """Report each difference, and give the exit status."""
-    if not (found.changes or found.orphans):
-        console.result(f"{counted(len(found.outputs), 'output')} checked: all fresh")
+    if not (found.changes or found.orphans or found.stale_files or found.findings):
+        count = sum(len(file.regions) for schema in found.schemas for file in schema.marked)
+        checked = [counted(len(found.outputs), "output")] if found.outputs else []
+        checked += [counted(count, "region")] if count or not checked else []
+        console.result(f"{' and '.join(checked)} checked: all fresh")
         return 0
     for change in found.changes:
         diff = console.short_diff(change.built.destination.name, change.old, change.built.content)
-        console.finding(_stale(args, change), diff)
+        console.finding(_stale(args, change))
+        console.diff(diff)
         for missing in new_in_headers(change):
             console.finding(missing)
     for orphan in found.orphans:
         diff = console.short_diff(paths.shown(orphan.path), current_bytes(orphan.path), None)
-        console.finding(orphaned(args, orphan), diff)
+        console.finding(orphaned(args, orphan))
+        console.diff(diff)
+    for stale in found.stale_files:
+        regions.show(stale, f"run: {generate_command(args)}", generate_command(args, "--force"))
+    for finding in found.findings:
+        console.finding(finding)
     return 1
 
 

@@ -6,10 +6,10 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from enumsmith import pipeline, targets
-from enumsmith.cli import console
+from enumsmith.cli import console, regions
 from enumsmith.cli.generate import (
     DiskComparison,
     compare_with_disk,
@@ -30,6 +30,9 @@ from enumsmith.workspace.files import current_bytes
 from enumsmith.workspace.outputs import Built, Change, find_changes
 from enumsmith.workspace.views import DISK, ProjectView, StagedView, at_commit
 
+if TYPE_CHECKING:
+    from enumsmith.regions.files import StaleFile
+
 _EXCLUDE = "name it in 'exclude' of the schema's 'scan'"
 
 
@@ -45,7 +48,11 @@ def run_hook(args: Namespace) -> int:
         if args.check:
             return show_differences(args, found)
         write_changes(args, found, {})
-        return _show([orphaned(args, o) for o in found.orphans if os.path.lexists(o.path)])
+        orphans = [orphaned(args, o) for o in found.orphans if os.path.lexists(o.path)]
+        left = [stale for stale in found.stale_files if not _add_rows(stale)]
+        for stale in left:
+            regions.show(stale, f"run: {generate_command(args)}", generate_command(args, "--force"))
+        return max(_show([*orphans, *found.findings]), int(bool(left)))
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
         return _run_in(args, StagedView(top, targets.STYLE_NAMES, Path(scratch)))
 
@@ -74,7 +81,31 @@ def _run_in(args: Namespace, view: StagedView) -> int:
         write_changes(args, plan._replace(changes=written), {})
     unedited = [c for c in staged.changes if c.built.destination.path not in at_risk.edited]
     rest = staged._replace(changes=unedited)
-    return _show([*_judge_staged(args, view, rest, on_disk, written, deleted), *findings])
+    judged = [*_judge_staged(args, view, rest, on_disk, written, deleted), *findings]
+    for marked in staged.stale_files:
+        _judge_marked(args, marked, on_disk)
+    return max(_show([*judged, *staged.findings]), int(bool(staged.stale_files)))
+
+
+def _judge_marked(args: Namespace, staged: "StaleFile", on_disk: DiskComparison) -> None:
+    """Rows follow the commit, unless the file has other changes. Then they follow the disk."""
+    path = staged.file.path
+    from_disk = next((one for one in on_disk.stale_files if one.file.path == path), None)
+    if not args.check and (_add_rows(staged) or (from_disk and _add_rows(from_disk))):
+        console.finding(_commit_lacks(path, "had a stale region, and now has new rows"))
+        return
+    hint = _add_command(path)
+    if from_disk or not on_disk.schemas:
+        hint = f"{generate_command(args)}, and then: {hint}"
+    elif os.path.lexists(path) and path.read_bytes() == staged.file.content:
+        headers = (enum.at.source.name for enum in (one.region.enum for one in staged.regions))
+        hint = _add_command(*dict.fromkeys(headers))  # The rows follow a change that is not staged.
+    regions.show(staged, f"run: {hint}", generate_command(args, "--force"))
+
+
+def _add_rows(stale: "StaleFile") -> bool:
+    """The hook changes and removes nothing, since a commit may be all that holds the old text."""
+    return stale.only_adds and os.path.lexists(stale.file.path) and regions.write(stale)
 
 
 def _show(findings: list[Diagnostic]) -> int:
@@ -117,7 +148,8 @@ def _warn(failure: Error) -> None:
 
 def _outcome(found: DiskComparison) -> object:
     contents = {built.destination.path: built.content for built in found.outputs}
-    return contents, {c.built.destination.path: c.old for c in found.changes}, found.orphans
+    old = {change.built.destination.path: change.old for change in found.changes}
+    return contents, old, found.orphans, [stale.content for stale in found.stale_files]
 
 
 def _without_ignored(found: DiskComparison, view: StagedView) -> DiskComparison:

@@ -40,7 +40,7 @@ _NAMESPACE_MACRO = re.compile(r"NAMESPACE|(^|_)NS_(BEGIN|END)|(BEGIN|END)_NS")
 _OPENING_MACRO = re.compile(r"BEG|START|OPEN|ENTER|HEADER|PUSH")
 _CLOSING_MACRO = re.compile(r"END|CLOS|EXIT|FOOTER|LEAVE|STOP|FINISH|_OUT|POP")
 _CLASS_KEYS = frozenset({"class", "struct", "union"})
-_SPECIFIERS = frozenset({"static", "const", "constexpr", "inline", "extern"})
+SPECIFIERS = frozenset({"static", "const", "constexpr", "inline", "extern"})
 _BEFORE_SCOPE_NAME = frozenset({"public", "protected", "private", "virtual", "namespace", "enum"})
 _ACCESS = {"public": True, "protected": False, "private": False, "signals": True, "Q_SIGNALS": True}
 _STOPS = frozenset({";", "{", "}", "(", ":", INCLUDE})
@@ -368,7 +368,7 @@ class DeclarationReader:
 
     def _name_constant(self, name: Token, declared: Tokens, initialiser: Tokens) -> None:
         scope, result = self.scope.path, None
-        declared = [token for token in declared if token.text not in _SPECIFIERS]
+        declared = [token for token in declared if token.text not in SPECIFIERS]
         kind = self.names.type(declared, scope)
         if (kind or texts(declared) == ["auto"]) and all_under(name.branches, initialiser):
             with suppress(NotConstant):

@@ -65,6 +65,7 @@ Definitions = Mapping[str, list[MacroDefinition]]
 class Directives:
     macros: dict[str, list[MacroDefinition]] = field(default_factory=dict)
     includes: list[IncludeLine] = field(default_factory=list)
+    guards: set[str] = field(default_factory=set)  # The macros of its include guards.
     undecided: list[int] = field(default_factory=list)  # The #ifs that lost a branch by a guess.
     scope_guessed_at: int | None = None  # The first of them whose branches open different scopes.
     too_deep: set[int] = field(default_factory=set)  # The #ifs whose conditions were cut short.
@@ -243,6 +244,7 @@ class _Stripper:
         named_and_empty = has_name and not value and index not in self._layout.with_else
         if named_and_empty or ((has_name or not value) and self._holds_file(index)):
             self.groups[-1].guard = name
+            self.result.guards.add(name)
             self._branch("1")
         else:
             # A type that is declared once for several headers exists in every build.

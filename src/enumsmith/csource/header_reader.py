@@ -4,6 +4,7 @@ import re
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from enumsmith.csource.macro_definitions import (
     declares_enum,
     macros_that,
     opens_named_scope,
+    pastes_names,
     sets_access,
     sets_scope,
 )
@@ -31,7 +33,7 @@ from enumsmith.csource.syntax import (
     without_attributes,
     without_templates,
 )
-from enumsmith.csource.tokens import IfBranches, Token, Tokens, text_at
+from enumsmith.csource.tokens import IfBranches, Token, Tokens, text_at, texts
 from enumsmith.diagnostics import Position, error, quote
 
 _MOST_BOUNDARIES = 1_000_000  # Even a declaration that is passed over takes time.
@@ -80,12 +82,30 @@ class HeaderReader:
         self.given = {**limits, **given}
         self.cpp = cpp
         self.language = language_tests(cpp)
-        bodies = graph.bodies + list(given.items())
+        self.bodies = bodies = graph.bodies + list(given.items())
         self.enum_macros = macros_that(bodies, declares_enum)
         self.scope_macros = macros_that(bodies, sets_scope)
         self.macros = self.enum_macros | self.scope_macros
         self.constants = _IncludedConstants(self)
         self.conditions = Conditions(graph, bodies)
+        self._words_that_give = cache(self._find_words_that_give)
+
+    def may_define(self, header: Header, names: frozenset[str]) -> bool:
+        """Whether an enum of the header may have one of these names. It only searches the text."""
+        text = header.source.text
+        has_macro = bool(offsets_of(self.enum_macros, text))
+        words = self._words_that_give(names)
+        if not ((has_macro or has_enum(text)) and offsets_of(words, text)):
+            return False
+        return has_macro or any(offsets_of(words, one) for one in header.outline.enum_statements())
+
+    def _find_words_that_give(self, names: frozenset[str]) -> set[str]:
+        """Those names, and the macros that hold one or may paste one together."""
+
+        def may_give(body: str) -> bool:
+            return pastes_names(body) or any(name in body for name in names)
+
+        return {*names, *macros_that(self.bodies, may_give)}
 
     def may_have_enums(self, header: Header) -> bool:
         text = header.source.text
@@ -165,6 +185,7 @@ class HeaderReading(DeclarationReader):
         self.sources: set[Header] = set()
         self.names.included = lambda word: ((r.names, ifs) for r, ifs in self._readings_with(word))
         self.forward_declarations: dict[QualifiedName, list[Scope]] = {}  # Of classes and enums.
+        self.const_declarations: list[tuple[Tokens, Scope]] = []
 
     def read_written(self, tokens: list[Token], macros: Mapping[str, str]) -> None:
         """From tokens that still have their directives. `macros` add to the given ones."""
@@ -211,10 +232,20 @@ class HeaderReading(DeclarationReader):
 
     def _plain(self, tokens: Tokens) -> None:
         super()._plain(tokens)
+        self._note_if_const(tokens)
         head = without_templates(without_attributes(tokens))
         if text_at(head, 0) in ("class", "struct", "union", "enum"):
             name = (*self.scope.path, head[: find(head, ":")][-1].text)
             self.forward_declarations.setdefault(name, []).append(self._scope_at(self.start))
+
+    def _definition(self, head: Tokens, parameters: int | None, brace: int, end: int) -> None:
+        super()._definition(head, parameters, brace, end)
+        if not parameters:
+            self._note_if_const([*head, *self.tokens[brace : end + 1]])
+
+    def _note_if_const(self, declaration: Tokens) -> None:
+        if self.with_constants and {"const", "constexpr"} & set(texts(declaration[:10])):
+            self.const_declarations.append((without_attributes(declaration), self.scope))
 
     def _with_declared_access(self, enum: EnumDecl) -> Scope:
         """What is defined out of line has the access of its declaration."""
@@ -280,8 +311,7 @@ class HeaderReading(DeclarationReader):
 
     def _doubts_outside(self, enum: EnumDecl) -> Iterator[Note | None]:
         found = self.file.directives
-        yield from (enum.why_unsafe_outside, *enum.scope.doubts)
-        yield from (enum.scope.unknown_access, self.file.unbalanced)
+        yield from (enum.why_unsafe_outside, self.file.unbalanced)
         if found.scope_guessed_at is not None and found.scope_guessed_at < enum.span.end:
             yield self._note_at(found.scope_guessed_at, "this #if changes its name or its scope")
         for token in self._unexpanded_macros(enum):

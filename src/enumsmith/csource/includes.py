@@ -13,6 +13,7 @@ from enumsmith.csource.input_files import over_limit
 from enumsmith.csource.outline import FLAGS, NOT_CODE, Outline
 from enumsmith.csource.tokens import DIRECTIVE_REST, IfBranch
 from enumsmith.diagnostics import Source
+from enumsmith.workspace import paths
 
 MOST_TOKENS = 400_000
 _MOST_NAMESAKES = 50
@@ -51,7 +52,7 @@ class IncludeResolver:
 
     def resolve(self, spelling: str, includer: str) -> str | None:
         """`spelling` has its quotes or angle brackets."""
-        folder = os.path.dirname(includer) if spelling[0] == '"' or self.guesses else ""
+        folder = paths.parent(includer) if spelling[0] == '"' or self.guesses else ""
         if (spelling, folder) not in self._found:
             candidates = self.candidates(spelling, folder)
             self._found[spelling, folder] = next(filter(self.is_file, candidates), None)
@@ -61,7 +62,7 @@ class IncludeResolver:
         """The paths that are tried for an #include in a file of that folder, in order."""
         name = spelling[1:-1]
         searched = [folder, *self.include_dirs] if spelling[0] == '"' else self.include_dirs
-        yield from (os.path.normpath(os.path.join(one, name)) for one in searched)
+        yield from (paths.child(one, name) for one in searched)
         if self.guesses:
             yield from self._guessed(name, folder)
 

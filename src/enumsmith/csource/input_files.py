@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -45,7 +44,7 @@ def is_cpp(name: str) -> bool | None:
     return False if suffix == ".c" else None
 
 
-def open_source(name: str, file_to_read: Path | None = None) -> Source:
+def open_source(name: str, file_to_read: str | Path | None = None) -> Source:
     return read_source(name, most_megabytes=MOST_MEGABYTES, lenient=True, file_to_read=file_to_read)
 
 
@@ -87,25 +86,14 @@ def open_all(names: Sequence[str], unread: list[Diagnostic]) -> list[Source]:
 def _in_folder(folder: str, unread: list[Diagnostic]) -> Iterator[str]:
     """Less what git ignores, and what lies behind a link to a folder."""
 
-    @cache
-    def ignored_in(top: Path) -> set[Path]:
-        try:
-            return git.ignored_below(top)
-        except Error as failure:
-            message = f"files that git ignores are read too: {failure.diagnostics[0].message}"
-            unread.append(note(whole_file(paths.shown(top)), message))
-            return set()
-
-    top_of = cache(git.top_of)
-
-    def is_ignored(name: str | Path) -> bool:
-        path = paths.located(name)
-        top = top_of(path.parent)
-        return top is not None and path in ignored_in(top)
+    def without_git(top: Path, failure: Error) -> None:
+        message = f"files that git ignores are read too: {failure.diagnostics[0].message}"
+        unread.append(note(whole_file(paths.shown(top)), message))
 
     def skip(failure: Error) -> None:
         unread.extend(as_skipped(failure, "warning"))
 
+    is_ignored = git.ignore_test(without_git)
     files = walk_files(folder, skip, lambda inner: inner.is_symlink() or is_ignored(inner))
     return (f for f in files if is_c_or_cpp(f) and paths.is_file(f) and not is_ignored(f))
 

@@ -25,6 +25,7 @@ _DECLARES_ENUM = re.compile(r"\benum\b(?:[^;,)]*$|[^;,]*\{)")
 _NAMESPACE = re.compile(r"(?<!using )\bnamespace\b")
 _SETS_ACCESS = re.compile(r"\b(?:public|protected|private)\s*:")
 _CLASS = re.compile(r"\b(?:namespace|class|struct|union)\b")
+_PASTES_NAME = re.compile(r"\w[\s\\]*##")  # Not the `, ##__VA_ARGS__` of a logging macro.
 _WORD = re.compile(r"\w+")
 
 
@@ -224,6 +225,10 @@ def macros_that(bodies: list[tuple[str, str]], test: Callable[[str], object]) ->
 
 def declares_enum(body: str) -> bool:
     return "enum" in body and _DECLARES_ENUM.search(_one_line(body)[:2000]) is not None
+
+
+def pastes_names(body: str) -> bool:
+    return "##" in body and _PASTES_NAME.search(body) is not None
 
 
 def sets_scope(body: str) -> bool:

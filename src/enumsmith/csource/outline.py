@@ -78,6 +78,16 @@ class Outline:
             self.directives.append(PlacedToken("# " + found[0][1:], start, end, True, False))
         return " " * (end - start)
 
+    def enum_statements(self) -> Iterator[str]:
+        """The code around each `enum` that braces follow, from one `;` to the next."""
+        code, done = self.code, 0
+        while found := _ENUM.search(code, done):
+            start = max(code.rfind(sign, done, found.start()) for sign in ";{}")
+            end = code.find(";", found.end()) % (len(code) + 1)
+            if "{" in code[found.end() : end]:
+                yield code[max(start, done) : end]
+            done = end
+
     def tokens(self, macros: AbstractSet[str], with_constants: bool) -> Iterator[Token]:
         """Those of the directives, the enums, the scopes around them and the calls of `macros`.
 

@@ -1,12 +1,8 @@
 """A source file, and the enums that it declares."""
 
-import re
-from array import array
-from bisect import bisect_right
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 from enumsmith.csource.comments import NO_COMMENTS, Comments
@@ -70,21 +66,15 @@ class SourceFile:
     def is_header(self) -> bool:
         return is_header(self.source.name)
 
-    @cached_property
-    def _line_starts(self) -> Sequence[int]:
-        ends = map(re.Match.end, re.finditer("\n", self.source.text))
-        return array("I", chain([0], ends))  # A list would take ten times the memory.
-
     def line(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        return self.source.line_at(offset)
 
     def line_start(self, line: int) -> int:
-        return self._line_starts[min(max(line, 1), len(self._line_starts)) - 1]
+        starts = self.source.line_starts
+        return starts[min(max(line, 1), len(starts)) - 1]
 
     def at(self, token: Token) -> Position:
-        line = self.line(token.start)
-        column = token.start - self._line_starts[line - 1] + 1
-        return Position(self.source, line, column, token.end - token.start)
+        return self.source.at_offset(token.start, token.end - token.start)
 
     def note(self, token: Token, text: str) -> Note:
         return Note(self.at(token), text)
@@ -136,7 +126,7 @@ class EnumDecl:
     may_be_hidden: bool = False  # A variable, function or enumerator may have the name of its tag.
     comments: Comments = field(default=NO_COMMENTS)
     why_incomplete: Note | None = None  # Why members may be missing.
-    # Why code in another file might name it wrongly, or find its conditions changed.
+    # Why code elsewhere might name it wrongly, or find its conditions changed. `scope` has more.
     why_unsafe_outside: Note | None = None
     why_no_numbers: Note | None = None
     # The conditions and the macros by which it may differ between builds, each with its place.

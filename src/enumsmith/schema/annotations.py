@@ -10,7 +10,7 @@ from enumsmith.csource.comments import ANNOTATION
 from enumsmith.csource.includes import Header
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.csource.tokens import COMMENT
-from enumsmith.diagnostics import Diagnostic, Error, Position, Report, Source, error, quote, warning
+from enumsmith.diagnostics import Diagnostic, Position, error, quote, warning
 from enumsmith.schema import yaml_nodes
 from enumsmith.schema.yaml_nodes import Node
 
@@ -19,6 +19,7 @@ _COMMENT_OR_LITERAL = re.compile(
     re.DOTALL,
 )
 _IGNORE = re.compile(r"ignore\b")
+_REGION_MARKER = re.compile(r"[\s/*\\]*(?:check|generate|end)\b")  # It may be wrapped.
 _PLACES = "put it after its enumerator or the enum's first line, or alone on the line above"
 
 
@@ -39,32 +40,10 @@ class Annotation(NamedTuple):
         if not self.text.startswith(("{", "[", '"', "'")):
             message = "after 'enumsmith:' comes {keys}, [cells], a quoted label or 'ignore'"
             raise error(self.at, message)
-        own = Report()
-        try:
-            node = yaml_nodes.parse(Source(self.at.source.name, self.text), own)
-        except Error as failure:
-            own.absorb(failure)
-        if own.errors:
-            first = own.errors[0]
-            at = self._in_header(first.at)
-            if "<document start>" in first.message:
-                raise error(at, "more text follows the YAML", "start a remark with ' # '")
-            raise error(at, first.message, first.hint)
-        return self._placed(node)
+        return yaml_nodes.parse_embedded(self.text, self._at)
 
-    def _in_header(self, at: Position | None) -> Position:
-        if at is None or at.line != 1:
-            return self.at
-        return self.at._replace(column=self.at.column + at.column - 1, length=at.length)
-
-    def _placed(self, node: Node) -> Node:
-        at = self._in_header(node.at)
-        if isinstance(node, yaml_nodes.Sequence):
-            return yaml_nodes.Sequence(at, [self._placed(item) for item in node.items])
-        if isinstance(node, yaml_nodes.Mapping):
-            pairs = [(k._replace(at=self._in_header(k.at)), self._placed(v)) for k, v in node.pairs]
-            return yaml_nodes.Mapping(at, pairs)
-        return node._replace(at=at)
+    def _at(self, offset: int, length: int) -> Position:
+        return self.at._replace(column=self.at.column + offset, length=length)
 
 
 @dataclass
@@ -82,7 +61,8 @@ def of_header(header: Header, enums: Sequence[EnumDecl]) -> dict[EnumDecl, Annot
         return {}
     owners = _Owners(header, enums)
     for comment in _COMMENT_OR_LITERAL.finditer(text):
-        if marker := ANNOTATION.match(comment[0]):
+        marker = ANNOTATION.match(comment[0])
+        if marker and not _REGION_MARKER.match(text, comment.start() + marker.end()):
             body = comment[0][marker.end() :]
             body = body.removesuffix("*/") if comment[0][1] == "*" else body
             owners.add(comment.start(), comment.start() + marker.end(), body)

@@ -3,6 +3,7 @@
 import math
 import re
 from array import array
+from collections.abc import Iterator
 
 from enumsmith.diagnostics import Error, Position, Report, did_you_mean, error, quote
 from enumsmith.model import INTEGER_TYPES, TEXT, Cell, CellType, Column, Enum, IntegerType, Member
@@ -10,6 +11,7 @@ from enumsmith.schema import rules
 from enumsmith.schema.language import EnumsByName
 from enumsmith.schema.members import NUMBER, read_number
 from enumsmith.schema.shapes import Entry, Fields, Located
+from enumsmith.schema.yaml_nodes import Mapping, Node, Scalar, value_of
 
 BUILT_IN_TYPES = {
     **{name: CellType("integer", name, kind) for name, kind in INTEGER_TYPES.items()},
@@ -22,6 +24,15 @@ BUILT_IN_TYPES = {
 }
 
 _REAL = re.compile(r"-?(?P<digits>(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+
+
+def named_types(enum: Node) -> Iterator[str]:
+    """The types of an enum's columns that may be other enums, before its keys are read."""
+    columns = value_of(enum, "columns")
+    for _, column in columns.pairs if isinstance(columns, Mapping) else ():
+        name = value_of(column, "type") or column
+        if isinstance(name, Scalar) and name.text not in BUILT_IN_TYPES:
+            yield name.text
 
 
 def read_cell(column: Column, text: str, at: Position) -> Cell:

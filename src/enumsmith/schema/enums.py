@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from enumsmith.diagnostics import Report, quote, quote_label
+from enumsmith.diagnostics import Position, Report, quote, quote_label
 from enumsmith.model import (
     INTEGER_TYPES,
     LABEL_COLUMN,
@@ -26,6 +26,19 @@ class LabelledEnum(NamedTuple):
 
     enum: Enum
     fields: Fields
+
+
+class Uses(NamedTuple):
+    """The enums that a run needs of a schema, as it names them. No other need be read."""
+
+    every_enum: bool  # An output has no `for`.
+    by_outputs: set[str]
+    by_regions: set[str]
+    by_entries: set[str]  # Of `enums`.
+    by_columns: set[str]  # As types. They may be no enums.
+    families: dict[str, Position]  # The patterns that markers give.
+    has_regions: bool  # Even if this run does not read them.
+    is_listing: bool  # The run also wants each other enum that has no error.
 
 
 def full_name(entry: Entry, top: Fields) -> str:

@@ -5,7 +5,7 @@ A language adds the keys of its outputs, and each item declares its own options.
 
 import re
 from collections.abc import Callable, Collection
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from enumsmith.diagnostics import Report, counted, quote
 from enumsmith.model import INTEGER_TYPES, EnumKind, Goal
@@ -53,6 +53,14 @@ _SENTINELS = Key("sentinels", _PATTERNS, "Enumerators that are no members, as pa
 _ONLY_IF_SCANNED = "it is for an enum that 'scan' finds, whose entry has no 'values'"
 _UNDER_SCAN = "'scan' takes it, as in 'scan: {{paths: ..., {}: ...}}'"
 _FROM_HEADER = "the header says that for a scanned enum"
+_ONLY_IF_FAMILY = "it is for a family that 'scan' finds, with 'kind: constants' and no 'values'"
+
+
+class ScannedShapes(NamedTuple):
+    """Of the entries of `enums` that have no `values`."""
+
+    enum: Record
+    family: Record
 
 
 def of_schema(host: DeclaringLanguage, languages: tuple[Language, ...]) -> Record:
@@ -61,7 +69,20 @@ def of_schema(host: DeclaringLanguage, languages: tuple[Language, ...]) -> Recor
     by_key = {one.key: records[one] for one in languages if one.key}
     outputs = Named("output", records[languages[0]], by_suffix, by_key)
     enums = Named("enum", _of_enum(host))
-    scan = ScanShape(*_SCAN_DEFAULTS, _SENTINELS)
+    scan = PathsShape(
+        Key("paths", ListOf(_PATH), "Headers, globs, or folders of headers.", required=True),
+        Key("exclude", _PATHS, "Paths or globs to leave out, also where they are included."),
+        Key("only", ListOf(Text(rules.not_blank)), "The enums to take, as patterns with *."),
+        Key("skip", _PATTERNS, "The enums to leave, as patterns with *."),
+        Key("include_dirs", _PATHS, "The folders in which an #include is sought."),
+        Key("defines", DefinesShape(), "Macros that no header defines, as NAME: text."),
+        *_SCAN_DEFAULTS,
+        _SENTINELS,
+    )
+    regions = PathsShape(
+        Key("paths", ListOf(_PATH), "Files, globs, or folders of text files.", required=True),
+        Key("exclude", _PATHS, "Paths or globs to leave out."),
+    )
     return Record(
         Key("version", Choice(VERSION), f"The version of the format: {VERSION}.", required=True),
         Key("language", host.standards, "The oldest standard that the output must compile under."),
@@ -71,7 +92,8 @@ def of_schema(host: DeclaringLanguage, languages: tuple[Language, ...]) -> Recor
         Key("optimize", Choice(*get_args(Goal)), "What the strategy 'auto' aims at."),
         Key("scan", scan, "The headers to read enums from."),
         Key("enums", enums, "Each type's name, with its members."),
-        Key("outputs", outputs, "Each file's name, with what it holds.", required=True),
+        Key("outputs", outputs, "Each file's name, with what it holds."),
+        Key("regions", regions, "The files in which to seek markers."),
         elsewhere=lambda key: _UNDER_SCAN.format(key) if key in scan.keys else None,
     )
 
@@ -83,11 +105,20 @@ def _of_enum(host: DeclaringLanguage) -> Record:
         *_of_any_enum(host),
         Key("kind", Choice(*get_args(EnumKind)), "How the type is declared."),
         *host.enum_keys,
-        elsewhere=dict.fromkeys(["members", "sentinels"], _ONLY_IF_SCANNED).get,
+        elsewhere={
+            **dict.fromkeys(["members", "sentinels"], _ONLY_IF_SCANNED),
+            "names": _ONLY_IF_FAMILY,
+        }.get,
     )
 
 
-def of_scanned_enum(host: DeclaringLanguage) -> Record:
+def of_scanned(host: DeclaringLanguage) -> ScannedShapes:
+    kind = Key("kind", Choice("constants"), "A family of integer constants.", required=True)
+    names = Key("names", Text(rules.family), "The pattern of the members' names.", required=True)
+    return ScannedShapes(_of_scanned_enum(host), _of_scanned_enum(host, kind, names))
+
+
+def _of_scanned_enum(host: DeclaringLanguage, *more: Key) -> Record:
     from_header = dict.fromkeys(["value", "if", "identifier"], _FROM_HEADER)
     details = (key for key in _of_member(host).keys.values() if key.name not in from_header)
     return EnumShape(
@@ -95,7 +126,11 @@ def of_scanned_enum(host: DeclaringLanguage) -> Record:
         Record(*details, elsewhere=from_header.get),
         *_of_any_enum(host),
         _SENTINELS,
-        elsewhere=dict.fromkeys(["values", "kind", "external"], _FROM_HEADER).get,
+        *more,
+        elsewhere={
+            **dict.fromkeys(["values", "external"], _FROM_HEADER),
+            "kind": f"{_FROM_HEADER}; a family of constants also needs 'names'",
+        }.get,
     )
 
 
@@ -379,19 +414,8 @@ class DefinesShape(Shape):
         return {"type": "object", "additionalProperties": ANY_SCALAR}
 
 
-class ScanShape(Record):
-    """Its keys, or the value of `paths` alone. `defaults` are keys of an enum."""
-
-    def __init__(self, *defaults: Key) -> None:
-        super().__init__(
-            Key("paths", ListOf(_PATH), "Headers, globs, or folders of headers.", required=True),
-            Key("exclude", _PATHS, "Paths or globs to leave out, also where they are included."),
-            Key("only", ListOf(Text(rules.not_blank)), "The enums to take, as patterns with *."),
-            Key("skip", _PATTERNS, "The enums to leave, as patterns with *."),
-            Key("include_dirs", _PATHS, "The folders in which an #include is sought."),
-            Key("defines", DefinesShape(), "Macros that no header defines, as NAME: text."),
-            *defaults,
-        )
+class PathsShape(Record):
+    """Its keys, or the value of `paths` alone."""
 
     def read(self, node: Node, what: str, report: Report) -> object:
         if not isinstance(node, Mapping):
@@ -400,3 +424,39 @@ class ScanShape(Record):
 
     def json(self) -> Json:
         return {"anyOf": [super().json(), self.keys["paths"].shape.json()]}
+
+
+class WordsShape(Shape):
+    """Gives each key's node, with its text."""
+
+    expected = "a mapping from each member to its word here"
+
+    def _read(self, node: Node, what: str, report: Report) -> list[tuple[Scalar, str]] | None:
+        if not isinstance(node, Mapping):
+            self._mismatch(node, what, report)
+            return None
+        word = Text(rules.not_blank)
+        pairs = [(key, word.read(value, quote(key.text), report)) for key, value in node.pairs]
+        return [(key, text) for key, text in pairs if text]
+
+    def json(self) -> Json:
+        return {"type": "object", "additionalProperties": ANY_SCALAR}
+
+
+_OF_ANY_REGION = (
+    Key("except", _PATTERNS, "The members that do not belong here."),
+    Key("prefix", Text(rules.prefix), "What is cut from an enumerator to give its word here."),
+    Key("ordered", Boolean(), "The members must stand in the enum's order."),
+    Key("as", WordsShape(), "The members that this list calls otherwise."),
+)
+CHECKED_REGION = Record(
+    *_OF_ANY_REGION,
+    Key("name", Text(rules.not_blank), "Jinja for the text to seek for each member."),
+    elsewhere=dict.fromkeys(["row", "head"], "it is for 'generate'; here, write 'name'").get,
+)
+GENERATED_REGION = Record(
+    *_OF_ANY_REGION,
+    Key("row", ListOf(Text()), "write {row: 'Jinja for the line of one member'}", required=True),
+    Key("head", ListOf(Text()), "The lines before the rows."),
+    elsewhere={"name": "it is for 'check'; here, write 'row'"}.get,
+)

@@ -1,5 +1,6 @@
 """What the reader asks of each language of outputs, and how their items find enums by name."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from enumsmith.diagnostics import Position, Report, quote
 from enumsmith.model import Enum, EnumKind, Output, Schema
 from enumsmith.naming import tails
 from enumsmith.schema.shapes import Entry, Fields, Key, Located, Record, Shape
+from enumsmith.workspace.paths import located, on_disk
 
 
 class EnumsByName(dict[str, Enum | None]):
@@ -91,14 +93,25 @@ class DeclaringLanguage(ABC):
     def check_enum(self, enum: Enum, fields: Fields, report: Report) -> None: ...
 
 
+def output_paths(top: Fields) -> list[str]:
+    """Of the schema's own files, which may not exist yet. `top` holds its keys."""
+    folder = located(top.at.source.name).parent / on_disk(top.get("output_dir", ""))
+    return [
+        os.path.normpath(folder / on_disk(name))
+        for entry in top.get("outputs", [])
+        for name in (entry.name, entry.fields.get("header", entry.name))
+    ]
+
+
 def covered_enums(
     item: Entry, enums: EnumsByName, why_unsupported: Callable[[Enum], str | None], report: Report
 ) -> tuple[Enum, ...]:
     """The enums that `for` names, or else all that fit."""
     if "for" not in item.fields:
-        readable = [enum for enum in enums.values() if enum]
+        public = [enum for enum in enums.values() if not (enum and enum.why_unreachable)]
+        readable = [enum for enum in public if enum]
         chosen = [enum for enum in readable if not why_unsupported(enum)]
-        if readable and not chosen and len(readable) == len(enums):
+        if readable and not chosen and len(readable) == len(public):
             reason = why_unsupported(readable[0])
             message = f"'{item.name}' has nothing to emit, because every enum {reason}"
             report.error(item.at, message, "leave it out")

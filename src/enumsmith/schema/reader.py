@@ -4,20 +4,25 @@ import os
 import posixpath
 import re
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from enumsmith.diagnostics import Error, Report, Source, error, quote
-from enumsmith.model import Output, Schema
+from enumsmith.diagnostics import Error, Position, Report, Source, error, quote
+from enumsmith.model import Enum, Output, Schema
 from enumsmith.schema import keys, rules, yaml_nodes
-from enumsmith.schema.enums import LabelledEnum, build_enums, check_spellings, full_name
+from enumsmith.schema.columns import named_types
+from enumsmith.schema.enums import Uses, build_enums, check_spellings, full_name
 from enumsmith.schema.language import DeclaringLanguage, EnumsByName, Language
 from enumsmith.schema.shapes import Entry, Fields, Json
 from enumsmith.workspace.views import DISK, DiskView
 
 if TYPE_CHECKING:
-    from enumsmith.schema.scan import ScanResult
+    from enumsmith.schema.regions import UnresolvedFile
+    from enumsmith.schema.scan import Scanner
 
 Pairs = list[tuple[yaml_nodes.Scalar, yaml_nodes.Node]]
+# What a run needs: the outputs; those and the regions; only the regions that write in C and C++,
+# which may be copies of enums that are scanned too; or the outputs and every enum.
+Purpose = Literal["outputs", "regions", "copies", "enums"]
 
 
 class SchemaReader:
@@ -26,19 +31,22 @@ class SchemaReader:
         self.languages = languages
         self.by_suffix = {suffix: one for one in languages for suffix in one.suffixes}
         self.keys = keys.of_schema(host, languages)
-        self.scanned_keys = keys.of_scanned_enum(host)
+        self.scanned = keys.of_scanned(host)
 
     def json_schema(self) -> Json:
         draft = "http://json-schema.org/draft-07/schema#"
         described = self.keys.json()
         listed = described["properties"]["enums"]
-        either = {"anyOf": [listed["additionalProperties"], self.scanned_keys.json()]}
+        either = {"anyOf": [listed["additionalProperties"], *(s.json() for s in self.scanned)]}
         described["properties"]["enums"] = {**listed, "additionalProperties": either}
+        described["anyOf"] = [{"required": ["outputs"]}, {"required": ["regions"]}]
         described["if"] = {"not": {"required": ["scan"]}}
         described["then"] = {"required": ["enums"], "properties": {"enums": listed}}
         return {"$schema": draft, "title": "enumsmith schema", **described}
 
-    def read(self, source: Source, report: Report, view: DiskView = DISK) -> Schema | None:
+    def read(
+        self, source: Source, report: Report, view: DiskView = DISK, purpose: Purpose = "enums"
+    ) -> Schema | None:
         """The schema, or None if it has errors. All that can be found go to `report`."""
         errors_before = report.error_count
         try:
@@ -47,32 +55,46 @@ class SchemaReader:
         except Error as failure:
             report.absorb(failure)
             return None
-        root, additions = _without_additions(root)
-        top = self.keys.read(root, "the schema", report)
+        listed_root, additions = _without_additions(root)
+        top = self.keys.read(listed_root, "the schema", report)
         if "language" in top.keys and "language" not in top:
             return None  # Most checks depend on it.
-        scanned: dict[str, LabelledEnum | None] = {}
-        inputs = None
+        _check_needed_keys(top, report)
+        entries = [] if purpose == "copies" else top.get("outputs", [])
+        unresolved = _marked_files(top, purpose, view, report)
+        scanner, scanned = None, None
         if "scan" in top.keys:
-            if not (result := self._scan(top, additions, view, report)):
+            uses = _uses(root, entries, unresolved, additions, purpose)
+            scanner = self._scanner(top, view, report)
+            if not (scanned := scanner and scanner.run(additions, uses, self._has_cpp(top))):
                 return None
-            scanned, inputs = result
-        elif "enums" not in top.keys and not top.has_errors:
-            hint = "name the headers that hold the enums under 'scan', or list them under 'enums'"
-            report.error(root.at, "the schema needs the key 'enums' or 'scan'", hint)
-        by_name = build_enums(top, scanned, self.host, report)
-        entries = top.get("outputs", []) if by_name else []
+        by_name = build_enums(top, scanned.enums if scanned else {}, self.host, report)
+        entries = entries if by_name else []
         outputs = [self._output(entry, top.get("language"), by_name, report) for entry in entries]
+
+        def find_enum(name: str, at: Position) -> Enum | None:
+            name = scanned.families.get(name, name) if scanned else name
+            if by_name.knows(name):
+                return by_name.find(name, at, report)
+            if scanner:
+                scanner.picker.report_absent(name, at)
+            else:
+                report.unknown(at, f"the schema has no enum {quote(name)}", name, by_name.names)
+            return None
+
         schema = Schema(
+            source.name,
             os.fsencode(PurePath(source.name).stem).decode(errors="replace"),  # In any locale.
             top.get("namespace", ""),
             top.get("output_dir", ""),
             top.get("format", True),
             top.get("optimize", "speed"),
-            tuple(enum for enum in by_name.values() if enum),
+            tuple(enum for enum in by_name.values() if enum and not enum.why_unreachable),
             tuple(output for output in outputs if output),
-            inputs,
+            scanned.inputs if scanned else None,
+            tuple(file.resolved(find_enum, report) for file in unresolved),
         )
+        _check_reachable(schema, report)
         check_spellings(schema, report)
         asked = sum(len(entry.fields.get("emit", [None])) for entry in entries)
         complete = asked == sum(len(output.items) for output in schema.outputs)
@@ -80,20 +102,19 @@ class SchemaReader:
             language.check(schema, complete, report)
         return schema if report.error_count == errors_before else None
 
-    def _scan(
-        self, top: Fields, additions: Pairs, view: DiskView, report: Report
-    ) -> "ScanResult | None":
+    def _scanner(self, top: Fields, view: DiskView, report: Report) -> "Scanner | None":
         from enumsmith.schema.scan import Scanner
 
         scan = top.get("scan")
         if scan is None or scan.has_errors or None in scan.get("paths"):
             return None
+        listed = {full_name(entry, top) for entry in top.get("enums", [])}
+        return Scanner(top, self.scanned, listed, view, report)
+
+    def _has_cpp(self, top: Fields) -> bool:
         standard = top.get("language")
         own = [one for one in top.get("outputs", []) if self._language(one) is self.languages[0]]
-        standards = {one.fields.get("language", standard) for one in own} or {standard}
-        listed = {full_name(entry, top) for entry in top.get("enums", [])}
-        scanner = Scanner(top, self.scanned_keys, view, report)
-        return scanner.run(additions, listed, cpp=standards != {"c"})
+        return ({one.fields.get("language", standard) for one in own} or {standard}) != {"c"}
 
     def _language(self, output: Entry) -> Language | None:
         for language in self.languages:
@@ -120,6 +141,63 @@ class SchemaReader:
         return language.output(entry, standard, enums, report)
 
 
+def _check_needed_keys(top: Fields, report: Report) -> None:
+    if top.has_errors:  # An unknown key is most likely the missing one, misspelt.
+        return
+    if not top.keys.keys() & {"enums", "scan"}:
+        hint = "name the headers that hold the enums under 'scan', or list them under 'enums'"
+        report.error(top.at, "the schema needs the key 'enums' or 'scan'", hint)
+    if not top.keys.keys() & {"outputs", "regions"}:
+        hint = "name the files to write under 'outputs', or those with markers under 'regions'"
+        report.error(top.at, "the schema needs the key 'outputs' or 'regions'", hint)
+
+
+def _marked_files(
+    top: Fields, purpose: Purpose, view: DiskView, report: Report
+) -> "list[UnresolvedFile]":
+    if purpose not in ("regions", "copies") or "regions" not in top:
+        return []
+    from enumsmith.schema.regions import MarkedFileFinder
+
+    errors_before = report.error_count
+    files = MarkedFileFinder(top, view, report).files()
+    if not files and report.error_count == errors_before:
+        hint = "put 'enumsmith: check NAME' and 'enumsmith: end' in comments around a list"
+        report.warning(top.keys["regions"], "found no marker in these files", hint)
+    return [file.copies() for file in files] if purpose == "copies" else files
+
+
+def _uses(
+    root: yaml_nodes.Node,
+    outputs: list[Entry],
+    marked: "list[UnresolvedFile]",
+    additions: Pairs,
+    purpose: Purpose,
+) -> Uses:
+    """An output with a template has no items, and says `for` itself."""
+    items = [i for one in outputs for i in (one.fields.values("emit") or [one])]
+    markers = {pair.opener.name: pair.opener.at for file in marked for pair in file.pairs}
+    entries = yaml_nodes.value_of(root, "enums")
+    nodes = [node for _, node in entries.pairs] if isinstance(entries, yaml_nodes.Mapping) else []
+    return Uses(
+        every_enum=any("for" not in item.fields.keys for item in items),
+        by_outputs={name for item in items for name in item.fields.values("for")},
+        by_regions={name for name in markers if "*" not in name},
+        by_entries=set() if purpose == "copies" else {key.text for key, _ in additions},
+        by_columns={name for node in nodes for name in named_types(node)},
+        families={name: at for name, at in markers.items() if "*" in name},
+        has_regions=yaml_nodes.value_of(root, "regions") is not None,
+        is_listing=purpose == "enums",
+    )
+
+
+def _check_reachable(schema: Schema, report: Report) -> None:
+    for item in (item for output in schema.outputs for item in output.items):
+        for enum in (enum for enum in item.mentioned if enum.why_unreachable):
+            message = f"no output can use {quote(enum.title)}, because {enum.why_unreachable}"
+            report.error(item.place("for"), message, "a region can")
+
+
 def _without_additions(root: yaml_nodes.Node) -> tuple[yaml_nodes.Node, Pairs]:
     """Takes out the entries that add to scanned enums, to be read with the headers' comments."""
     assert isinstance(root, yaml_nodes.Mapping)
@@ -130,9 +208,7 @@ def _without_additions(root: yaml_nodes.Node) -> tuple[yaml_nodes.Node, Pairs]:
     listed: Pairs = []
     additions: Pairs = []
     for name, entry in entries.pairs:
-        own = entry.pairs if isinstance(entry, yaml_nodes.Mapping) else []
-        has_values = any(own_key.text == "values" for own_key, _ in own)
-        (listed if has_values else additions).append((name, entry))
+        (listed if yaml_nodes.value_of(entry, "values") else additions).append((name, entry))
     pairs["enums"] = key, yaml_nodes.Mapping(entries.at, listed)
     if not listed:
         del pairs["enums"]
@@ -146,10 +222,10 @@ def _check_format(root: yaml_nodes.Node) -> None:
         if isinstance(root, yaml_nodes.Mapping)
         else {}
     )
-    if not pairs.keys() & {"enums", "outputs"}:
+    if not pairs.keys() & {"enums", "outputs", "regions"}:
         raise error(
             root.at,
-            "this YAML file is no enumsmith schema: it has neither 'enums' nor 'outputs'",
+            "this YAML file is no enumsmith schema: it has no 'enums', 'outputs' or 'regions'",
             "name the schemas one by one, or keep other YAML files out of their folder",
         )
     version = pairs.get("version")

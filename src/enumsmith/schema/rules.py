@@ -34,6 +34,10 @@ def prefix(text: str) -> Problem | None:
     return identifier(text + "_") and ("cannot start an identifier", IDENTIFIER_HINT)
 
 
+def family(text: str) -> Problem | None:
+    return None if "*" in text else ("has no '*'", "write a pattern, such as ERR_*")
+
+
 def folder(text: str) -> Problem | None:
     if PureWindowsPath(text).anchor:
         return "is absolute", "give a path relative to the schema, so that any checkout works"

@@ -20,6 +20,7 @@ from enumsmith.model import (
     Number,
     Setting,
 )
+from enumsmith.naming import is_identifier
 from enumsmith.schema import rules
 from enumsmith.schema.annotations import Annotation
 from enumsmith.schema.enums import LabelledEnum, check_flag_spellings
@@ -84,6 +85,7 @@ def build_scanned_enum(
 ) -> LabelledEnum | None:
     """`macros` are the names that any header defines."""
     declaration = found.declaration
+    is_family = declaration.kind == "constants"
     _check_prefix(declaration, fields, report)  # Not the scan's, which need not fit every enum.
     for key in _DEFAULTS:
         fields.set_default(key, scan.get(key), scan.place(key))
@@ -108,7 +110,10 @@ def build_scanned_enum(
         namespace="::".join(namespace),
         owned=False,
         headers=headers,
-        exhaustive=fields.get("exhaustive", True) and own.are_distinct and own.are_all,
+        exhaustive=fields.get("exhaustive", True)
+        and own.are_distinct
+        and own.are_all
+        and not is_family,
         underlying=underlying,
         underlying_at=fields.keys.get("underlying"),
         flags=flags,
@@ -117,7 +122,7 @@ def build_scanned_enum(
         columns=[build_labels(entries, rows, fields, report, is_scanned=True)],
         may_coincide=not own.are_distinct,
         forward_type=_forward_type(declaration) if is_in_place and not needs_macro else None,
-        has_fixed_type=_fixed_type(declaration) is not None,
+        has_fixed_type=is_family or _fixed_type(declaration) is not None,
         scanned=True,
         condition=found.condition,
         fixed_type=_fixed_type(declaration),
@@ -127,10 +132,22 @@ def build_scanned_enum(
         settings=settings,
         source_file=None if declaration.file.is_header else declaration.at.source.name,
         unnamed_in=None if unnamed_in is None else "::".join(unnamed_in),
+        why_unreachable=why_unreachable(declaration),
     )
     if flags:
         check_flag_spellings(enum, Matching(), report)
     return LabelledEnum(enum, fields)
+
+
+def why_unreachable(enum: EnumDecl) -> str | None:
+    """Why generated code cannot name it."""
+    if enum.kind == "constants" and not is_identifier(enum.name):
+        return "only a marker names it"
+    if enum.kind == "constants" and not enum.scope.reachable:
+        return "its members stand in a class, or in several namespaces"
+    if enum.scope.template:
+        return "it stands in a template"
+    return None if enum.scope.public else "it is private or protected"
 
 
 def _check_prefix(enum: EnumDecl, fields: Fields, report: Report) -> None:

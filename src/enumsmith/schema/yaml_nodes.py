@@ -5,7 +5,7 @@ of two equal keys, and crashes on deep nesting.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import yaml
@@ -75,6 +75,36 @@ def parse(source: Source, report: Report) -> Node:
         raise _syntax_error(source, cause) from None
     except (yaml.YAMLError, ValueError) as cause:
         raise error(whole_file(source.name), f"this is not valid YAML: {cause}") from None
+
+
+def parse_embedded(text: str, place: Callable[[int, int], Position]) -> Node:
+    """One line of YAML from another file. `place` finds an offset and a length there.
+
+    Raises Error for the first that it has.
+    """
+
+    def placed(at: Position | None) -> Position:
+        return place(at.column - 1, at.length) if at and at.line == 1 else place(0, len(text))
+
+    def moved(node: Node) -> Node:
+        if isinstance(node, Sequence):
+            return Sequence(placed(node.at), [moved(item) for item in node.items])
+        if isinstance(node, Mapping):
+            pairs = [(key._replace(at=placed(key.at)), moved(value)) for key, value in node.pairs]
+            return Mapping(placed(node.at), pairs)
+        return node._replace(at=placed(node.at))
+
+    report = Report()
+    try:
+        root = parse(Source("", text), report)
+    except Error as failure:
+        report.absorb(failure)
+    if report.errors:
+        at, message, hint, _ = report.errors[0]
+        if "<document start>" in message:
+            message, hint = "more text follows the YAML", "start a remark with ' # '"
+        raise error(placed(at), message, hint)
+    return moved(root)
 
 
 class _Builder:
@@ -212,6 +242,12 @@ class _Builder:
 def under_key(key: str, value: Node) -> Mapping:
     """`{key: value}`, for a value that the schema gives in short form."""
     return Mapping(value.at, [(Scalar(value.at, key, True), value)])
+
+
+def value_of(node: Node, key: str) -> Node | None:
+    """None unless the node is a mapping with that key."""
+    pairs = node.pairs if isinstance(node, Mapping) else []
+    return next((value for own, value in pairs if own.text == key), None)
 
 
 def comment_after(scalar: Scalar) -> str | None:

@@ -11,7 +11,7 @@ import jinja2
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
-from enumsmith.diagnostics import Error, Position, Source, did_you_mean, error, quote
+from enumsmith.diagnostics import Diagnostic, Error, Position, Source, did_you_mean, error, quote
 from enumsmith.naming import CASE_STYLES
 from enumsmith.schema import rules
 from enumsmith.targets.c.syntax import string_literal
@@ -82,33 +82,30 @@ class _Undefined(jinja2.StrictUndefined):
     __repr__ = jinja2.StrictUndefined.__str__  # Printing it inside a list must fail too.
 
 
-class Sandbox(SandboxedEnvironment):
-    """Renders one output. `names` are seen by every template, even an imported one."""
+class Printed(str):
+    """What a `{{ }}` gave, as against the template's own text."""
 
+    def __str__(self) -> "Printed":
+        return self
+
+
+class Sandbox(SandboxedEnvironment):
     intercepted_binops = frozenset(["*"])
 
-    def __init__(self, loader: TemplateLoader, **names: Any) -> None:
+    def __init__(self, loader: jinja2.BaseLoader) -> None:
         super().__init__(
             loader=loader,
             undefined=_Undefined,
-            finalize=_printable,
+            finalize=_printed,
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
-        self._templates = loader
-        self.globals.update(_with_nulls(names))
         self.filters.update(c_string=lambda text: string_literal(str(text)), style=_styled)
         self.tests["none"] = lambda value: value is None or isinstance(value, NullField)
         self.policies["json.dumps_kwargs"] = {"default": _null_in_json, "sort_keys": True}
         # An output that differs from run to run is always stale.
         del self.filters["random"], self.globals["lipsum"]
-
-    def render(self) -> str:
-        try:
-            return self._within_limit(self.get_template(self._templates.first_name))
-        except Exception as cause:
-            raise self._error(cause) from None
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """A field comes before a method, so that a column may be named `items` or `keys`."""
@@ -126,58 +123,65 @@ class Sandbox(SandboxedEnvironment):
                 raise error(None, _TOO_LARGE)
         return super().call_binop(context, operator, left, right)
 
-    def _within_limit(self, template: jinja2.Template) -> str:
-        pieces = cast(Generator[str, None, None], template.generate())
-        text = bytearray()
-        for piece in pieces:
+    def pieces(self, template: jinja2.Template, names: dict[str, Any]) -> list[str]:
+        rendering = cast(Generator[str, None, None], template.generate(names))
+        pieces, size = [], 0
+        for piece in rendering:
             try:
-                text += piece.encode(errors="surrogateescape")
-                if len(text) > _MOST_BYTES:
+                size += len(piece.encode(errors="surrogateescape"))
+                if size > _MOST_BYTES:
                     raise error(None, _TOO_LARGE)
             except (Error, UnicodeError) as cause:
-                pieces.throw(cause)  # Thrown there, its traceback has the template's line.
-        return text.decode(errors="surrogateescape")
-
-    def _error(self, cause: Exception) -> Error:
-        if not isinstance(cause, Error):
-            return error(self._place(cause), _description(cause))
-        at, message, hint, _ = cause.diagnostics[0]
-        return error(at or self._place(cause), message, hint)
-
-    def _place(self, cause: Exception) -> Position:
-        """The innermost line of a template, which Jinja puts in the traceback."""
-        files = self._templates.files
-        at = Position(next(iter(files.values())))
-        for frame, number in traceback.walk_tb(cause.__traceback__):
-            if source := files.get(Path(frame.f_code.co_filename)):
-                line = source.line(number)
-                at = Position(source, number, len(line) - len(line.lstrip()) + 1, len(line.strip()))
-        return at
+                rendering.throw(cause)  # Thrown there, its traceback has the template's line.
+            pieces.append(piece)
+        return pieces
 
 
-def _description(cause: Exception) -> str:
+def render_file(loader: TemplateLoader, **names: Any) -> str:
+    """`names` are seen by every template, even an imported one."""
+    sandbox = Sandbox(loader)
+    sandbox.globals.update(with_nulls(names))
+    try:
+        return "".join(sandbox.pieces(sandbox.get_template(loader.first_name), {}))
+    except Exception as cause:
+        at, message, hint, _ = described(cause)
+        raise error(at or _place(cause, loader.files), message, hint) from None
+
+
+def _place(cause: Exception, files: dict[Path, Source]) -> Position:
+    """The innermost line of a template, which Jinja puts in the traceback."""
+    at = Position(next(iter(files.values())))
+    for frame, number in traceback.walk_tb(cause.__traceback__):
+        if source := files.get(Path(frame.f_code.co_filename)):
+            line = source.line(number)
+            at = Position(source, number, len(line) - len(line.lstrip()) + 1, len(line.strip()))
+    return at
+
+
+def described(cause: Exception) -> Diagnostic:
+    if isinstance(cause, Error):
+        return cause.diagnostics[0]
     if isinstance(cause, RecursionError):
-        return "this nests too deeply; a template or a macro may be using itself"
-    if isinstance(cause, jinja2.TemplateError):
-        return cause.message or type(cause).__name__
-    return str(cause) or type(cause).__name__
+        return Diagnostic(None, "this nests too deeply; a template or a macro may be using itself")
+    message = cause.message if isinstance(cause, jinja2.TemplateError) else str(cause)
+    return Diagnostic(None, message or type(cause).__name__)
 
 
-def _with_nulls(value: Any, field: str = "") -> Any:
+def with_nulls(value: Any, field: str = "") -> Any:
     if isinstance(value, dict):
-        return {key: _with_nulls(own, key) for key, own in value.items()}
+        return {key: with_nulls(own, key) for key, own in value.items()}
     if isinstance(value, list):
-        return [_with_nulls(own, field) for own in value]
+        return [with_nulls(own, field) for own in value]
     return NullField(field) if value is None else value
 
 
-def _printable(value: object) -> object:
+def _printed(value: object) -> Printed:
     if value is None:
         raise error(None, "this is null, so it cannot be printed")
     if not isinstance(value, (*_PRINTABLE, NullField)):
         hint = "call a macro or a method with (), and print several values with '| join'"
         raise error(None, f"a {type(value).__name__} cannot be printed", hint)
-    return value
+    return Printed(value)
 
 
 def _null_in_json(value: object) -> None:

@@ -21,22 +21,6 @@ _NOT_BESIDE_A_TEMPLATE = {
     "preamble": "write that text in the template",
 }
 
-# How each kind of file writes a comment of one line. A suffix that several languages share, such
-# as .m or .v, is left out.
-_NAMES_BY_COMMENT = {
-    "// {}": """.c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .cu .cuh .mm
-        .ino .cppm .glsl .hlsl .wgsl .metal .cs .dart .fbs .go .groovy .java .js .jsx .mjs .cjs
-        .jsonc .json5 .kt .kts .proto .rs .scala .scss .sv .svh .swift .td .ts .tsx .mts .cts .zig
-        .adoc""",
-    "# {}": """.py .pyi .pyx .pxd .sh .bash .zsh .ps1 .cmake .yaml .yml .toml .rb .pm .r .jl .nim
-        .ex .tcl .mk .bzl .bazel .gn .gni .graphql cmakelists.txt makefile meson.build""",
-    "-- {}": ".lua .sql .hs .vhd .vhdl .ads .adb",
-    "! {}": ".f90",
-    ".. {}": ".rst",
-    "/* {} */": ".css",
-    "<!-- {} -->": ".md .markdown .html .htm .xml .svg",
-}
-
 _BANNER_STAND_IN = "enumsmith_banner"  # One word, so that clang-format cannot break its line.
 
 _PLACE_IT = f"print {{{{ banner }}}} in its first {banner.MOST_LINES} lines, as in a comment"
@@ -109,7 +93,7 @@ def _render(placed: PlacedFile[TemplateFile]) -> FileText:
     """One output: rendered, formatted if it is C or C++, and with a place for the banner."""
     # Late, since most schemas have no template, and Jinja's sandbox is slow to load.
     from enumsmith.targets import data
-    from enumsmith.targets.sandbox import Sandbox, TemplateLoader
+    from enumsmith.targets.sandbox import TemplateLoader, render_file
 
     file, place = placed.file, placed.destination
     output = file.output
@@ -117,7 +101,7 @@ def _render(placed: PlacedFile[TemplateFile]) -> FileText:
     loader = TemplateLoader(place.schema.parent, output.template, output.template_at, placed.view)
     enums = data.of_enums(file.schema, output.enums, file.name)
     # CRLF becomes LF, since `check` could not tell a template's CRLF from one that git made.
-    rendered = re.sub(r"\r+\n", "\n", Sandbox(loader, enums=enums, banner=line).render())
+    rendered = re.sub(r"\r+\n", "\n", render_file(loader, enums=enums, banner=line))
     styles = []
     if file.suffix in OUTPUT_KINDS and file.schema.format and rendered.strip():
         styles = clang_format.style_files(placed.folder)
@@ -137,17 +121,11 @@ def _render(placed: PlacedFile[TemplateFile]) -> FileText:
     return FileText(rendered, styles, list(loader.files), has_banner)
 
 
-_COMMENT_FORMS = {
-    name: _comment_form
-    for _comment_form, names in _NAMES_BY_COMMENT.items()
-    for name in names.split()
-}
-
-
 def _comment_form(file: str) -> str | None:
     """A comment of one line, with `{}` for its text. None if the file's name does not tell."""
-    name = posixpath.basename(file).lower()
-    return _COMMENT_FORMS.get(name) or _COMMENT_FORMS.get(posixpath.splitext(name)[1])
+    from enumsmith.lists.comments import named_syntax
+
+    return syntax.form if (syntax := named_syntax(file)) else None
 
 
 def _must_stay_first(file: str, text: str) -> bool:

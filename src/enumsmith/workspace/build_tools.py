@@ -99,7 +99,7 @@ def include_folders(schema: Schema, places: Sequence[Destination]) -> list[Path]
     """A build asks once, so these also serve the enums and headers that are added later."""
     if not (scan := schema.scan):
         return []
-    read = dict.fromkeys([*scan.folders, *(file.parent for file in scan.files)])
+    read = [*map(Path, dict.fromkeys([*scan.folders, *map(os.path.dirname, scan.files)]))]
     relative = [one for one in read if not any(map(one.is_relative_to, scan.include_dirs))]
     headers = (header for enum in schema.enums for header in enum.headers)
     if not relative and any(header.is_from_output_dir for header in headers):

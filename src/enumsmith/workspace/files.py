@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from glob import has_magic
 from pathlib import Path, PurePath
+from typing import BinaryIO
 
 from enumsmith.diagnostics import Error, Report, Source, error, os_error, whole_file
 from enumsmith.workspace import paths
 
 SCHEMA_SUFFIXES = (".yaml", ".yml")
 ListFolder = Callable[[Path], dict[str, bool]]
+_USUAL_SIZE = 2**16
 _SAVE_AS = "save as UTF-8"
 _TEMPORARY = re.compile(r"\.enumsmith-(\d{1,9})-\w+\.tmp")
 
@@ -55,13 +57,14 @@ def walk(
 
     A folder to which links lead comes once, by its shortest path.
     """
-    pending, seen = [top], set()
-    for folder in pending:  # The list grows.
-        if (real := os.path.realpath(folder)) not in seen:
+    pending, seen, real_path = [(top, os.path.realpath(top))], set(), paths.link_follower()
+    for folder, real in pending:  # The list grows.
+        if real not in seen:
             seen.add(real)
             own = visible_entries(folder, unreadable, entries)
-            inner = (folder / name for name, is_folder in own.items() if is_folder)
-            pending += [path for path in inner if not is_left_out(path)]
+            for name in (name for name, is_folder in own.items() if is_folder):
+                if not is_left_out(inner := folder / name):
+                    pending.append((inner, real_path(paths.child(real, name))))
             yield folder, [name for name, is_folder in own.items() if not is_folder]
 
 
@@ -159,12 +162,16 @@ def read_source(
     *,
     most_megabytes: int | None = None,
     lenient: bool = False,
-    file_to_read: Path | None = None,
+    file_to_read: str | Path | None = None,
 ) -> Source:
+    return decode_source(name, read_bytes(name, most_megabytes, file_to_read), lenient=lenient)
+
+
+def read_bytes(name: str, most_megabytes: int | None, file_to_read: str | Path | None) -> bytes:
     most = -1 if most_megabytes is None else most_megabytes * 2**20 + 1
     try:
         with open(file_to_read or name, "rb") as file:
-            data = file.read(most)
+            data = _read_at_most(file, most)
     except OSError as cause:
         raise os_error(name, "read the file", cause) from None
     if len(data) == most:
@@ -173,7 +180,27 @@ def read_source(
             f"the file is larger than the limit of {most_megabytes} MB",
             "split it into several files",
         )
-    return decode_source(name, data, lenient=lenient)
+    return data
+
+
+def _read_at_most(file: BinaryIO, most: int) -> bytes:
+    """To ask for many megabytes at once is slow, even if the file is small."""
+    data = file.read(_USUAL_SIZE)
+    return data if len(data) < _USUAL_SIZE else data + file.read(max(most - len(data), -1))
+
+
+def text_with(word: str, name: str | Path, most_megabytes: int) -> bool:
+    """Whether a file is text, and holds an ASCII word. It is not decoded, and so quick to ask."""
+    try:
+        with open(name, "rb") as file:
+            data = _read_at_most(file, most_megabytes * 2**20)
+    except OSError as cause:
+        raise os_error(paths.shown(Path(name)), "read the file", cause) from None
+    if b"\0" not in data:
+        return word.encode() in data
+    encoding = json.detect_encoding(data)
+    text = "" if encoding.startswith("utf-8") else data.decode(encoding, "replace")
+    return word in text and "\0" not in text
 
 
 def decode_source(name: str, data: bytes, *, lenient: bool = False) -> Source:

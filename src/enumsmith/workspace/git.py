@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -197,10 +197,28 @@ def project_files() -> set[Path] | None:
         return None
 
 
-def ignored_below(top: Path) -> set[Path]:
-    """The untracked files that git ignores. A folder stands for all that it holds."""
-    options = ["-z", "--others", "--ignored", "--exclude-standard", "--directory"]
-    return {top / name for name in ask(top, "ls-files", *options)}
+def ignore_test(unanswered: Callable[[Path, Error], None]) -> Callable[[str | Path], bool]:
+    """Whether git ignores an untracked file or folder. A folder stands for all that it holds."""
+
+    real_path = paths.link_follower()
+
+    @cache
+    def ignored_in(folder: str) -> set[str]:
+        """Those of its whole work tree."""
+        if not os.path.exists(paths.child(folder, ".git")):
+            return set() if paths.parent(folder) == folder else ignored_in(paths.parent(folder))
+        options = ["-z", "--others", "--ignored", "--exclude-standard", "--directory"]
+        try:
+            return {paths.child(folder, name) for name in ask(Path(folder), "ls-files", *options)}
+        except Error as failure:
+            unanswered(Path(folder), failure)
+            return set()
+
+    def is_ignored(name: str | Path) -> bool:
+        above, own = os.path.split(os.path.abspath(name))
+        return paths.child(folder := real_path(above), own) in ignored_in(folder)
+
+    return is_ignored
 
 
 def copy(index: GitIndex, files: Sequence[Path], folder: Path) -> None:

@@ -144,6 +144,7 @@ def stale_copies(outputs: list[Built]) -> list[Built]:
 
 def find_orphans(
     outputs: list[Built],
+    schemas: Collection[Path],
     names: Sequence[str],
     suffixes: Collection[str],
     view: DiskView,
@@ -154,7 +155,6 @@ def find_orphans(
     They may have any suffix. Only with one of `suffixes`, though, is a file never a backup.
     """
     places = [built.destination for built in outputs]
-    schemas = {place.schema for place in places}
     unlike_disk = view.differing_in(banner.START)
     # Each candidate, with the PATHs into one of which its banner must point, if any.
     candidates: dict[Path, list[Path]] = {}

@@ -1,13 +1,16 @@
 """The forms of a path: as the user sees it, as a schema writes it, and as the disk has it."""
 
 import os
+import re
 import shlex
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 # Unlike Path's own, this gives False for a path that is too long or may not be read.
 is_file = os.path.isfile
+_PLAIN_NAME = re.compile(r"\w[-\w.]*(?:/\w[-\w.]*)*")
 
 
 def shown(path: Path) -> str:
@@ -24,6 +27,32 @@ def relative(path: str, folder: str | Path) -> str:
     if os.path.splitdrive(path)[0].lower() == os.path.splitdrive(folder)[0].lower():
         path = os.path.relpath(path, folder)
     return path.replace(os.sep, "/")
+
+
+def parent(path: str) -> str:
+    """Of a normalised path. os.path's own functions would take a third of a large scan."""
+    folder = path.rpartition(os.sep)[0]
+    return folder if os.sep in folder else os.path.dirname(path)
+
+
+def child(folder: str, name: str) -> str:
+    """A normalised path, from a normalised folder."""
+    if _PLAIN_NAME.fullmatch(name) and os.sep in folder[:-1]:
+        return folder + os.sep + name.replace("/", os.sep)
+    return os.path.normpath(os.path.join(folder, name))
+
+
+def link_follower() -> Callable[[str], str]:
+    """`os.path.realpath` for many absolute, normalised paths. It asks of each folder once."""
+
+    @cache
+    def real(path: str) -> str:
+        folder = parent(path)
+        if folder == path or os.path.islink(path) or os.name != "posix":
+            return os.path.realpath(path)
+        return child(real(folder), path.rpartition(os.sep)[2])
+
+    return real
 
 
 def on_disk(text: str) -> str:

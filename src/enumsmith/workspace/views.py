@@ -24,8 +24,16 @@ class DiskView:
         """The file to read for `path`. It does not exist if the view has no such file."""
         return path
 
+    def name_to_read(self, name: str | Path) -> str | Path:
+        """The same, with no Path made for the disk: that takes longer than reading a small file."""
+        return name if self is DISK else self.file_to_read(Path(name))
+
     def is_folder(self, path: Path) -> bool:
         return os.path.isdir(path)
+
+    def is_submodule(self, path: Path) -> bool:
+        """Or any other repository."""
+        return os.path.exists(os.path.join(path, ".git"))
 
     def entries(self, folder: Path) -> dict[str, bool]:
         """The names in a folder, each with whether it is a folder. Raises OSError."""
@@ -86,6 +94,9 @@ class CommitView(DiskView):
         if real in self._names:
             return True
         return real not in self._changed and not self.hides(real) and os.path.isdir(real)
+
+    def is_submodule(self, path: Path) -> bool:
+        return self._is_submodule(path) or super().is_submodule(path)
 
     def entries(self, folder: Path) -> dict[str, bool]:
         if not self.is_folder(folder):

@@ -103,12 +103,13 @@ class DriftCheck:
 
     def _facts_to_guard(self, enum: Enum, items: list[CItem]) -> list[Fact]:
         """Those to assert even if the output's own code does not rest on them."""
-        if not enum.is_unverified:
-            # No compiler sees the numbers in a file of another language.
-            return ["numbers", "aliases"] if enum in self._mirrored else []
-        facts: list[Fact] = ["numbers", "aliases", "width"]
+        facts: list[Fact] = []
+        if enum.is_unverified:
+            facts = ["numbers", "aliases", "width"]
+        elif enum in self._mirrored:  # No compiler sees the numbers in a file of another language.
+            facts = ["numbers", "aliases"]
         # Of constants with no numbers, nothing else shows that the type can hold them.
-        if enum.may_coincide and any(item.converts_members for item in items):
+        if enum.may_coincide and not enum.is_type and any(item.converts_members for item in items):
             facts.append("range")
         return facts
 

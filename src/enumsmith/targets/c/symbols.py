@@ -212,7 +212,8 @@ def digest(schema: Schema, output: COutput, public: Iterable[Symbol], file: str)
     A new member leaves it alone, and so the private names too. So does a new enum in a header:
     of the scanned enums, the digest holds only the first.
     """
-    scanned = [enum for enum in schema.enums if enum.scanned]
+    used = {enum for own in schema.outputs for enum in own.enums}
+    scanned = [enum for enum in schema.enums if enum.scanned and enum in used]
     enums = dict.fromkeys([*scanned[:1], *_listed_enums(output)])
     origin = [schema.name, schema.output_dir, schema.scan and schema.scan.paths]
     names = [(s.namespace, s.name, s.overload, s.condition) for s in public if s.enum in enums]

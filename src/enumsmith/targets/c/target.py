@@ -1,5 +1,6 @@
 """C and C++, as the rest of the program sees them, with the checks that span outputs."""
 
+import os
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
@@ -141,7 +142,7 @@ def _check_settings(output: COutput, schema: Schema, report: Report) -> None:
     given = [include.strip('<>"') for include in output.includes]
     # A project's header that the scan did not read may include anything.
     is_sure = all(
-        include[0] == "<" or any(_is_file(name, file.as_posix()) for file in schema.scan.files)
+        include[0] == "<" or any(_is_file(name, f.replace(os.sep, "/")) for f in schema.scan.files)
         for include, name in zip(output.includes, given, strict=True)
     )
     told = set()

@@ -1,0 +1,7 @@
+#pragma once
+
+enum class Codec {
+  Raw,
+  Deflate,
+  Zstd,
+};

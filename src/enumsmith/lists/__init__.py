@@ -1,0 +1,1 @@
+"""Where a text, in any language, names the members of an enum."""

@@ -1,0 +1,122 @@
+"""How each kind of file writes comments and quoted text, and where they stand in one."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from enumsmith.csource.input_files import is_c_or_cpp
+
+Kind = Literal["c", "code", "data", "prose"]
+
+
+class Syntax(NamedTuple):
+    """In "c" and "code", a name means one thing between quotes and another outside them."""
+
+    kind: Kind
+    form: str  # A comment of one line, with `{}` for its text.
+    comments: str  # A regular expression.
+    quotes: str  # Another.
+
+    @property
+    def is_code(self) -> bool:
+        return self.kind in ("c", "code")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    is_comment: bool  # Or else it is quoted.
+
+
+def _quoted(mark: str) -> str:
+    return rf"{mark}[^{mark}\\\n]*(?:\\(?s:.)[^{mark}\\\n]*)*{mark}"
+
+
+def _block(opener: str, closer: str) -> str:
+    return rf"{re.escape(opener)}(?s:.*?)(?:{re.escape(closer)}|\Z)"
+
+
+_DOUBLE, _SINGLE, _BACKTICK = _quoted('"'), _quoted("'"), r"`[^`\n]*`"
+_TRIPLE = "|".join(rf"{m * 3}(?:[^\\{m}]|\\(?s:.)|{m}(?!{m * 2}))*(?:{m * 3}|\Z)" for m in "\"'")
+_RAW = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
+_CHARACTER = r"'(?:[^'\\\n]|\\[^'\n]*|\\')'"
+_AFTER_NO_WORD = rf"{_DOUBLE}|(?<!\w){_SINGLE}"  # So that an apostrophe opens nothing.
+_FENCED = r"^[ \t>]*(?P<fence>`{3,}(?!.*`)|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
+_STARS, _HTML = _block("/*", "*/"), _block("<!--", "-->")
+_SLASHES = rf"//.*|{_STARS}"
+_LONE_HASH = r"(?<!\S)#.*"  # In a shell or in YAML, one inside a word is text.
+# It is no directive, target or footnote, and goes on in the lines that are indented deeper.
+_TWO_DOTS = r"^(?P<margin>[ \t]*)\.\. (?![\w:-]+::(?:\s|$)|[_\[|]).*(?:\n(?P=margin)[ \t]+\S.*)*"
+
+C = Syntax("c", "// {}", rf"//(?:.*\\\n)*.*|{_STARS}", rf"{_RAW}|{_DOUBLE}|(?<!\d){_SINGLE}")
+PYTHON = Syntax("code", "# {}", "#.*", f"{_TRIPLE}|{_DOUBLE}|{_SINGLE}")
+MARKDOWN = Syntax("prose", "<!-- {} -->", _HTML, f"{_FENCED}|``.+?``|{_BACKTICK}|{_DOUBLE}")
+# A file of no known kind has one of these two.
+HASH = Syntax("data", "# {}", _LONE_HASH, _AFTER_NO_WORD)
+SLASHES = Syntax("data", "// {}", r"(?<!:)//.*", _AFTER_NO_WORD)
+
+# A suffix that several languages share, such as .m or .v, is left out.
+_NAMES = {
+    C: """.c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .cu .cuh .mm .ino
+        .cppm .glsl .hlsl .metal""",
+    Syntax("code", "// {}", _SLASHES, f"{_TRIPLE}|{_DOUBLE}|{_SINGLE}|{_BACKTICK}"): """.wgsl .cs
+        .dart .fbs .go .groovy .java .js .jsx .mjs .cjs .jsonc .json5 .kt .kts .proto .scala .scss
+        .swift .td .ts .tsx .mts .cts .zig""",
+    Syntax("code", "// {}", _SLASHES, f"{_DOUBLE}|{_CHARACTER}"): ".rs .sv .svh",
+    Syntax("prose", "// {}", r"^//.*", f"{_BACKTICK}|{_DOUBLE}"): ".adoc",
+    PYTHON: ".py .pyi .pyx .pxd .toml .bzl .bazel meson.build",
+    HASH: ".sh .bash .zsh .ps1 .yaml .yml .rb .pm .r .jl .nim .ex .tcl .mk .gn .gni .graphql"
+    " makefile",
+    HASH._replace(comments=f"{_block('#[[', ']]')}|#.*"): ".cmake cmakelists.txt",
+    Syntax("code", "-- {}", f"{_block('--[[', ']]')}|--.*", _AFTER_NO_WORD): ".lua",
+    Syntax("code", "-- {}", f"--.*|{_STARS}", _AFTER_NO_WORD): ".sql",
+    Syntax("code", "-- {}", f"--.*|{_block('{-', '-}')}", _DOUBLE): ".hs .vhd .vhdl .ads .adb",
+    Syntax("code", "! {}", "!.*", _AFTER_NO_WORD): ".f90",
+    Syntax("prose", ".. {}", _TWO_DOTS, f"``.+?``|{_DOUBLE}"): ".rst",
+    Syntax("data", "/* {} */", _STARS, _AFTER_NO_WORD): ".css",
+    MARKDOWN: ".md .markdown",
+    Syntax("data", "<!-- {} -->", _HTML, r'(?<==)"[^"<\n]*"'): ".html .htm .xml .svg",
+}
+_BY_NAME = {name: syntax for syntax, names in _NAMES.items() for name in names.split()}
+
+_OPENER = re.compile(r"\s*(?://[/!]?<?|/\*[*!]?<?|<!--|--(?:\[\[)?|\{-|#\[\[|#+|!|\.\.)")
+_CLOSER = re.compile(r"(?:\*+/|-->|(?<=\s)-\}|(?<=\s)\]\])\Z")
+_LINE_OF_TEXT = re.compile(r"(?:(?<=\n)[ \t]*(?:\*(?!\S))?)?[ \t]*(.*\S)?")
+
+
+def named_syntax(file: str) -> Syntax | None:
+    """None if the file's name does not tell."""
+    name = os.path.basename(file).lower()
+    return _BY_NAME.get(name) or _BY_NAME.get(os.path.splitext(name)[1])
+
+
+def likely_syntax(file: str) -> Syntax | None:
+    """Also takes for C all that `audit` does."""
+    return named_syntax(file) or (C if is_c_or_cpp(file) else None)
+
+
+def spans(text: str, syntax: Syntax) -> list[Span]:
+    """The comments and the quoted texts, in order."""
+    pattern = re.compile(f"(?P<comment>{syntax.comments})|{syntax.quotes}", re.MULTILINE)
+    return [Span(*found.span(), found["comment"] is not None) for found in pattern.finditer(text)]
+
+
+def lines_of(text: str, comment: Span) -> Iterator[tuple[int, int]]:
+    """Where each line of a comment has its text, without the signs that make it a comment."""
+    opener = _OPENER.match(text, comment.start, comment.end)
+    start = opener.end() if opener else comment.start
+    closer = _CLOSER.search(text, max(start, comment.end - 80), comment.end)
+    for line in _LINE_OF_TEXT.finditer(text, start, closer.start() if closer else comment.end):
+        if line[1] and (words := line[1].removesuffix("\\").rstrip()):
+            yield line.start(1), line.start(1) + len(words)
+
+
+def blanked(text: str, parts: Iterable[tuple[int, int]]) -> str:
+    """With spaces for those parts, so that every offset and line stays. They may overlap."""
+    pieces, done = [], 0
+    for start, end in sorted(parts):
+        start, end = max(start, done), max(end, done)
+        pieces += [text[done:start], re.sub(".", " ", text[start:end])]
+        done = end
+    return "".join(pieces) + text[done:]

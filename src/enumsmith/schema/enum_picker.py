@@ -1,0 +1,280 @@
+"""Which enums a `scan` takes, and why it leaves others. It parses only the headers that it must."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from enumsmith.csource.enums import merge_definitions
+from enumsmith.csource.families import read_family
+from enumsmith.csource.header_reader import HeaderReader, ScannedHeader, mark_hidden
+from enumsmith.csource.includes import Header
+from enumsmith.csource.source_file import EnumDecl, Note, condition
+from enumsmith.diagnostics import Error, Position, Report, error, quote
+from enumsmith.naming import is_identifier, matches, tails
+from enumsmith.schema import annotations, rules
+from enumsmith.schema.annotations import Annotation, Annotations
+from enumsmith.schema.columns import named_types
+from enumsmith.schema.enums import Uses
+from enumsmith.schema.scanned_enum import FoundEnum, why_unreachable
+from enumsmith.schema.shapes import Fields
+from enumsmith.workspace.files import is_utf8
+
+_HELP = "show a macro's header with 'include_dirs', or its text with 'defines'; or else"
+
+
+class _Definition(NamedTuple):
+    enum: EnumDecl
+    header: Header
+    annotations: Annotations
+    sources: set[Header]
+
+
+class EnumPicker:
+    """`listed` are the full names of the enums that the schema gives `values`."""
+
+    def __init__(
+        self,
+        scan: Fields,
+        reader: HeaderReader,
+        headers: Sequence[Header],
+        listed: Collection[str],
+        uses: Uses,
+        report: Report,
+    ) -> None:
+        self.only = scan.located("only")
+        self.skip = scan.values("skip")
+        self.reader = reader
+        self.headers = headers
+        self.listed = listed
+        self.uses = uses
+        self.report = report
+        self.sources: set[Header] = set()
+        self.taken: dict[str, list[_Definition]] = {}  # By full name, in order.
+        self._readings: dict[Header, ScannedHeader | Error] = {}
+        self._definitions: dict[Header, list[_Definition]] = {}
+        self._named = {*uses.by_outputs, *uses.by_regions, *uses.by_entries}
+        self._column_types = set(uses.by_columns)
+        self._why_left: dict[str, str] = {}
+        self._by_tag: dict[str, str] = {}  # The names that differ from their enums' tags.
+        self._unmatched = {pattern for pattern, _ in self.only}
+
+    def read(self) -> list[str]:
+        """Gives the full names of the enums to build, in order."""
+        only = [pattern for pattern, _ in self.only]
+        is_open = any("*" in pattern for pattern in only)
+        wants_all = self.uses.every_enum or self.uses.is_listing
+        sought = {*only, *self._named}
+        if not (is_open or (wants_all and not only)):
+            self._parse_definers(sought)
+        # With a name that is not found, all the others are needed for the hint.
+        absent = sought - self._known_names()
+        if absent or is_open or (wants_all and not only):
+            self._parse(self.headers)
+            self._parse_definers(set())
+        for header in self.headers:
+            for definition in self._definitions.get(header, ()):
+                self._take(definition)
+        for pattern, at in self.only:
+            if pattern in self._unmatched:
+                self.report_absent(pattern, at)
+        # An enum that was missed matters, unless every one that is wanted was found by name.
+        any_matters = self._unmatched or (self.uses.every_enum and (is_open or not only))
+        last_names = [name.rpartition("::")[2] for name in absent - set(only)]
+        for header, reading in self._readings.items():
+            if any_matters or any(name in header.source.text for name in last_names):
+                self._report_missed(reading)
+            elif isinstance(reading, Error) and self._may_define(header, sought):
+                self.report.absorb(reading)
+        if self.reader.cpp:
+            taken = [(one.enum, one.header) for own in self.taken.values() for one in own]
+            mark_hidden(taken, self.reader.graph)
+        return [name for name in self.taken if absent or self.uses.is_listing or self.is_used(name)]
+
+    def _parse_definers(self, names: set[str]) -> None:
+        """Also those of the enums that are the types of their columns."""
+        sought: set[str] = set()
+        while True:
+            for definition in (one for own in self._definitions.values() for one in own):
+                if self.is_used(definition.enum.full_name):
+                    self._column_types.update(_column_types(definition.annotations))
+            if not (pending := (names | self._column_types) - sought):
+                return
+            sought |= pending
+            self._parse([header for header in self.headers if self._may_define(header, pending)])
+
+    def _may_define(self, header: Header, names: Iterable[str]) -> bool:
+        return self.reader.may_define(header, frozenset(n.rpartition("::")[2] for n in names))
+
+    def _parse(self, headers: Iterable[Header]) -> None:
+        for header in (header for header in headers if header not in self._readings):
+            try:
+                reading = self._readings[header] = self.reader.read(header)
+            except Error as failure:
+                self._readings[header] = failure
+                continue
+            annotated = annotations.of_header(header, reading.enums)
+            self._definitions[header] = [
+                _Definition(enum, header, annotated.get(enum, Annotations()), reading.sources)
+                for enum in reading.enums
+                if enum.name
+            ]
+
+    def _known_names(self) -> set[str]:
+        found = (one.enum.full_name for own in self._definitions.values() for one in own)
+        return {own for name in (*found, *self.listed) for own in _ways_to_name(name)}
+
+    def is_used(self, name: str) -> bool:
+        """Only then is an error in the enum one of the schema."""
+        ways = _ways_to_name(name)
+        return self.uses.every_enum or bool(ways & self._named or ways & self._column_types)
+
+    def _report_missed(self, reading: ScannedHeader | Error) -> None:
+        if isinstance(reading, Error):
+            self.report.absorb(reading)
+            return
+        if doubt := reading.why_incomplete:
+            self.report.error(*doubt, f"{_HELP} leave the file out with 'exclude'")
+        for note, names in reading.unread:
+            if not any(map(self._may_skip, names)):
+                self.report.warning(*note, f"{_HELP} name it in 'skip'")
+
+    def _may_skip(self, name: str) -> bool:
+        """Whether `skip` names an enum whose scope is not known."""
+        return any(fnmatchcase(name, pattern.rpartition("::")[2]) for pattern in self.skip)
+
+    def report_absent(self, pattern: str, at: Position) -> None:
+        """The schema or a marker names an enum that was not taken."""
+        for name, reason in self._why_left.items():
+            if matches(name, pattern):
+                self.report.error(at, f"{quote(name)} is not scanned, because {reason}")
+                return
+        if typedef := self._by_tag.get(pattern.rpartition("::")[2]):
+            message = f"{quote(pattern)} is a tag, and an enum is known by its typedef name"
+            self.report.error(at, message, f"write {quote(typedef)}")
+            return
+        last = re.escape(pattern.rpartition("::")[2])
+        definition = re.compile(rf"\benum\s+(?:\w+\s+)?{last}\s*(?::[^;{{}}]*)?\{{")
+        names = (*self.taken, *self._why_left, *self.listed)
+        known = {tail for name in names for tail in tails(name)}
+        for header in self.headers if pattern.rpartition("::")[2] not in known else ():
+            if definition.search(header.source.text) and definition.search(header.outline.code):
+                message = f"{quote(pattern)} is not scanned: outside code cannot name it"
+                hint = f"in {header.source.name} it stands in a function, or under a false #if"
+                self.report.error(at, message, hint)
+                return
+        message = f"the scanned headers define no enum {quote(pattern)}"
+        hint = "check 'paths' and 'exclude'; an enum that the schema lists needs 'values'"
+        self.report.unknown(at, message, pattern, sorted(known), hint)
+
+    def _take(self, definition: _Definition) -> None:
+        enum, name = definition.enum, definition.enum.full_name
+        if enum.tag and enum.tag != enum.name:
+            self._by_tag.setdefault(enum.tag, name)
+        ways, uses = _ways_to_name(name), self.uses
+        is_for_regions = ways & uses.by_regions or (uses.has_regions and ways & uses.by_entries)
+        reason = None if is_for_regions else why_unreachable(enum)
+        if not (enum.members or enum.why_incomplete):
+            reason = reason or "it has no members"
+        wanting = {pattern for pattern, _ in self.only if matches(name, pattern)}
+        if not reason or (uses.has_regions and why_unreachable(enum)):
+            self._unmatched -= wanting
+        if self.only and not wanting:
+            reason = reason or "'only' does not name it"
+        elif any(matches(name, pattern) for pattern in self.skip):
+            reason = reason or "'skip' names it"
+        elif definition.annotations.is_ignored:
+            reason = reason or "its comment says 'enumsmith: ignore'"
+        if reason:
+            self._why_left.setdefault(name, reason)
+        else:
+            self.taken.setdefault(name, []).append(definition)
+
+    def enum(self, name: str, report: Report) -> FoundEnum | None:
+        """All its definitions as one. None if it is listed, or has an error."""
+        if name in self.listed:
+            return None
+        definitions, errors_before = self.taken[name], report.error_count
+        self.sources.update(*({one.header, *one.sources} for one in definitions))
+        try:
+            for definition in definitions:
+                self._check_certain(definition.enum, f"leave it out with 'skip: {name}'")
+            merged = merge_definitions([definition.enum for definition in definitions])
+        except Error as failure:
+            report.absorb(failure)
+            return None
+        comments: dict[tuple[str | None, str], Annotation] = {}
+        for own in (definition.annotations for definition in definitions):
+            for annotation in own.found:
+                comments.setdefault((annotation.member, annotation.text), annotation)
+            for at, message, hint, severity in own.problems:
+                if severity == "error":
+                    report.error(at, message, hint)
+                else:
+                    report.warning(at, message, hint)
+        if report.error_count > errors_before:
+            return None
+        headers = dict.fromkeys(one.header for one in definitions if one.enum in merged.definitions)
+        setters = [
+            (at, setter)
+            for one in definitions
+            for text, at in one.enum.settings.items()
+            for setter in self.reader.conditions.setters(text, one.header)
+        ]
+        annotated = list(comments.values())
+        return FoundEnum(merged.enum, merged.condition, list(headers), annotated, setters)
+
+    def family(self, name: str, pattern: str, at: Position, report: Report) -> FoundEnum | None:
+        try:
+            enum, headers, sources, tests = read_family(
+                self.reader, self.headers, pattern, name, at
+            )
+            if not enum.members:
+                message = f"no integer constant of the scanned headers matches {quote(pattern)}"
+                hint = "a family has macros, const integers, and the members of enums with no name"
+                raise error(at, message, hint)
+            self._check_certain(enum, "narrow the pattern")
+        except Error as failure:
+            report.absorb(failure)
+            return None
+        self.sources |= sources
+        setters = self.reader.conditions.setters
+        found = [(at, one) for text, at, header in tests for one in setters(text, header)]
+        return FoundEnum(enum, None, headers, [], found)
+
+    def _check_certain(self, enum: EnumDecl, leave: str) -> None:
+        name = enum.full_name
+        doubts = [enum.why_incomplete, enum.why_unsafe_outside]
+        # A region names no scope but those that its own row does.
+        in_outputs = _ways_to_name(name) & {*self.uses.by_outputs, *self._column_types}
+        if (self.uses.every_enum or in_outputs) and not why_unreachable(enum):
+            doubts += [*enum.scope.doubts, enum.scope.unknown_access]
+        if doubt := next(filter(None, doubts), None):
+            at, reason = doubt
+            raise error(at, f"cannot be sure of {quote(name)}: {reason}", f"{_HELP} {leave}")
+        if len(enum.members) > rules.MOST_MEMBERS:
+            count = f"{len(enum.members):,} members; the limit is {rules.MOST_MEMBERS:,}"
+            raise error(enum.at, f"{quote(name)} has {count}", leave)
+        path = enum.scope.path if enum.kind == "constants" else enum.path
+        names = [Note(enum.at, part) for part in path if part != "(anonymous)"]
+        for at, text in [*names, *(Note(member.at, member.name) for member in enum.members)]:
+            if not is_identifier(text):
+                message = f"{quote(text)} is not made of ASCII letters, digits and '_'"
+                raise error(at, message, leave)
+        tests = [(enum.at, condition(enum.branches)), *((m.at, m.condition) for m in enum.members)]
+        for at, test in tests:
+            if test and not is_utf8(test):
+                message = "the #if around this holds a byte that is not valid UTF-8"
+                raise error(at, message, f"save as UTF-8, or {leave}")
+
+
+def _ways_to_name(full_name: str) -> set[str]:
+    return {f"::{full_name}", *tails(full_name)}
+
+
+def _column_types(own: Annotations) -> Iterator[str]:
+    for annotation in own.found:
+        if annotation.member is None:
+            with suppress(Error):  # It is reported when the enum is built.
+                yield from named_types(annotation.parse())
