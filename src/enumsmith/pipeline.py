@@ -11,7 +11,7 @@ from enumsmith import parallel, targets
 from enumsmith.diagnostics import Diagnostic, Error, Report, whole_file
 from enumsmith.model import Schema
 from enumsmith.schema import rules
-from enumsmith.schema.reader import Purpose
+from enumsmith.schema.enums import Purpose
 from enumsmith.targets.target import F, FileText, PlacedFile, PlannedFile, Target
 from enumsmith.workspace import banner, paths
 from enumsmith.workspace.files import find_schemas, read_source

@@ -24,7 +24,7 @@ from enumsmith.diagnostics import (
     whole_file,
 )
 from enumsmith.model import ScanInputs, Schema
-from enumsmith.schema.reader import Purpose
+from enumsmith.schema.enums import Purpose
 from enumsmith.workspace import git, paths
 from enumsmith.workspace.build_tools import (
     changed_since,

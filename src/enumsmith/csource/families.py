@@ -24,7 +24,7 @@ from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, Scope, Sou
 from enumsmith.csource.syntax import find, split, unbracketed
 from enumsmith.csource.tokens import IfBranches, Token, Tokens, guess_in, text_at, texts
 from enumsmith.diagnostics import Position, error, quote
-from enumsmith.model import all_of
+from enumsmith.model import INTEGER_TYPES, IntegerType, all_of
 
 _REAL = re.compile(r"\d*\.\d.*|\d+\..*|\d+[eE].*")
 # Where one of these stands, the text is no integer.
@@ -60,6 +60,7 @@ class _Constant(NamedTuple):
     scope: Scope | None = None  # A macro has none.
     copied: str = ""  # The name that is its whole value, if one is.
     enum: EnumDecl | None = None
+    type: IntegerType | None = None  # Of a variable.
 
 
 def read_family(
@@ -88,6 +89,7 @@ def read_family(
             _add_doubts(family, own, reading)
     enum.scope = _shared_scope(found)
     enum.members = _merged(found)
+    enum.underlying = _shared_type(found)
     _link_aliases(enum, {one.member.name: one.copied for one in found})
     return family
 
@@ -189,13 +191,12 @@ def _variables(reading: HeaderReading, pattern: str) -> Iterator[_Constant]:
                 continue
             initialiser = [t for t in declarator[end + 1 :] if t.text not in ("{", "}")]
             named = [t for t in declared_type if t.text not in SPECIFIERS]
-            is_integer = reading.names.type(named, scope.path) or (
-                _may_be_integer(initialiser) and find(initialiser, ",") is None
-            )
+            kind = reading.names.type(named, scope.path)
+            is_integer = kind or (_may_be_integer(initialiser) and find(initialiser, ",") is None)
             if is_integer and _is_named(name.text, scope, pattern):
                 value = reading.names.value((name.text,), scope.path, name.branches)
                 member = _member(reading.header, name, tokens[0].start, name.branches, value)
-                yield _Constant(member, name.branches, scope, _sole_name(initialiser))
+                yield _Constant(member, name.branches, scope, _sole_name(initialiser), type=kind)
 
 
 def _member(
@@ -239,6 +240,16 @@ def _shared_scope(constants: list[_Constant]) -> Scope:
         return Scope(reachable=False)
     doubts = tuple(doubt for scope in scopes for doubt in scope.doubts)
     return scopes[0]._replace(doubts=doubts) if scopes else Scope()
+
+
+def _shared_type(constants: list[_Constant]) -> str | None:
+    """That of the variables, if it holds every number. With another, a compiler would warn."""
+    kinds = {one.type for one in constants if one.type}
+    numbers = [one.member.number or 0 for one in constants]
+    if len(kinds) != 1 or not all(k.lowest <= n <= k.highest for k in kinds for n in numbers):
+        return None
+    [kind] = kinds
+    return kind.name if kind.name in INTEGER_TYPES else "u" * (not kind.signed) + "int64_t"
 
 
 def _merged(constants: list[_Constant]) -> list[MemberDecl]:

@@ -261,15 +261,12 @@ def _in_usual_form(listing: Listing, vocabulary: Vocabulary, count: int) -> List
         mentions = sorted({*alike, *(one for one in odd if part.quoting(one) == "whole string")})
     path = vocabulary.path
     own = {path[start:] for start in range(len(path))}
-    usual = _usual(mentions, part.qualifier)
-    if is_half(one for one in mentions if part.qualifier(one) in own):
-        usual = path
-    elif not is_half(one for one in mentions if part.qualifier(one) == usual):
-        return listing._replace(mentions=mentions)
-    allowed = {usual, *own}
     if not vocabulary.is_scoped:
-        allowed |= {path[start:-1] for start in range(len(path))}
-    return listing._replace(mentions=[one for one in mentions if part.qualifier(one) in allowed])
+        own |= {path[start:-1] for start in range(len(path))}
+    for allowed in (own, {*own, _usual(mentions, part.qualifier)}):
+        if is_half(alike := [one for one in mentions if part.qualifier(one) in allowed]):
+            return listing._replace(mentions=alike)
+    return listing._replace(mentions=mentions)
 
 
 def _usual(mentions: list[Mention], form_of: Callable[[Mention], Hashable]) -> Hashable:

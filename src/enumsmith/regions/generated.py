@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 from enumsmith import naming
@@ -150,30 +150,31 @@ class _Planner:
             if row := next((row for row in equal if row.member not in claimed), None):
                 owners[entry] = row.member
                 claimed.add(row.member)
-        for entry in self.layout.entries:
-            if not (entry.rows or entry.is_foreign):
-                clues = (self._clues.get(clue) for clue in _clues_in(t.key for t in entry.tokens))
-                votes = Counter(row.member for row in clues if row and row.member not in claimed)
+        changed = [e for e in self.layout.entries if not (e.rows or e.is_foreign)]
+        # Words come first, since a label may have passed from one member to another.
+        for clues in map(self._clues, ("word", "label") if changed else ()):
+            for entry in (entry for entry in changed if entry not in owners):
+                members = (clues[clue] for clue in _clues_in(entry.tokens) if clue in clues)
+                votes = Counter(member for member in members if member not in claimed)
                 for member, _ in votes.most_common(1):
                     owners[entry] = member
                     claimed.add(member)
         return {owners[entry]: entry for entry in self.layout.entries if entry in owners}
 
-    @cached_property
-    def _clues(self) -> dict[object, Row]:
-        """The printed tokens that name one row's member, and stand in no other row."""
-        found: dict[object, Row] = {}
-        counts: Counter[object] = Counter()
-        for row in self.rows.in_order:
-            keys = [token.key for token in row.tokens]
-            counts.update(set(_clues_in(keys)))
-            if member := row.member:
-                word = self.region.renamed.get(member.identifier, member.identifier)
-                names = [*naming.split(word)[-1:], self.region.enum.labels.text(member) or word]
-                for index in (index for indexes in row.printed for index in indexes):
-                    if any(name.lower() in keys[index].lower() for name in names):
-                        found |= {keys[index]: row, (index, keys[index]): row}
-        return {clue: row for clue, row in found.items() if counts[clue] == 1}
+    def _clues(self, field: str) -> dict[object, Member]:
+        """The printed tokens that hold a member's word or label, and stand in no other row."""
+        region, found = self.region, dict[object, Member]()
+        counts = Counter(c for row in self.rows.in_order for c in set(_clues_in(row.tokens)))
+        for row, member in ((row, row.member) for row in self.rows.in_order if row.member):
+            word = region.renamed.get(member.identifier, region.words[member.identifier])
+            names = [word]
+            if field == "label":  # Or the end of its word, where the row cuts a prefix itself.
+                names = [region.enum.labels.text(member) or word, *naming.split(word)[-1:]]
+            for index in (index for indexes in row.printed for index in indexes):
+                key = row.tokens[index].key
+                if any(_folded(name) in _folded(key) for name in names):
+                    found |= {key: member, (index, key): member}
+        return {clue: member for clue, member in found.items() if counts[clue] == 1}
 
     def _wanted(self, entries: dict[Member | None, Entry]) -> list[Row]:
         """In the order that the region will have."""
@@ -277,9 +278,13 @@ def _line(diagnostic: Diagnostic) -> int:
     return diagnostic.at.line if diagnostic.at else 0
 
 
-def _clues_in(keys: Iterable[str]) -> Iterator[object]:
-    for index, key in enumerate(keys):
-        yield from (key, (index, key))
+def _clues_in(tokens: Iterable[Token]) -> Iterator[object]:
+    for index, token in enumerate(tokens):
+        yield from (token.key, (index, token.key))
+
+
+def _folded(text: str) -> str:
+    return text.replace("_", "").replace("-", "").lower()
 
 
 def _longest_run(entries: list[Entry]) -> set[Entry]:

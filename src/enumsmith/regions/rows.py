@@ -93,7 +93,15 @@ class Row:
         self.text = rendering.text
         self.prints = rendering.prints
         self.syntax = syntax
-        self.tokens = tokens_of(self.text, syntax)
+        self.tokens: list[Token] = []
+        negative = {
+            start + 1 for start, end in self.prints if _NEGATIVE.fullmatch(self.text, start, end)
+        }
+        for token in tokens_of(self.text, syntax):
+            if token.start in negative and self.tokens[-1].end == token.start:
+                sign = self.tokens.pop()
+                token = sign._replace(key=sign.key + token.key.lstrip(_IN_COMMENT), end=token.end)
+            self.tokens.append(token)
 
     @cached_property
     def printed(self) -> list[list[int]]:

@@ -64,7 +64,7 @@ class EnumPicker:
         """Gives the full names of the enums to build, in order."""
         only = [pattern for pattern, _ in self.only]
         is_open = any("*" in pattern for pattern in only)
-        wants_all = self.uses.every_enum or self.uses.is_listing
+        wants_all = self.uses.every_enum or self.uses.purpose == "enums"
         sought = {*only, *self._named}
         if not (is_open or (wants_all and not only)):
             self._parse_definers(sought)
@@ -90,7 +90,7 @@ class EnumPicker:
         if self.reader.cpp:
             taken = [(one.enum, one.header) for own in self.taken.values() for one in own]
             mark_hidden(taken, self.reader.graph)
-        return [name for name in self.taken if absent or self.uses.is_listing or self.is_used(name)]
+        return [name for name in self.taken if absent or wants_all or self.is_used(name)]
 
     def _parse_definers(self, names: set[str]) -> None:
         """Also those of the enums that are the types of their columns."""

@@ -1,6 +1,6 @@
 """An enum that the schema lists, from its keys, and whether its spellings can be told apart."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from enumsmith.diagnostics import Position, Report, quote, quote_label
 from enumsmith.model import (
@@ -20,6 +20,12 @@ from enumsmith.schema.language import DeclaringLanguage, EnumsByName
 from enumsmith.schema.members import Numbering, build_labels, build_members, distinct_entries
 from enumsmith.schema.shapes import Entry, Fields
 
+# What a run needs of a schema:
+# - outputs, or outputs and regions;
+# - copies: the regions that may write the members of an enum, less those whose own has an error;
+# - enums: the outputs, and every enum that has no error.
+Purpose = Literal["outputs", "regions", "copies", "enums"]
+
 
 class LabelledEnum(NamedTuple):
     """An enum with no column yet but its labels."""
@@ -38,7 +44,7 @@ class Uses(NamedTuple):
     by_columns: set[str]  # As types. They may be no enums.
     families: dict[str, Position]  # The patterns that markers give.
     has_regions: bool  # Even if this run does not read them.
-    is_listing: bool  # The run also wants each other enum that has no error.
+    purpose: Purpose
 
 
 def full_name(entry: Entry, top: Fields) -> str:

@@ -4,13 +4,13 @@ import os
 import posixpath
 import re
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from enumsmith.diagnostics import Error, Position, Report, Source, error, quote
 from enumsmith.model import Enum, Output, Schema
 from enumsmith.schema import keys, rules, yaml_nodes
 from enumsmith.schema.columns import named_types
-from enumsmith.schema.enums import Uses, build_enums, check_spellings, full_name
+from enumsmith.schema.enums import Purpose, Uses, build_enums, check_spellings, full_name
 from enumsmith.schema.language import DeclaringLanguage, EnumsByName, Language
 from enumsmith.schema.shapes import Entry, Fields, Json
 from enumsmith.workspace.views import DISK, DiskView
@@ -20,9 +20,6 @@ if TYPE_CHECKING:
     from enumsmith.schema.scan import Scanner
 
 Pairs = list[tuple[yaml_nodes.Scalar, yaml_nodes.Node]]
-# What a run needs: the outputs; those and the regions; only the regions that write in C and C++,
-# which may be copies of enums that are scanned too; or the outputs and every enum.
-Purpose = Literal["outputs", "regions", "copies", "enums"]
 
 
 class SchemaReader:
@@ -76,6 +73,8 @@ class SchemaReader:
             name = scanned.families.get(name, name) if scanned else name
             if by_name.knows(name):
                 return by_name.find(name, at, report)
+            if purpose == "copies":
+                return None
             if scanner:
                 scanner.picker.report_absent(name, at)
             else:
@@ -187,7 +186,7 @@ def _uses(
         by_columns={name for node in nodes for name in named_types(node)},
         families={name: at for name, at in markers.items() if "*" in name},
         has_regions=yaml_nodes.value_of(root, "regions") is not None,
-        is_listing=purpose == "enums",
+        purpose=purpose,
     )
 
 

@@ -71,7 +71,7 @@ class Scanner:
         self.picker = EnumPicker(self.scan, reader, headers, declared, uses, self.report)
         names = self.picker.read()
         entries = self._entries_by_enum([one for one in additions if one not in families], uses)
-        drafts = dict(self._enums(names, entries))
+        drafts = dict(self._enums(names, entries, uses))
         patterns = self._add_families(families, uses, drafts)
         if uses.every_enum and not (drafts or declared or self.report.error_count > errors_before):
             message = f"found no enum to take in {counted(len(headers), 'header')}"
@@ -122,17 +122,17 @@ class Scanner:
         return entries
 
     def _enums(
-        self, names: Sequence[str], entries: dict[str, list[Node]]
+        self, names: Sequence[str], entries: dict[str, list[Node]], uses: Uses
     ) -> Iterator[tuple[str, LabelledEnum | None]]:
         for name in names:
-            is_used = self.picker.is_used(name)
+            is_used = self.picker.is_used(name) and uses.purpose != "copies"
             report = self.report if is_used else Report()
             found = self.picker.enum(name, report)
             fields = found and keys_of(found, entries.get(name, []), self.shapes.enum, report)
             draft = self._draft(found, fields, report) if found and fields else None
             if is_used or not report.errors:
                 yield name, draft
-            elif self.picker.uses.is_listing:
+            elif uses.purpose == "enums":
                 at, message, hint, _ = report.errors[0]
                 self.report.warning(at, f"{quote(name)} is left out: {message}", hint)
 

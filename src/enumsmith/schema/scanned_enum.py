@@ -195,7 +195,7 @@ def _underlying(enum: EnumDecl, fields: Fields, report: Report) -> IntegerType:
 def _fixed_type(enum: EnumDecl) -> str | None:
     if enum.underlying is None:
         return "int" if enum.kind == "class" else None
-    return None if enum.underlying == UNKNOWN_TYPE else enum.underlying
+    return None if enum.underlying == UNKNOWN_TYPE or enum.kind == "constants" else enum.underlying
 
 
 def _forward_type(enum: EnumDecl) -> str | None:
