@@ -8,6 +8,7 @@ import columns
 import commands
 import compiling
 import lookups
+import regions
 import scanning
 from common import ROOT, WORK
 
@@ -20,6 +21,7 @@ PARTS = {
     "scaling": commands.scaling,
     "adopting": commands.adopting,
     "scanning": scanning.main,
+    "regions": regions.main,
 }
 
 if __name__ == "__main__":

@@ -111,6 +111,7 @@ class Member(NamedTuple):
     condition: str | None = None  # That of an alias includes that of its target.
     deprecated: bool | str = False
     doc: str | None = None
+    needs_brackets: bool = False  # It is a macro such as `4 | 8`, which has none of its own.
 
     @property
     def canonical(self) -> str:
@@ -369,6 +370,10 @@ class Region(NamedTuple):
     head: Jinja | None
     name: Jinja | None
     is_in_macro: bool
+
+    def place(self, start: int, end: int = 0) -> Position:
+        """From offsets in the text between the markers."""
+        return self.at.source.at_offset(self.start + start, max(end - start, 1))
 
 
 class MarkedFile(NamedTuple):

@@ -21,6 +21,7 @@ def lacking(marked):
         ("t.c", "FAN_AUTO, FAN_LOW_NOISE, FAN_LOW, FAN_OFF"),
         ("t.c", "1, /* FAN_OFF */ 2, /* FAN_LOW */ 3, /* FAN_LOW_NOISE */ 4 // FAN_AUTO"),
         ("t.c", 'puts("modes: off, low, low-noise or auto");'),
+        ("t.c", r'"\toff\n\tlow\n\tlow-noise\n\tauto\n"'),
         ("t.py", '"off": 0, "low": 1, "low_noise": None, "auto": low'),
         ("t.py", "Fan.Off, Fan.Low, Fan.LowNoise.value, Fan.Auto"),
         ("t.js", 'off: 0, low: 1, "low-noise": 2, auto: 3'),
@@ -62,6 +63,34 @@ def test_what_names_no_member(marked, decoy):
     assert lacking(marked) == ["High"]
 
 
+@pytest.mark.parametrize(
+    ("name", "members", "body"),
+    [
+        ("t.cpp", "Red, Blue, Dark", "case Color::Red: case Color::Blue: case ::app::Color::Dark:"),
+        ("t.rs", "Red, Blue, Dark", "Color::Red, Color::Blue, Self::Dark"),
+        ("t.proto", "Red, DarkBlue", "COLOR_RED = 0;\nCOLOR_DARK_BLUE = 1;"),
+        ("t.md", "K_A, K_B, K_C, K_UP", "A, B, C, Up"),
+    ],
+)
+def test_a_whole_list_passes(marked, name, members, body):
+    marked.enum(f"namespace app {{ enum class Color {{ {members} }}; }}")
+    marked.region(name, "check Color", body)
+    marked.fresh()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "// case Tone::Low: case Tone::Mid: case Tone::High: break;",
+        '"l", /* Low */\n"m", /* Mid */\n// "h", /* High */',
+    ],
+)
+def test_code_that_is_commented_out_names_no_member(marked, body):
+    marked.enum(TONE)
+    marked.region("t.cpp", "check Tone", body)
+    assert "High" in lacking(marked) and "does not name it as" in marked.unchanged(1, "check")
+
+
 def test_a_keyword_or_another_enum_names_no_member(marked):
     marked.enum("enum class Tone { Low, Mid, Default, Shrill };")
     body = "case Wire::Low: return Tone::Low;\ncase Wire::Mid: return Tone::Mid;\n"
@@ -98,6 +127,11 @@ def test_aliases_sentinels_conditions_and_exceptions(marked):
     marked.enum(f"enum gear {{ {members} }};", "enums: {gear: {sentinels: GEAR_END}}")
     marked.region("t.c", "check gear {except: GEAR_PARK}", "GEAR_LOW\nGEAR_TOP")
     marked.fresh()
+    marked.region("u.c", "check gear {except: [GEAR_TOP, '*_PARK', '*_END']}", "GEAR_LOW")
+    marked.fresh()
+    marked.edit("u.c", "GEAR_TOP", "'*_TOP'")
+    assert lacking(marked) == ["GEAR_HIGH"]
+    (marked.root / "u.c").unlink()
     marked.edit("inc/e.h", "GEAR_END", "\n#if X\nGEAR_MID = 7,\n#endif\nGEAR_END = 9")
     said = marked.unchanged(1, "generate")
     assert re.match(r"t\.c:1:4: .*'GEAR_MID'.* inc/e\.h:3:1", said) and "line 3" in said
@@ -129,6 +163,14 @@ def test_order(marked):
     marked.enum("enum day { DAY_MON, DAY_TUE, DAY_WED };")
     rows = "{DAY_MON, DAY_WED},\n{DAY_TUE, DAY_MON},\n{DAY_WED, DAY_NONE},"
     marked.region("t.c", "check day {ordered: true}", rows)
+    wrapped = "case DAY_MON:\n  return DAY_WED;\ncase DAY_TUE:\n  return 0;\ncase DAY_WED:"
+    marked.region("v.c", "check day {ordered: true}", wrapped)
+    marked.region("w.c", "check day {ordered: true}", "DAY_ROW(DAY_MON) DAY_ROW(DAY_TUE, DAY_WED)")
+    marked.fresh()
+    marked.region("w.c", "check day {ordered: true}", "DAY_MON,\nDAY_TUE,\nDAY_TUE,\nDAY_WED,")
+    assert "w.c:4:1: error: 'DAY_TUE' has a second row" in marked.unchanged(1, "check")
+    for name in ("v.c", "w.c"):
+        (marked.root / name).unlink()
     marked.region("u.c", "check day", "DAY_WED, DAY_TUE, DAY_MON, DAY_GONE")
     marked.fresh()
     marked.edit("inc/e.h", "DAY_MON, DAY_TUE", "DAY_TUE, DAY_MON")
@@ -145,6 +187,7 @@ def test_order(marked):
         ("D_MON = 1", "lacks 'DAY_MON'"),
         ("D_MON = 0x10", "lacks 'DAY_MON'"),
         ("D_MON = 0 + 1", "lacks 'DAY_MON'"),
+        ("D_MON = 0 | 8", "lacks 'DAY_MON'"),
         ("OLD_D_MON = 0", "lacks 'DAY_MON'"),
         ("# D_MON = 0", "lacks 'DAY_MON'"),
         ("D_MON = 0\nD_GONE = -1", "t.py:5:1: error: 'D_GONE = -1'"),

@@ -49,6 +49,13 @@ def test_the_hook_keeps_work_that_is_not_staged(committed):
     assert committed.read("py/t.py").endswith('"high",\n# enumsmith: end\n# Unstaged.\n')
 
 
+def test_the_hook_adds_no_row_for_a_member_that_is_not_staged(committed):
+    stage_member(committed)
+    committed.edit("inc/e.h", "HIGH,", "HIGH, LATER,")
+    committed.edit("py/t.py", '"low",', '"low",  # Unstaged.')
+    assert "run: enumsmith generate" in committed.unchanged(1, "hook")
+
+
 def test_the_hook_judges_what_is_staged(committed):
     committed.edit("inc/e.h", "LOW,", "LOW, MID,")
     committed.region("draft.py", "check nothing", "")

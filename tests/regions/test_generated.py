@@ -67,6 +67,43 @@ def test_a_switch_follows_its_enum(marked):
             "LOW  = 0, // Soft.\nHIGH = /* Loud. */ -7,\n",
             "LOW  = -1, // Soft.\nMID = 0,\nHIGH = /* Loud. */ 1,\n",
         ),
+        (
+            "generate tone {head: 'class C:', row: ['  {{ word }} =', '    {{ value }}']}",
+            "OFF, LOW, HIGH",
+            "class C:\n  LOW =\n    1\n",
+            "class C:\n  OFF =\n    0\n  LOW =\n    1\n  HIGH =\n    2\n",
+        ),
+        (
+            "generate tone {head: 'class C:', row: '  {{ word }},'}",
+            "LOW",
+            "",
+            "class C:\n  LOW,\n",
+        ),
+        (
+            r"generate tone {head: '#define A \', "
+            r"""row: 'X({{ word }}){{ " \\" if not loop.last }}'}""",
+            "LOW, HIGH",
+            "#define A \\\nX(LOW)\n",
+            "#define A \\\nX(LOW) \\\nX(HIGH)\n",
+        ),
+        (
+            "generate tone {row: ['case {{ word }}:', '  break;']}",
+            "MID, HIGH",
+            "<<<<<<< a\ncase MID:\n=======\n// Loud.\ncase HIGH:\n>>>>>>> b\n  break;\n",
+            "case MID:\n  break;\n// Loud.\ncase HIGH:\n  break;\n",
+        ),
+        (
+            WORDS,
+            "\n#if A\nMID = 1,\n#endif\n#if B\nHIGH = 2\n#endif\n",
+            "<<<<<<< a\n#if A\nMID,\n=======\n#if B\nHIGH,\n>>>>>>> b\n#endif\n",
+            "#if A\nMID,\n#endif\n#if B\nHIGH,\n#endif\n",
+        ),
+        (
+            WORDS,
+            "MID, HIGH",
+            "<<<<<<< a\nHIGH, // Ours.\n=======\nMID, // Theirs.\n>>>>>>> b\n",
+            "MID, // Theirs.\nHIGH, // Ours.\n",
+        ),
         (CASES, "LOW", 'case LOW:  return " low";\n', 'case LOW:  return "low";\n'),
         (JAVA, "LOW, HIGH", "LOW(0);\n", "LOW(0),\nHIGH(1);\n"),
         (JAVA, "LOW", "LOW(0),\nHIGH(1);\n", "LOW(0);\n"),
@@ -151,6 +188,13 @@ def test_spaces_count_in_a_label(marked, row):
         (WORDS, "LOW,\n#ifdef X\nHIGH,\n#endif", 3, "LOW,\nHIGH,\n"),
         (WORDS, "LOW,\nHIGH,\n#define X", 4, "LOW,\nHIGH,\n"),
         (NOTED, "0, /* LOW */\n1, /* Far too loud. */", 3, "0, /* LOW */\n1, /* HIGH */\n"),
+        (WORDS, "LOW,\n<<<<<<<\nHIGH,\n=======\nring();\n>>>>>>>", 6, "LOW,\nHIGH,\n"),
+        (
+            "generate tone {row: '{{ word }}, // {{ value }}'}",
+            "LOW, // 0\nHIGH, // FIXME",
+            3,
+            "LOW, // 0\nHIGH, // 1\n",
+        ),
         ("generate tone {row: '{{ word }}'}", "LOW\nHIGH\nsee the manual", 4, "LOW\nHIGH\n"),
     ],
 )
@@ -239,6 +283,18 @@ def test_the_users_own_ifs_stay_and_take_new_rows(marked):
     assert marked.body("t.c") == rows
 
 
+def test_the_comment_of_an_if_is_not_lost(marked):
+    marked.enum("enum tone { LOW,\n#ifdef X\nMID,\n#endif\nHIGH, TOP };")
+    marked.region("t.c", WORDS, "LOW,\nHIGH,\nTOP,\n#ifdef X // Only on Linux.\nMID,\n#endif // X")
+    assert marked.unchanged(2, "generate").startswith("t.c:5:10: error: this #if must go or move")
+
+
+def test_a_last_row_that_some_builds_lack_is_refused(marked):
+    marked.enum("enum tone { LOW,\n#ifdef X\nHIGH\n#endif\n};")
+    marked.region("t.c", JAVA, "")
+    assert "in a build with no 'HIGH'" in marked.unchanged(2, "generate")
+
+
 def test_in_a_macro(marked):
     marked.enum("enum tone { LOW, MID, HIGH };")
     lines = ["#define EACH(X)", "/* enumsmith: generate tone {row: 'X({{ word }})'} */"]
@@ -249,8 +305,31 @@ def test_in_a_macro(marked):
     assert marked.read("t.h") == text.replace("LOW", "MID").replace("OFF", "LOW")
     main = '#include <cstdio>\n#include "t.h"\n#define S(x) #x\nint main() { std::puts(EACH(S)); }'
     assert marked.execute(main) == "LOWMIDHIGH\n"
+    marked.write("t.h", marked.read("t.h").replace(f"{'  X(HIGH)':60}\\", "  X(HIGH)"))
+    marked.edit("inc/e.h", "HIGH", "HIGH, TOP")
+    marked.update()
+    assert marked.execute(main) == "LOWMIDHIGHTOP\n"
+    marked.edit("t.h", "X(HIGH) \\", "X(HIGH)")
+    assert marked.unchanged(2, "check").startswith("t.h:5:10: error: the macro ends")
     marked.edit("inc/e.h", "HIGH", "\n#if X\nHIGH\n#endif\n")
     assert "a macro cannot hold one" in marked.unchanged(2, "generate")
+
+
+def test_a_note_after_an_item_is_no_row(marked):
+    marked.enum(TONE)
+    marked.region("t.md", "generate tone {row: '- {{ word }}'}", "- LOW - deprecated\n- HIGH")
+    assert marked.unchanged(2, "generate").startswith("t.md:2:7")
+
+
+@pytest.mark.parametrize("blank", ["", "\n", "\n\n"])
+def test_restructured_text_gets_its_blank_lines(marked, blank):
+    marked.enum(TONE)
+    marked.write(
+        "t.rst",
+        f".. enumsmith: generate tone {{row: '- {{{{ word }}}}'}}\n{blank}.. enumsmith: end\n",
+    )
+    marked.update()
+    assert marked.body("t.rst") == "\n- LOW\n- HIGH\n\n"
 
 
 def test_a_table_in_markdown(marked):

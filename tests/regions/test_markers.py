@@ -61,6 +61,16 @@ def test_a_bad_marker_is_an_error_at_its_place(marked, text, place, said):
         ("t.rst", ".. enumsmith: check tone\n   {except: MID}\n", "\n.. enumsmith: end"),
         ("t.xml", "<!-- enumsmith: check tone\n {except: MID} -->", "<!--enumsmith: end-->"),
         ("CMakeLists.txt", "# enumsmith: check tone {except: MID}", "# enumsmith: end"),
+        ("t.h.in", "/* enumsmith: check tone {except: MID} */", "/* enumsmith: end */"),
+        ("t.1", '.\\" enumsmith: check tone {except: MID}', '.\\" enumsmith: end'),
+        ("t.tex", "% enumsmith: check tone {except: MID}", "% enumsmith: end"),
+        ("t.js", "f(/[/*`]/, `/*\n`)\n// enumsmith: check tone {except: MID}", "// enumsmith: end"),
+        ("t.rs", 'f::<\'a>("/*\n");\n// enumsmith: check tone {except: MID}', "// enumsmith: end"),
+        (
+            "t.yml",
+            "version: 2\nregions:\n# enumsmith: check tone {except: MID}",
+            "# enumsmith: end",
+        ),
         ("t.unknown", "# enumsmith: check tone {except: MID}", "// enumsmith: end"),
     ],
 )
@@ -81,7 +91,11 @@ def test_forms_of_a_marker(marked, name, first, last):
         ("t.c", "switch (t) { // enumsmith: check tone\n} // enumsmith: end", True),
         ("t.c", f"/* Old:\n{LACKING}*/", True),
         ("t.md", LACKING, True),
-        ("t.h.in", "/* enumsmith: check tone */\n/* enumsmith: end */", True),
+        ("t.unknown", "/* enumsmith: check tone */\n/* enumsmith: end */", True),
+        *((name, f"s = `\n{LACKING}`", False) for name in ("t.js", "t.go")),
+        ("t.rs", f'let s = r#"\n{LACKING}"#;', False),
+        ("t.sh", "cat <<'END'\n# enumsmith: check tone\nEND", False),
+        ("t.rst", "So::\n\n   .. enumsmith: check tone", False),
     ],
 )
 def test_what_is_no_marker(marked, name, text, warns):
@@ -108,7 +122,7 @@ def test_what_a_folder_leaves_out(marked, tmp_path_factory):
     marked.edit("s.yaml", "regions: .", "regions: {paths: ., exclude: vendor}")
     for name in [*LEFT_OUT, "in.c"]:
         marked.write(name, LACKING)
-    marked.write("other.yaml", "version: 1\nenums: {}\n" + LACKING.replace("//", "#"))
+    marked.write("other.yaml", "version: 1\nenums: {}\nregions: .\n" + LACKING.replace("//", "#"))
     marked.write("t.bin", b"\x7fELF\0" + LACKING.encode())
     marked.write(".gitignore", "build/\n*.log\n")
     (marked.root / "link").symlink_to("build")

@@ -229,13 +229,26 @@ def test_rows_that_were_written_into_formatted_code_compile(marked):
     assert printed.splitlines()[1:] == rows
 
 
-def test_ruff_may_put_brackets_around_a_value(marked):
+@pytest.mark.parametrize(
+    ("name", "around", "row"),
+    [
+        ("t.py", "%s", "LABEL_{{ word }} = {{ label | tojson }}"),
+        ("t.py", "%s", "ONE_{{ word }} = ({{ label | tojson }},)"),
+        ("t.py", "%s", "assert x == {{ value }}, {{ label | tojson }}"),
+        ("t.py", "%s", "if x == {{ value }} or y == {{ label | tojson }}: pass"),
+        ("t.java", "class T {\nString[] all = {\n%s};\n}\n", "{{ label | tojson }},"),
+    ],
+)
+def test_what_a_formatter_adds_as_it_wraps(marked, name, around, row):
     marked.enum("enum e { A, B };", f"enums: {{e: {{members: {{A: '{LONG[:80]}'}}}}}}")
-    marked.region("t.py", "generate e {row: 'LABEL_{{ word }} = {{ label | tojson }}'}", "")
+    marked.region(name, f"generate e {{row: '{row}'}}", "")
+    marked.write(name, around % marked.read(name))
     marked.update()
-    run([need("ruff"), "format", "-n", "t.py"], cwd=marked.root)
-    assert "LABEL_A = (\n" in marked.read("t.py")
+    formatter = ["ruff", "format", "-n"] if name == "t.py" else ["clang-format", "-i"]
+    run([need(formatter[0]), *formatter[1:], name], cwd=marked.root)
+    assert "(\n" in marked.read(name) or '" +' in marked.read(name)
     marked.fresh()
     marked.enum("enum e { B };")
     marked.update()
-    assert marked.body("t.py") == 'LABEL_B = "B"\n'
+    run([need(formatter[0]), *formatter[1:], name], cwd=marked.root)
+    assert "words" not in marked.read(name) and '"B"' in marked.read(name)

@@ -19,7 +19,8 @@ import pytest
         ("A, /**< one @stable ICU 2.0 */\n  B ///< see @c two", "one", "see two"),
         ("A, ///< by \\f$ \\rho \\f$ alone\n  B ///< two", "by rho alone", "two"),
         ("A, // to a@b.example\n  B // the @sign", "to a@b.example", "the @sign"),
-        ("A, ///< unknown @import rule\n  B // two @see A", "unknown @import rule", "two"),
+        ("A, ///< unknown @import rule\n  B /// two @see A", "unknown @import rule", "two"),
+        ("A, // missing @name field\n  B // two", "missing @name field", "two"),
         ("/** @name Low */\n/** @{ */\n/** one */\nA,\n/** @} */\n/** two */\nB", "one", "two"),
     ],
 )

@@ -21,6 +21,8 @@ ERRORS = """
     #define ERR_RATE 0.5
     #define ERR_NULL ((void*)0)
     #define ERR_API
+    #define ERR_TYPE unsigned int
+    struct failure { const int ERR_FIELD; };
     #define ERR_OF(x) (x)
     #define ERR_SCRATCH 77
     #undef ERR_SCRATCH
@@ -75,6 +77,7 @@ def test_macros_enumerators_and_variables(project, language, standard):
         "#ifdef X\n#define ERR_B 7\n#else\n#define ERR_B 8\n#endif",
         "#define ERR_B ((int)sizeof(char*))",
         "enum { ERR_B = EAGAIN };",
+        '#define ERR_B ((int)sizeof("abc"))',
         "static const int OTHER = 1, ERR_B = 7;",
     ],
 )
@@ -94,6 +97,37 @@ def test_members_from_several_headers_an_x_macro_and_a_namespace(project):
     assert members(project) == {"Far": 2**40, "Up": 0, "Down": 1}
     main = '#include <cstdio>\n#include "n.hpp"\nint main() { std::puts(net::code_to_string(1)); }'
     assert project.execute(main) == "Down\n"
+
+
+def test_a_macro_with_no_brackets_or_under_the_default_of_another(project):
+    project.write(
+        "a.h", "#define ERR_RW 4|8\n#ifndef ERR_C\n#define ERR_C 1\n#define ERR_D 2\n#endif\n"
+    )
+    project.generate(schema("sentinels: ERR_C"))
+    assert members(project) == {"RW": 12, "D": 2}
+    main = '#include <stdio.h>\n#include "n.h"\nint main(void) { printf("%s %s", S(12), S(2)); }'
+    assert project.execute(main, "-DS=code_to_string", standard="c99") == "RW D"
+    assert (
+        project.execute(main, "-DS=code_to_string", "-DERR_C=5", standard="c99") == "RW <unknown>"
+    )
+
+
+def test_which_variables_are_integers(project):
+    project.write(
+        "a.h",
+        """
+        enum class Kind : int { One };
+        constexpr int ERR_A(-3);
+        constexpr int ERR_B(ERR_A + 1);
+        constexpr std::underlying_type_t<Kind> ERR_C = 4;
+        constexpr HRESULT ERR_D = 5;
+        constexpr int ERR_CALL(int n);
+        constexpr Kind ERR_KIND = Kind::One;
+        constexpr std::chrono::seconds ERR_WAIT{5};
+        """,
+    )
+    project.write("s.yaml", schema(language="c++17"))
+    assert list(members(project)) == ["A", "B", "C", "D"]
 
 
 def test_variables_give_the_type(project):
@@ -125,7 +159,8 @@ def test_the_compiler_notices_a_changed_number(project):
         ('#define ERR_A "a"', "ERR_*", "no integer constant"),
         ("enum { ERR_A, MORE(X) };", "ERR_*", "may hide members"),
         ("struct S { static const int ERR_A = 1; };", "ERR_*", "stand in a class"),
-        ("#if ON\n#define ERR_A 1\n#endif\n#undef ON\n#define ON 0", "ERR_*", "changed later"),
+        ("#define ERR_A 1\nenum { ERR_LIST(X) };", "ERR_*", "may hide members"),
+        ("#if ON\nconst int ERR_A = 1;\n#endif\n#define ON 0", "ERR_*", "changed later"),
     ],
 )
 def test_errors(project, header, names, said):
@@ -143,3 +178,11 @@ def test_a_marker_names_one_by_its_pattern(project):
     entry = '{code: {kind: constants, names: "ERR_*", labels: lowercase}}'
     project.generate(f"{{version: 1, scan: a.h, regions: t.py, enums: {entry}}}")
     assert '"disk": 1,' in project.read("t.py")
+
+
+def test_an_exception_hides_no_constant_that_shares_its_number(project):
+    project.write("a.h", "#define OPT_VERSION 2\n#define OPT_READ 1\n#define OPT_WRITE 2\n")
+    marker = "generate OPT_* {except: VERSION, row: '{{ word }},'}"
+    project.write("t.py", f"# enumsmith: {marker}\n# enumsmith: end\n")
+    project.generate("{version: 1, scan: a.h, regions: t.py}")
+    assert "}\nREAD,\nWRITE,\n#" in project.read("t.py")

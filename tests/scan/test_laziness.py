@@ -61,6 +61,17 @@ def test_a_header_that_is_not_parsed_still_counts(scan):
     assert "another definition" in scan.project.refuse(schema)
 
 
+def test_a_definition_that_cannot_be_read_is_still_an_error(scan):
+    scan.project.write("inc/a.h", "#ifdef W\nenum Tone { Low };\n#endif\n")
+    macro = (
+        "#ifdef X\n#define MAKE(n) enum n { A };\n#else\n#define MAKE(n) enum n { B };\n#endif\n"
+    )
+    scan.project.write("inc/b.h", macro + "MAKE(Tone)\n")
+    assert "may declare an enum" in scan.refuse(scan="inc", emit="to_string: {for: Tone}")
+    scan.project.edit("inc/b.h", "MAKE(Tone)", "MAKE(Other)\nint f(Tone);")
+    scan.generate(scan="inc", emit="to_string: {for: Tone}")
+
+
 def test_the_type_of_a_column_is_in_use(scan):
     scan.project.write(
         "inc/a.h", "// enumsmith: {columns: {b: {type: B, default: B1}}}\nenum A { A1 };"

@@ -343,8 +343,8 @@ def show_differences(args: Namespace, found: DiskComparison) -> int:
     """Report each difference, and give the exit status."""
     if not (found.changes or found.orphans or found.stale_files or found.findings):
         count = sum(len(file.regions) for schema in found.schemas for file in schema.marked)
-        checked = [counted(len(found.outputs), "output")] if found.outputs else []
-        checked += [counted(count, "region")] if count or not checked else []
+        checked = [counted(len(found.outputs), "output")] if found.outputs or not count else []
+        checked += [counted(count, "region")] if count else []
         console.result(f"{' and '.join(checked)} checked: all fresh")
         return 0
     for change in found.changes:

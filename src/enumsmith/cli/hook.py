@@ -88,10 +88,11 @@ def _run_in(args: Namespace, view: StagedView) -> int:
 
 
 def _judge_marked(args: Namespace, staged: "StaleFile", on_disk: DiskComparison) -> None:
-    """Rows follow the commit, unless the file has other changes. Then they follow the disk."""
     path = staged.file.path
     from_disk = next((one for one in on_disk.stale_files if one.file.path == path), None)
-    if not args.check and (_add_rows(staged) or (from_disk and _add_rows(from_disk))):
+    # The file may have other changes. It gets no row for a member that is not staged.
+    alike = [staged, from_disk] if from_disk and _added(from_disk) == _added(staged) else [staged]
+    if not args.check and any(map(_add_rows, alike)):
         console.finding(_commit_lacks(path, "had a stale region, and now has new rows"))
         return
     hint = _add_command(path)
@@ -101,6 +102,10 @@ def _judge_marked(args: Namespace, staged: "StaleFile", on_disk: DiskComparison)
         headers = (enum.at.source.name for enum in (one.region.enum for one in staged.regions))
         hint = _add_command(*dict.fromkeys(headers))  # The rows follow a change that is not staged.
     regions.show(staged, f"run: {hint}", generate_command(args, "--force"))
+
+
+def _added(stale: "StaleFile") -> list[str]:
+    return [member.identifier for region in stale.regions for member in region.added]
 
 
 def _add_rows(stale: "StaleFile") -> bool:

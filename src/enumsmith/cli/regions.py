@@ -32,6 +32,8 @@ def show(stale: StaleFile, hint: str, forced: str) -> None:
 
 def _why_stale(stale: StaleRegion) -> str:
     title = quote(stale.region.enum.title)
+    if stale.is_reordered and not stale.added:
+        return f"these rows are not in the order of {title}, and the marker lacks 'ordered: false'"
     if not stale.added:
         return f"these rows differ from what {title} gives"
     names = first_few([quote(member.identifier) for member in stale.added], _MOST_NAMED)

@@ -28,10 +28,7 @@ _IN_LINE = (
     r"|draft|obsolete|stable|system)\b)"
 )
 _FORMULA = re.compile(r"[@\\]f\$(.*?)[@\\]f\$", re.DOTALL)
-_PARAGRAPH = re.compile(
-    rf"(?:{_AT_LINE_START}|{_IN_LINE}).*?(?=[@\\](?:brief\b|short\b|[{{}}])|\Z)",
-    re.DOTALL | re.MULTILINE,
-)
+_PARAGRAPH_REST = r".*?(?=[@\\](?:brief\b|short\b|[{}])|\Z)"
 
 
 class Comments(NamedTuple):
@@ -120,5 +117,7 @@ def _label(comments: Sequence[str]) -> str | None:
     text = _FOR_TOOLS.sub("", _prose(comments) or "")
     if "@" in text or "\\" in text:
         text = _FORMULA.sub(lambda found: found[1].replace("\\", "").strip(), text)
-        text = _MARKUP.sub("", _PARAGRAPH.sub("", text))
+        # In a plain comment, a command inside a line is just text, as in "missing @name field".
+        start = f"{_AT_LINE_START}|{_IN_LINE}" if any(map(_DOC.match, comments)) else _AT_LINE_START
+        text = _MARKUP.sub("", re.sub(f"(?ms)(?:{start}){_PARAGRAPH_REST}", "", text))
     return " ".join(filter(None, map(str.strip, text.split("\n")))) or None

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,29 +21,23 @@ from enumsmith.csource.macro_definitions import macros_that, pastes_names
 from enumsmith.csource.macros import parse_macro
 from enumsmith.csource.outline import has_enum, offsets_of
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, Scope, SourceFile, condition
-from enumsmith.csource.syntax import find, split, unbracketed
+from enumsmith.csource.syntax import find, outer, split, unbracketed
 from enumsmith.csource.tokens import IfBranches, Token, Tokens, guess_in, text_at, texts
-from enumsmith.diagnostics import Position, error, quote
+from enumsmith.diagnostics import Position, error
 from enumsmith.model import INTEGER_TYPES, IntegerType, all_of
 
-_REAL = re.compile(r"\d*\.\d.*|\d+\..*|\d+[eE].*")
-# Where one of these stands, the text is no integer.
+_REAL = re.compile(r"\d*\.\d|\d+[.eE]")
+_LOOSE = frozenset(
+    {"?", "||", "&&", "|", "^", "&", "<<", ">>", "+", "-", "*", "/", "%", "==", "!="}
+)
 _NOT_IN_INTEGER = frozenset(
-    {
-        ";",
-        "{",
-        "nullptr",
-        "NULL",
-        "true",
-        "false",
-        "__attribute__",
-        "__declspec",
-        "extern",
-        "static",
-    }
+    {";", "nullptr", "NULL", "__attribute__", "__declspec", "extern", "static"}
+)
+_NO_INTEGER_ALONE = frozenset(
+    {"true", "false", "void", "char", "short", "int", "long", "signed", "unsigned", "const", "*"}
 )
 _NOT_AN_INTEGER_TYPE = frozenset(
-    {"*", "&", "<", "float", "double", "bool", "typedef", "using", "template", "friend"}
+    {"*", "&", "float", "double", "bool", "typedef", "using", "template", "friend"}
 )
 
 
@@ -70,10 +64,19 @@ def read_family(
     enum = EnumDecl(SourceFile(at.source), at, name, "constants", Scope())
     family = Family(enum, [], set(), [])
     found: list[_Constant] = []
-    for header in _candidates(reader, headers, pattern):
+    longest = max(re.split(r"[*?]|\[.*?\]", pattern.rpartition("::")[2]), key=len)
+    macros = macros_that(reader.bodies, lambda body: pastes_names(body) or longest in body)
+
+    def may_name_one(text: str) -> bool:
+        return longest in text or bool(offsets_of(macros, text))
+
+    for header in _candidates(headers, may_name_one):
         reading = reader.constants.reading(header)
         if reading.file.too_large:
             raise error(*reading.file.too_large, "split it into several files")
+        for unnamed in (one for one in reading.enums() if not one.name):
+            if may_name_one(header.source.text[slice(*unnamed.span)]):
+                enum.why_incomplete = enum.why_incomplete or unnamed.why_incomplete
         every = [*_macros(reading, pattern), *_enumerators(reading), *_variables(reading, pattern)]
         own = [
             one
@@ -94,20 +97,11 @@ def read_family(
     return family
 
 
-def _candidates(reader: HeaderReader, headers: Sequence[Header], pattern: str) -> Iterator[Header]:
-    """Those that write such a name, or may get it from a macro or an included list."""
-    longest = max(re.split(r"[*?]|\[.*?\]", pattern.rpartition("::")[2]), key=len)
-    macros = macros_that(reader.bodies, lambda body: pastes_names(body) or longest in body)
+def _candidates(headers: Sequence[Header], may_name_one: Callable[[str], bool]) -> Iterator[Header]:
+    """An enum may also get its members from a list that it includes."""
     for header in headers:
-        text = header.source.text
-        if (
-            longest in text
-            or offsets_of(macros, text)
-            or (
-                has_enum(text)
-                and any(longest in one.source.text for one in header.includes.values())
-            )
-        ):
+        included = header.includes.values() if has_enum(header.source.text) else ()
+        if any(may_name_one(one.source.text) for one in (header, *included)):
             yield header
 
 
@@ -121,7 +115,12 @@ def _macros(reading: HeaderReading, pattern: str) -> Iterator[_Constant]:
         final = header.final_definitions(name)
         for definition in (one for one in final if one.text is not None):
             if constant := _macro(reading, name, definition):
-                if any(one.text is None for one in final):
+                # Where its #if would mean something else later, its own name can say if it exists.
+                conditions = reading.reader.conditions
+                changed = (
+                    conditions.why_changed(b, header, reading.file) for b in constant.branches
+                )
+                if any(changed) or any(one.text is None for one in final):
                     constant.member.condition = f"defined({name})"
                     constant = constant._replace(branches=())
                 yield constant
@@ -137,7 +136,11 @@ def _macro(reading: HeaderReading, name: str, definition: MacroDefinition) -> _C
     use = Token(name, len(header.source.text))
     use.branches = branches
     tokens = reading.expander.expand([use])
-    if not (_may_be_integer(macro.body) and _may_be_integer(tokens)):
+    # A macro that is left in it has several texts, which are most likely of one kind.
+    meanings = reading.expander.possible_texts(tokens[0]) if len(tokens) == 1 else []
+    if not all(
+        map(_may_be_integer, [macro.body, tokens, *(parse_macro(m).body for m in meanings)])
+    ):
         return None
     value = None
     with suppress(NotConstant):
@@ -145,18 +148,18 @@ def _macro(reading: HeaderReading, name: str, definition: MacroDefinition) -> _C
         value = value._replace(guess=value.guess or guess_in(tokens))
     start = header.source.text.index(name, definition.start + len("#define"))
     member = _member(header, Token(name, start), definition.start, branches, value)
+    member.needs_brackets = any(tokens[i].text in _LOOSE for i in outer(tokens) if i)
     return _Constant(member, branches, copied=_sole_name(macro.body))
 
 
 def _may_be_integer(tokens: Tokens) -> bool:
     """What cannot be evaluated still counts, so that no member is missed."""
     words = texts(tokens)
-    is_pointer = ("*", ")") in pairwise(words)
-    if not tokens or (is_pointer and "sizeof" not in words):
+    if "sizeof" in words:
+        return True
+    if _NO_INTEGER_ALONE.issuperset(words) or words[0] == "{" or ("*", ")") in pairwise(words):
         return False
-    return not any(
-        t.is_string or t.text in _NOT_IN_INTEGER or _REAL.fullmatch(t.text) for t in tokens
-    )
+    return not any(t.is_string or t.text in _NOT_IN_INTEGER or _REAL.match(t.text) for t in tokens)
 
 
 def _sole_name(tokens: Tokens) -> str:
@@ -182,21 +185,36 @@ def _variables(reading: HeaderReading, pattern: str) -> Iterator[_Constant]:
                 continue
             *before, name = declarator[:end]
             declared_type = declared_type if index else before
-            is_function = (
-                text_at(declarator, end) == "(" and not text_at(declarator, end + 1).isdigit()
-            )
-            if is_function or text_at(declarator, end) == "[":
+            initialiser = [t for t in declarator[end + 1 :] if t.text not in ("{", "}")]
+            is_call = text_at(declarator, end) == "("
+            initialiser = initialiser[:-1] if is_call else initialiser
+            if text_at(declarator, end) == "[" or (is_call and not _is_value(initialiser, pattern)):
                 break
             if not _NOT_AN_INTEGER_TYPE.isdisjoint(texts([*declared_type, *before])):
                 continue
-            initialiser = [t for t in declarator[end + 1 :] if t.text not in ("{", "}")]
             named = [t for t in declared_type if t.text not in SPECIFIERS]
             kind = reading.names.type(named, scope.path)
-            is_integer = kind or (_may_be_integer(initialiser) and find(initialiser, ",") is None)
-            if is_integer and _is_named(name.text, scope, pattern):
+            is_wanted = _is_named(name.text, scope, pattern) and (
+                kind or _may_be_integer(initialiser)
+            )
+            if is_wanted and not _is_class(tuple(texts(named[: find(named, "<")])), reading.header):
                 value = reading.names.value((name.text,), scope.path, name.branches)
                 member = _member(reading.header, name, tokens[0].start, name.branches, value)
                 yield _Constant(member, name.branches, scope, _sole_name(initialiser), type=kind)
+
+
+def _is_value(tokens: Tokens, pattern: str) -> bool:
+    """Whether what stands in the brackets after a name is no list of parameters."""
+    return bool(tokens) and (not tokens[0].is_name or _is_named(tokens[0].text, None, pattern))
+
+
+@lru_cache(maxsize=16)
+def _is_class(name: tuple[str, ...], header: Header) -> bool:
+    """Or an enum. Any other type that is not known may be an integer's."""
+    if not name or name[0] == "std":
+        return bool(name) and not name[-1].endswith("_t")
+    head = re.compile(rf"\b(?:class|struct|union|enum)\s+{re.escape(name[-1])}\b")
+    return any(head.search(one.source.text) for one in (header, *header.reached))
 
 
 def _member(
@@ -259,23 +277,23 @@ def _merged(constants: list[_Constant]) -> list[MemberDecl]:
         by_name.setdefault(constant.member.name, []).append(constant.member)
     for first, *others in by_name.values():
         first.condition = reduce(directives.either, (m.condition for m in others), first.condition)
+        first.needs_brackets |= any(other.needs_brackets for other in others)
         if any(other.number != first.number for other in others):
             first.number = None
     return [members[0] for members in by_name.values()]
 
 
 def _link_aliases(enum: EnumDecl, copied: dict[str, str]) -> None:
+    """`are_distinct` is said only of the members whose numbers are known."""
     holders: dict[int | str, MemberDecl] = {}
     enum.are_distinct = True
     for member in enum.members:
         if member.number is None:
             holder = holders.get(copied[member.name], member)
-            text = f"the number of {quote(member.name)} is not the same in every build, or not read"
-            enum.why_no_numbers = enum.why_no_numbers or Note(member.at, text)
         else:
             holder = holders.setdefault(member.number, member)
         holders[member.name] = holder
         if holder is not member and holder.condition in (None, member.condition):
             member.same_as = holder.name
-        elif holder is not member or member.number is None:
+        elif holder is not member:
             enum.are_distinct = False

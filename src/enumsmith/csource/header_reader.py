@@ -244,7 +244,8 @@ class HeaderReading(DeclarationReader):
             self._note_if_const([*head, *self.tokens[brace : end + 1]])
 
     def _note_if_const(self, declaration: Tokens) -> None:
-        if self.with_constants and {"const", "constexpr"} & set(texts(declaration[:10])):
+        words = set(texts(declaration[:10])) if self.with_constants else set()
+        if words & {"const", "constexpr"} and ("static" in words or not self.in_class):
             self.const_declarations.append((without_attributes(declaration), self.scope))
 
     def _with_declared_access(self, enum: EnumDecl) -> Scope:

@@ -25,7 +25,7 @@ _DECLARES_ENUM = re.compile(r"\benum\b(?:[^;,)]*$|[^;,]*\{)")
 _NAMESPACE = re.compile(r"(?<!using )\bnamespace\b")
 _SETS_ACCESS = re.compile(r"\b(?:public|protected|private)\s*:")
 _CLASS = re.compile(r"\b(?:namespace|class|struct|union)\b")
-_PASTES_NAME = re.compile(r"\w[\s\\]*##")  # Not the `, ##__VA_ARGS__` of a logging macro.
+_PASTES_NAME = re.compile(r"[\w/][\s\\]*##")  # Not the `, ##__VA_ARGS__` of a logging macro.
 _WORD = re.compile(r"\w+")
 
 

@@ -98,6 +98,7 @@ class MemberDecl:
     deprecated: bool | str = False
     comments: Comments = field(default=NO_COMMENTS)
     last_line: int = 0
+    needs_brackets: bool = False  # A macro such as `4 | 8`.
     why_unnameable: Note | None = None  # A later macro has its name.
 
     @property

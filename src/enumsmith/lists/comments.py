@@ -17,6 +17,7 @@ class Syntax(NamedTuple):
     form: str  # A comment of one line, with `{}` for its text.
     comments: str  # A regular expression.
     quotes: str  # Another.
+    continues_lines: bool = False  # A backslash at the end of a line is only layout.
 
     @property
     def is_code(self) -> bool:
@@ -43,15 +44,26 @@ _RAW = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
 _CHARACTER = r"'(?:[^'\\\n]|\\[^'\n]*|\\')'"
 _AFTER_NO_WORD = rf"{_DOUBLE}|(?<!\w){_SINGLE}"  # So that an apostrophe opens nothing.
 _FENCED = r"^[ \t>]*(?P<fence>`{3,}(?!.*`)|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
+_REGEX = r"(?:(?<=[(,=:])|(?<=[(,=:] ))/(?![/*])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/"
+_TEMPLATE = r"`(?:[^`\\]|\\(?s:.))*`"
+_RUST = r'\bb?r(?P<fence>#*)"(?s:.*?)"(?P=fence)|"(?:[^"\\]|\\(?s:.))*"'
+_HERE_DOCUMENT = r"""<<[-~]? ?['"\\]?(?P<fence>[A-Za-z_]\w*)\b.*\n(?:.*\n)*?[ \t]*(?P=fence)$"""
+_LITERAL_BLOCK = (
+    r"^(?P<fence>[ \t]*)(?:\.\. (?:code|code-block|sourcecode)::.*|(?!\.\. )\S.*::)"
+    r"(?:\n+(?P=fence)[ \t]+\S.*)+"
+)
 _STARS, _HTML = _block("/*", "*/"), _block("<!--", "-->")
 _SLASHES = rf"//.*|{_STARS}"
+_C_COMMENT = rf"//(?:.*\\\n)*.*|{_STARS}"
 _LONE_HASH = r"(?<!\S)#.*"  # In a shell or in YAML, one inside a word is text.
 # It is no directive, target or footnote, and goes on in the lines that are indented deeper.
 _TWO_DOTS = r"^(?P<margin>[ \t]*)\.\. (?![\w:-]+::(?:\s|$)|[_\[|]).*(?:\n(?P=margin)[ \t]+\S.*)*"
 
-C = Syntax("c", "// {}", rf"//(?:.*\\\n)*.*|{_STARS}", rf"{_RAW}|{_DOUBLE}|(?<!\d){_SINGLE}")
+C = Syntax("c", "// {}", _C_COMMENT, rf"{_RAW}|{_DOUBLE}|(?<!\d){_SINGLE}", continues_lines=True)
+_JAVA = Syntax("code", "// {}", _SLASHES, f"{_TRIPLE}|{_DOUBLE}|{_SINGLE}")
 PYTHON = Syntax("code", "# {}", "#.*", f"{_TRIPLE}|{_DOUBLE}|{_SINGLE}")
 MARKDOWN = Syntax("prose", "<!-- {} -->", _HTML, f"{_FENCED}|``.+?``|{_BACKTICK}|{_DOUBLE}")
+RESTRUCTURED_TEXT = Syntax("prose", ".. {}", _TWO_DOTS, f"{_LITERAL_BLOCK}|``.+?``|{_DOUBLE}")
 # A file of no known kind has one of these two.
 HASH = Syntax("data", "# {}", _LONE_HASH, _AFTER_NO_WORD)
 SLASHES = Syntax("data", "// {}", r"(?<!:)//.*", _AFTER_NO_WORD)
@@ -60,27 +72,33 @@ SLASHES = Syntax("data", "// {}", r"(?<!:)//.*", _AFTER_NO_WORD)
 _NAMES = {
     C: """.c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .cu .cuh .mm .ino
         .cppm .glsl .hlsl .metal""",
-    Syntax("code", "// {}", _SLASHES, f"{_TRIPLE}|{_DOUBLE}|{_SINGLE}|{_BACKTICK}"): """.wgsl .cs
-        .dart .fbs .go .groovy .java .js .jsx .mjs .cjs .jsonc .json5 .kt .kts .proto .scala .scss
-        .swift .td .ts .tsx .mts .cts .zig""",
-    Syntax("code", "// {}", _SLASHES, f"{_DOUBLE}|{_CHARACTER}"): ".rs .sv .svh",
+    _JAVA: """.wgsl .cs .dart .fbs .groovy .java .jsonc .json5 .kt .kts .proto .scala .scss .swift
+        .td .zig""",
+    _JAVA._replace(quotes=f"{_DOUBLE}|{_SINGLE}|{_TEMPLATE}|{_REGEX}"): """.js .jsx .mjs .cjs .ts
+        .tsx .mts .cts""",
+    _JAVA._replace(quotes=f"{_DOUBLE}|{_SINGLE}|`[^`]*`"): ".go",
+    _JAVA._replace(quotes=f"{_RUST}|{_CHARACTER}"): ".rs",
+    _JAVA._replace(quotes=_DOUBLE): ".sv .svh",
     Syntax("prose", "// {}", r"^//.*", f"{_BACKTICK}|{_DOUBLE}"): ".adoc",
     PYTHON: ".py .pyi .pyx .pxd .toml .bzl .bazel meson.build",
-    HASH: ".sh .bash .zsh .ps1 .yaml .yml .rb .pm .r .jl .nim .ex .tcl .mk .gn .gni .graphql"
-    " makefile",
+    HASH: ".ps1 .yaml .yml .r .jl .nim .ex .tcl .mk .gn .gni .graphql makefile",
+    HASH._replace(quotes=f"{_HERE_DOCUMENT}|{_AFTER_NO_WORD}"): ".sh .bash .zsh .rb .pm",
+    HASH._replace(comments=r"(?<!\S)[#;].*"): ".ini",
+    Syntax("prose", "% {}", r"(?<!\\)%.*", _DOUBLE): ".tex",
+    Syntax("prose", r".\" {}", r'^[.\']\\".*', _DOUBLE): ".1 .2 .3 .4 .5 .6 .7 .8 .man",
     HASH._replace(comments=f"{_block('#[[', ']]')}|#.*"): ".cmake cmakelists.txt",
     Syntax("code", "-- {}", f"{_block('--[[', ']]')}|--.*", _AFTER_NO_WORD): ".lua",
     Syntax("code", "-- {}", f"--.*|{_STARS}", _AFTER_NO_WORD): ".sql",
     Syntax("code", "-- {}", f"--.*|{_block('{-', '-}')}", _DOUBLE): ".hs .vhd .vhdl .ads .adb",
     Syntax("code", "! {}", "!.*", _AFTER_NO_WORD): ".f90",
-    Syntax("prose", ".. {}", _TWO_DOTS, f"``.+?``|{_DOUBLE}"): ".rst",
+    RESTRUCTURED_TEXT: ".rst",
     Syntax("data", "/* {} */", _STARS, _AFTER_NO_WORD): ".css",
     MARKDOWN: ".md .markdown",
     Syntax("data", "<!-- {} -->", _HTML, r'(?<==)"[^"<\n]*"'): ".html .htm .xml .svg",
 }
 _BY_NAME = {name: syntax for syntax, names in _NAMES.items() for name in names.split()}
 
-_OPENER = re.compile(r"\s*(?://[/!]?<?|/\*[*!]?<?|<!--|--(?:\[\[)?|\{-|#\[\[|#+|!|\.\.)")
+_OPENER = re.compile(r"\s*(?://[/!]?<?|/\*[*!]?<?|<!--|--(?:\[\[)?|\{-|#\[\[|[#;%]+|!|\.\.|.\\\")")
 _CLOSER = re.compile(r"(?:\*+/|-->|(?<=\s)-\}|(?<=\s)\]\])\Z")
 _LINE_OF_TEXT = re.compile(r"(?:(?<=\n)[ \t]*(?:\*(?!\S))?)?[ \t]*(.*\S)?")
 
@@ -92,7 +110,8 @@ def named_syntax(file: str) -> Syntax | None:
 
 
 def likely_syntax(file: str) -> Syntax | None:
-    """Also takes for C all that `audit` does."""
+    """Also takes for C all that `audit` does, and sees through the `.in` of a configured file."""
+    file = file.removesuffix(".in")
     return named_syntax(file) or (C if is_c_or_cpp(file) else None)
 
 

@@ -20,8 +20,10 @@ Quoting = Literal["bare", "whole string", "in a string"]
 _WORD = re.compile(r"\w+")
 _WORD_OR_SIGN = re.compile(r"\w+|\S")
 _JOINED = re.compile(r"(?<=\w)\w|(?<=\w-)\w|(?<=\w)-\w")  # Matches where no name can start or end.
-_PATH = re.compile(r"\b\w+(?:(?:\s*::\s*|\.|->)\w+){1,20}")
-_ESCAPE = re.compile(r"\\(?=[-_])")
+_PATH = re.compile(r"\b\w+(?:(?:::\s*|\.|->)\w+){1,20}")
+_ESCAPE = re.compile(r"\\(?=[-_])")  # Of Markdown and man pages.
+_FONT_OR_SPACE = re.compile(r"(?<!\\)\\(?:f[BIRP]|[nt])")
+_COMMENTED_OUT = re.compile(r"case\b.*:|.*?(?:\breturn\b.*;|/\*|(?<!:)//)")
 _NAMES_NO_MEMBER = re.compile(r"#\s*(?:if|elif|include|undef|pragma)")
 
 
@@ -106,7 +108,10 @@ def parts_of(text: str, syntax: Syntax) -> tuple[Part, Part]:
     code = comments.blanked(text, (remark[:2] for remark in remarks))
     if syntax.kind == "prose":
         code = _ESCAPE.sub("_", code)
-    lines = (line for remark in remarks for line in comments.lines_of(text, remark))
+    code = _FONT_OR_SPACE.sub(lambda escape: " " * len(escape[0]), code)
+    lines = [line for remark in remarks for line in comments.lines_of(text, remark)]
+    if syntax.is_code:
+        lines = [line for line in lines if not _COMMENTED_OUT.match(text, *line)]
     ends = [0, *chain.from_iterable(lines), len(text)]
     said = comments.blanked(text, zip(ends[::2], ends[1::2], strict=True))
     quotes = [span for span in spans if not span.is_comment]
@@ -150,6 +155,9 @@ def _by_each_spelling(
     for length in range(len(prefix), -1, -1):
         spellings = [(name.member, _without(prefix[:length], name.word)) for name in names]
         yield "word", _in_usual_case(part, list(_words(part, spellings)))
+    # A copy in C or in a .proto has no scope, so it puts the enum's name first.
+    spellings = [(name.member, [vocabulary.path[-1], name.word]) for name in names]
+    yield "word", _in_usual_case(part, list(_words(part, spellings)))
 
 
 def usual_prefix(names: Sequence[str]) -> list[str]:
@@ -238,12 +246,16 @@ def _in_usual_case(part: Part, mentions: list[Mention]) -> list[Mention]:
     def case_of(mention: Mention) -> str:
         text = part.text[mention.start : mention.end]
         first = next(filter(str.isalpha, text), "")
-        return "upper" if text.isupper() else "title" if first.isupper() else first and "lower"
+        if not first.isupper():
+            return first and "lower"
+        return "title" if not text.isupper() else "upper" if len(text) > 1 else "initial"
 
     cases = Counter(case for _, case in dict.fromkeys((m.member, case_of(m)) for m in mentions))
-    usual = max(("lower", "upper", "title"), key=lambda case: cases[case])
+    votes = {case: cases[case] + cases["initial"] for case in ("upper", "title")}
+    votes = {"lower": cases["lower"], **votes}
+    usual = max(votes, key=lambda case: votes[case])
     # A name with no letter has no case, and an acronym may keep its capitals.
-    allowed = {usual, "", "upper" if usual == "title" else usual}
+    allowed = {"", usual} if usual == "lower" else {"", usual, "upper", "initial"}
     return [mention for mention in mentions if case_of(mention) in allowed]
 
 
@@ -260,7 +272,7 @@ def _in_usual_form(listing: Listing, vocabulary: Vocabulary, count: int) -> List
         odd = (one for one in mentions if not _WORD.fullmatch(part.text, one.start, one.end))
         mentions = sorted({*alike, *(one for one in odd if part.quoting(one) == "whole string")})
     path = vocabulary.path
-    own = {path[start:] for start in range(len(path))}
+    own = {("Self",), *(path[start:] for start in range(len(path)))}
     if not vocabulary.is_scoped:
         own |= {path[start:-1] for start in range(len(path))}
     for allowed in (own, {*own, _usual(mentions, part.qualifier)}):
@@ -277,17 +289,24 @@ def _usual(mentions: list[Mention], form_of: Callable[[Mention], Hashable]) -> H
 
 
 def row_keys(listing: Listing) -> list[Mention]:
-    """The mention that gives each member its place in the list, in order.
+    """The mentions that give the members their places in the list, in order.
 
-    If every member starts a line, a later name on a line is only a cell of that row.
+    If each member starts a line in one way, such as after `case`, those lines are the rows, and any
+    other mention is only a cell. A member then comes twice if it has two rows.
     """
     text, mentions = listing.part.text, listing.mentions
-    ends = [0, *(mention.end for mention in mentions)]
-    pairs = zip(mentions, ends, strict=False)
-    leading = [one for one, before in pairs if not before or "\n" in text[before : one.start]]
-    if {mention.member for mention in leading} == listing.named:
-        mentions = leading
-    return sorted({mention.member: mention for mention in reversed(mentions)}.values())
+    by_lead: dict[str, list[Mention]] = {}
+    for one, before in zip(mentions, [0, *(mention.end for mention in mentions)], strict=False):
+        _, line_break, lead = text[before : one.start].rpartition("\n")
+        if line_break or not before:
+            by_lead.setdefault(lead.strip(), []).append(one)
+    leading = sorted(chain.from_iterable(by_lead.values()))
+    named = listing.named
+    for keys in by_lead.values():
+        if {key.member for key in keys} == named:
+            return keys
+    keys = leading if {key.member for key in leading} == named else mentions
+    return sorted({key.member: key for key in reversed(keys)}.values())
 
 
 def strangers(listing: Listing, vocabulary: Vocabulary) -> Iterator[re.Match[str]]:
@@ -300,7 +319,7 @@ def strangers(listing: Listing, vocabulary: Vocabulary) -> Iterator[re.Match[str
     form = part.quoting(keys[0]), part.qualifier(keys[0])
     if not prefix and form[1][-1:] != vocabulary.path[-1:]:
         return
-    line_ends = {part.text.find("\n", key.end): key.end for key in keys}
+    line_ends = {part.text.find("\n", key.end) for key in keys}
     has_row_per_line = len(line_ends) == len(keys)
     for word in part.words:
         if word[0] in known or word[0] == vocabulary.path[-1]:
@@ -308,6 +327,7 @@ def strangers(listing: Listing, vocabulary: Vocabulary) -> Iterator[re.Match[str
         words, mention = naming.split(word[0]), Mention(*word.span(), "")
         has_prefix = words[: len(prefix)] == prefix and len(words) > len(prefix)
         if has_prefix and (part.quoting(mention), part.qualifier(mention)) == form:
-            key_end = line_ends.get(part.text.find("\n", word.end()), word.end())
-            if not (has_row_per_line and key_end <= word.start()):
+            is_cell = has_row_per_line and part.text.find("\n", word.end()) in line_ends
+            is_call = part.text[word.end()] == "(" != part.text[keys[0].end]
+            if not (is_cell or is_call):
                 yield word

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 
-from enumsmith.diagnostics import Diagnostic, Error, Position, counted, quote
+from enumsmith.diagnostics import Diagnostic, Error, counted, quote
 from enumsmith.lists import names
 from enumsmith.lists.comments import Syntax
 from enumsmith.lists.names import Listing, Mention, Name, Vocabulary
@@ -14,7 +14,7 @@ from enumsmith.regions.rendering import Renderer
 from enumsmith.regions.rows import Row, RowFinder
 
 _MOST_FINDINGS = 20  # Of one kind, in one region.
-_GOES_ON = re.compile(r"[ \t]*(?:<<|[-+*/][ \t]*\d)")  # After a number that is not the whole value.
+_GOES_ON = re.compile(r"[ \t]*(?:<<|[-+*/|][ \t]*\d)")  # After a part of a number.
 
 
 def findings(region: Region, text: str, syntax: Syntax, schema: Schema) -> list[Diagnostic]:
@@ -28,14 +28,14 @@ def findings(region: Region, text: str, syntax: Syntax, schema: Schema) -> list[
         strangers = names.strangers(listing, vocabulary) if region.ordered else ()
         leftovers = [word.span() for word in strangers]
     keys = names.row_keys(listing)
-    found = _missing(region, keys, sought)
+    found = _missing(region, keys, sought, text)
     if region.ordered:
-        found += islice(_misplaced(region, keys), _MOST_FINDINGS)
+        found += islice(_misplaced(region, keys, text), _MOST_FINDINGS)
     for start, end in leftovers[:_MOST_FINDINGS]:
         what = quote(" ".join(text[start:end].split()))
         message = f"{what} is written as the members of {quote(region.enum.title)} are, and is none"
         hint = "correct or remove it, or move it out of the region"
-        found.append(Diagnostic(_at(region, start, end), message, hint))
+        found.append(Diagnostic(region.place(start, end), message, hint))
     return found
 
 
@@ -50,13 +50,9 @@ def _as_listed(name: Name, listing: Listing) -> str:
     return f"{text} in a comment" if listing.part.noun == "comments" else text
 
 
-def _at(region: Region, start: int, end: int) -> Position:
-    return region.at.source.at_offset(region.start + start, end - start)
-
-
 def _owners(region: Region) -> dict[Member, str]:
     """Each enumerator that counts for a member of the region, with that member's enumerator."""
-    expected = {member.word: member.identifier for member in region.members}
+    expected = {member.canonical: member.identifier for member in region.members}
     counting = (member for member in region.enum.members if not member.sentinel)
     return {one: expected[one.canonical] for one in counting if one.canonical in expected}
 
@@ -114,7 +110,8 @@ def _search(
     while index < len(finder.tokens):
         match = finder.row_at(index)
         start, end = (match.tokens[0].start, match.tokens[-1].end) if match else (0, 0)
-        is_cut = match and match.tokens[-1].key[0].isdigit() and _GOES_ON.match(finder.text, end)
+        is_number = match and match.tokens[-1].key[-1].isdigit() and finder.syntax.kind != "prose"
+        is_cut = is_number and _GOES_ON.match(finder.text, end)
         if match and not is_cut and part.is_whole_name(start, end):
             turn = times[id(match.rows)] = times.get(id(match.rows), -1) + 1
             if (member := match.rows[turn % len(match.rows)].member) in owners:
@@ -131,7 +128,9 @@ def _search(
     return mentions, leftovers
 
 
-def _missing(region: Region, keys: list[Mention], sought: dict[str, str]) -> list[Diagnostic]:
+def _missing(
+    region: Region, keys: list[Mention], sought: dict[str, str], text: str
+) -> list[Diagnostic]:
     places, title = {key.member: key for key in keys}, quote(region.enum.title)
     members = [member for member in region.members if member.identifier in sought]
     neighbour = next((places[m.identifier] for m in members if m.identifier in places), None)
@@ -143,8 +142,12 @@ def _missing(region: Region, keys: list[Mention], sought: dict[str, str]) -> lis
     found = []
     for member, neighbour in missing[:_MOST_FINDINGS]:
         hint = f"add {sought[member.identifier]}"
+        word = rf"(?i)\b(?:{member.identifier}|{re.escape(region.words[member.identifier])})\b"
+        if unlike := re.search(word, text):
+            line = region.place(unlike.start()).line
+            hint = f"line {line} does not name it as the list names the others; {hint}"
         if neighbour:
-            line = _at(region, neighbour.start, neighbour.end).line
+            line = region.place(neighbour.start, neighbour.end).line
             hint += f" near line {line}, which has {quote(neighbour.member)}"
         message = f"this list lacks {quote(member.identifier)} of {title}, declared at {member.at}"
         found.append(Diagnostic(region.at, message, f"{hint}; or name it in 'except'"))
@@ -154,13 +157,17 @@ def _missing(region: Region, keys: list[Mention], sought: dict[str, str]) -> lis
     return found
 
 
-def _misplaced(region: Region, keys: list[Mention]) -> Iterator[Diagnostic]:
+def _misplaced(region: Region, keys: list[Mention], text: str) -> Iterator[Diagnostic]:
     order = {member.identifier: place for place, member in enumerate(region.members)}
     for before, key in pairwise(keys):
-        if order[key.member] < order[before.member]:
+        is_repeated = text[key.start : key.end] == text[before.start : before.end]
+        if is_repeated and key.member == before.member and "#" not in text[before.end : key.start]:
+            message = f"{quote(key.member)} has a second row here, which shifts those after it"
+            yield Diagnostic(region.place(key.start, key.end), message, "remove it")
+        elif order[key.member] < order[before.member]:
             message = (
                 f"{quote(key.member)} stands after {quote(before.member)} here, "
                 f"and before it in {quote(region.enum.title)}"
             )
             hint = "move it, since the marker says 'ordered'"
-            yield Diagnostic(_at(region, key.start, key.end), message, hint)
+            yield Diagnostic(region.place(key.start, key.end), message, hint)

@@ -2,29 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 
-import jinja2
-
+from enumsmith.lists.comments import RESTRUCTURED_TEXT
 from enumsmith.model import Region
+from enumsmith.regions.expected import under_ifs
 from enumsmith.regions.layout import CONDITIONAL, Entry, IfGroup, Layout
 from enumsmith.regions.rows import Row
-from enumsmith.targets import jinja
 from enumsmith.workspace.edits import Edit, applied
 
 _REST_OF_LINE = re.compile(r"[ \t]*(?:\\[ \t]*)?\n")
 _SPACES = re.compile(r"[ \t]*")
 
 Anchor = Entry | IfGroup | None  # What a row follows. None stands for the start of the region.
-
-
-def under_ifs(tests: Sequence[str], row: str) -> str:
-    return _if_template().render(tests=tests, row=row).removesuffix("\n") if tests else row
-
-
-@cache
-def _if_template() -> jinja2.Template:
-    return jinja.environment("c").get_template("region_row.j2")
 
 
 class Editor:
@@ -38,7 +27,7 @@ class Editor:
         self._deleted: list[tuple[int, int]] = []
         # Each text has its indentation. The flag says whether it can share a line.
         self._added: dict[Anchor, list[tuple[str, bool]]] = {}
-        self._neighbours = {entry.outermost_if: entry for entry in layout.entries}
+        self._last_under = {entry.outermost_if: entry for entry in layout.entries}
 
     def change(self, edits: list[Edit]) -> None:
         self._changes += edits
@@ -47,9 +36,11 @@ class Editor:
         self._deleted.append((start, end))
 
     def add(self, row: Row, anchor: Anchor, tests: Sequence[str]) -> None:
-        indent = self._indent(anchor)
-        has_comment = any(token.comment for token in row.tokens)
-        self._add(indent + self._indented(row.text, indent), anchor, tests, has_comment)
+        """It has a margin of its own only while there is no other row to line up with."""
+        neighbour = self._neighbour(anchor) if row.member else None
+        indent = self._indent(neighbour)
+        text = self._indented(_without_margin(row.text) if neighbour else row.text, indent)
+        self._add(indent + text, anchor, tests, any(token.comment for token in row.tokens))
 
     def move(self, entry: Entry, edits: list[Edit], anchor: Anchor, tests: Sequence[str]) -> None:
         """With its comments, and with `edits` made in it."""
@@ -70,7 +61,7 @@ class Editor:
     def rewrite(self, entry: Entry, row: Row, start: int, end: int) -> Edit:
         """The user's comments among its old tokens go before it."""
         remarks = [self.text[remark.start : remark.end] for remark in entry.inside]
-        text = "\n".join([*remarks, row.text.strip()])
+        text = "\n".join([*remarks, _without_margin(row.text).strip()])
         return Edit(start, end, self._indented(text, self.layout.indent_at(start)))
 
     def _indented(self, text: str, indent: str) -> str:
@@ -83,12 +74,13 @@ class Editor:
         return (line.rstrip().removesuffix("\\") if self.region.is_in_macro else line).rstrip()
 
     def _neighbour(self, anchor: Anchor) -> Entry | None:
-        if isinstance(anchor, IfGroup):
-            return self._neighbours[anchor]
-        return anchor or next(iter(self.layout.entries), None)
+        """A member's row."""
+        entry = self._last_under[anchor] if isinstance(anchor, IfGroup) else anchor
+        rows = (one for one in (entry, *self.layout.entries[:2]) if one and not one.is_head)
+        return next(rows, None)
 
-    def _indent(self, anchor: Anchor) -> str:
-        if neighbour := self._neighbour(anchor):
+    def _indent(self, neighbour: Entry | None) -> str:
+        if neighbour:
             return self.layout.indent_at(neighbour.start)
         marker = self.region.at.source.line(self.region.at.line)
         return marker[: len(marker) - len(marker.lstrip(" \t"))]
@@ -101,10 +93,15 @@ class Editor:
         lines = "".join(self._ended(text, anchor) for text, _ in rows)
         if anchor is None:
             offset = self._first_line()
+            if self.layout.syntax is RESTRUCTURED_TEXT and not self.layout.entries:
+                # There, a comment needs a blank line on each side.
+                lines = "\n" * (offset == 0) + lines + "\n" * (offset == len(self.text))
         elif isinstance(anchor, IfGroup):
             offset = self.layout.line_end(anchor.lines[-1][1])
         elif rest := _REST_OF_LINE.match(self.text, offset := anchor.whole[1]):
             offset = rest.end()
+            if self.region.is_in_macro and "\\" not in rest[0]:  # It was the macro's last line.
+                offset, lines = offset - 1, " \\\n" + lines[:-2].rstrip()
         elif all(can_share for _, can_share in rows):
             lines = "".join(" " + text.strip() for text, _ in rows)
         else:
@@ -146,6 +143,11 @@ class Editor:
     def _after_spaces(self, offset: int) -> int:
         spaces = _SPACES.match(self.text, offset)
         return spaces.end() if spaces else offset
+
+
+def _without_margin(text: str) -> str:
+    margin = text[: len(text) - len(text.lstrip(" \t"))]
+    return "\n".join(line.removeprefix(margin) for line in text.split("\n"))
 
 
 def _joined(text: str, parts: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -20,6 +20,7 @@ class StaleRegion(NamedTuple):
     region: Region
     edits: list[Edit]  # With offsets in the file.
     added: list[Member]
+    is_reordered: bool
     obstacles: list[Diagnostic]  # Text of the user's that only --force may remove.
 
 
@@ -66,13 +67,16 @@ def _judged(
             if region.row is None:
                 findings += checked.findings(region, text, syntax, schema)
                 continue
-            edits, added, obstacles = update_of(region, text, syntax, schema)
+            edits, added, is_reordered, obstacles = update_of(region, text, syntax, schema)
         except Error as failure:
             report.absorb(failure)
             continue
         if edits:
             moved = [Edit(e.start + region.start, e.end + region.start, e.text) for e in edits]
-            yield StaleRegion(region, moved, added, obstacles)
+            placed = [
+                Diagnostic(region.place(*one[:2]), one.message, one.hint) for one in obstacles
+            ]
+            yield StaleRegion(region, moved, added, is_reordered, placed)
 
 
 def _between_markers(file: MarkedFile, region: Region) -> str:

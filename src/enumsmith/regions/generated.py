@@ -1,24 +1,40 @@
 """A `generate` region: the fewest edits that give it one row for each member."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from enumsmith import naming
-from enumsmith.diagnostics import Diagnostic, Position, error, quote
-from enumsmith.lists.comments import Span, Syntax
+from enumsmith.diagnostics import error, quote
+from enumsmith.lists.comments import Span, Syntax, spans
 from enumsmith.model import Member, Region, Schema
-from enumsmith.regions.editor import Anchor, Editor, under_ifs
-from enumsmith.regions.layout import CONDITIONAL, Entry, IfGroup, Layout, Unreadable, condition_of
-from enumsmith.regions.rendering import Renderer, Rendering
+from enumsmith.regions.conflicts import Resolutions, resolutions
+from enumsmith.regions.editor import Anchor, Editor
+from enumsmith.regions.expected import ExpectedRows
+from enumsmith.regions.layout import Entry, IfGroup, Layout, Unreadable
 from enumsmith.regions.rows import Row, Token
 from enumsmith.schema.markers import START
-from enumsmith.targets.c.syntax import nested_tests
-from enumsmith.workspace.edits import Edit, applied
+from enumsmith.workspace.edits import Edit, applied, line_edits
 
+_WORD = re.compile(r"\w+")
+_END_OF_MACRO = re.compile(r"/\*(?s:.*?)\*/|\\[ \t]*\n|(\n)")
 _KEEP_IT = "move it out of the region, or make this a 'check' region"
+_OTHER_COMMENT = (
+    "this comment stands where the row writes its own, and differs from that",
+    "make it as the row has it, or move it to another line",
+)
+
+
+class Obstacle(NamedTuple):
+    """Text of the user's that the edits would remove."""
+
+    start: int
+    end: int
+    message: str
+    hint: str
 
 
 class Update(NamedTuple):
@@ -26,108 +42,65 @@ class Update(NamedTuple):
 
     edits: list[Edit]
     added: list[Member]
-    obstacles: list[Diagnostic]  # Text of the user's that the edits would remove.
+    is_reordered: bool
+    obstacles: list[Obstacle]
 
 
 def update_of(region: Region, text: str, syntax: Syntax, schema: Schema) -> Update:
     """`text` is what stands between the markers. Raises Error."""
-    rows = _Rows(region, schema, syntax)
+    rows = ExpectedRows(region, schema, syntax)
     try:
-        update = _Planner(region, text, rows).update()
+        sides = resolutions(text)
+        update = _merged(text, sides, rows) if sides else _Planner(text, rows).update()
     except Unreadable as cause:
-        raise error(_at(region, cause.offset), cause.message, cause.hint) from None
-    if update.edits and not _settles(region, text, applied(text, update.edits), rows):
-        message = "these rows could not be told apart once they were written, so they are not"
-        hint = "give the row a sign that ends it, such as a comma, and each row a line of its own"
+        raise error(region.place(cause.offset), cause.message, cause.hint) from None
+    if update.edits and not _settles(text, applied(text, update.edits), rows):
+        message = "these rows would not be read back as they are, so they are not written"
+        hint = "end the row with a sign such as a comma; in a macro, write comments as /* */"
         raise error(region.at, message, hint)
     return update
 
 
-def _settles(region: Region, old: str, new: str, rows: "_Rows") -> bool:
+def _settles(old: str, new: str, rows: ExpectedRows) -> bool:
     try:
-        return (
-            new.count(START) <= old.count(START) and not _Planner(region, new, rows).update().edits
-        )
+        return new.count(START) <= old.count(START) and not _Planner(new, rows).update().edits
     except Unreadable:
         return False
 
 
-def _at(region: Region, start: int, end: int = 0) -> Position:
-    return region.at.source.at_offset(region.start + start, max(end - start, 1))
-
-
-class _Rows:
-    """What a region should hold. A row that prints nothing is left out."""
-
-    def __init__(self, region: Region, schema: Schema, syntax: Syntax) -> None:
-        assert region.row
-        self.region = region
-        self.jinja = region.row
-        self.syntax = syntax
-        self.renderer = Renderer(region, schema, syntax)
-        # Where the row has #ifs of its own, those of a member are just more of its text.
-        self.has_own_ifs = CONDITIONAL.search(region.row.text) is not None
-        self.head = self._rows(self.renderer.head())
-        self.in_order = self.of(region.members)
-
-    def of(self, members: Sequence[Member]) -> list[Row]:
-        return [*self.head, *self._rows(self.renderer.each(self.jinja, members))]
-
-    def samples(self) -> Iterator[Row]:
-        """A row may have been the first, the last or the only one when it was written."""
-        for member in [row.member for row in self.in_order if row.member][:1]:
-            yield from (*self.of([member]), *self.of([member] * 3))
-
-    def _rows(self, renderings: Iterable[Rendering]) -> list[Row]:
-        if self.has_own_ifs:
-            renderings = map(self._with_ifs, renderings)
-        return [row for one in renderings if (row := Row(one, self.syntax)).tokens]
-
-    def _with_ifs(self, rendering: Rendering) -> Rendering:
-        text = under_ifs(self._tests(rendering.member), rendering.text)
-        shift = text.rindex(rendering.text) if rendering.text.strip() else 0
-        prints = [(start + shift, end + shift) for start, end in rendering.prints]
-        return Rendering(rendering.member, text, prints) if shift else rendering
-
-    def tests(self, row: Row) -> tuple[str, ...]:
-        """The #ifs that go around it, from the outermost."""
-        return () if self.has_own_ifs else self._tests(row.member)
-
-    def _tests(self, member: Member | None) -> tuple[str, ...]:
-        if not (member and member.condition and self.syntax.kind == "c"):
-            return ()
-        tests, *others = nested_tests(member.condition)
-        if others or self.region.is_in_macro:
-            why = "a macro cannot hold one" if self.region.is_in_macro else "it cannot be nested"
-            message = f"the row of {quote(member.identifier)} needs an #if, and {why}"
-            raise error(
-                self.region.at, message, "name it in 'except', or make this a 'check' region"
-            )
-        return tuple(tests)
-
-    def conditions(self, row: Row) -> set[str]:
-        """Those under which it may stand: as one #if, or as nested ones."""
-        if not (tests := self.tests(row)):
-            return {""}
-        assert row.member and row.member.condition
-        return {_condition(tests), _condition((row.member.condition,))}
-
-
-@cache
-def _condition(tests: tuple[str, ...]) -> str:
-    return condition_of(under_ifs(tests, "").partition("\n\n")[0])
+def _merged(text: str, sides: Resolutions, rows: ExpectedRows) -> Update:
+    """Where two new rows end alike, git leaves that end outside, so only one side can stay."""
+    side = sides.both
+    with suppress(Unreadable):
+        ours, theirs = (_Planner(one.text, rows) for one in (sides.ours, sides.theirs))
+        if theirs.remarks <= ours.remarks and not theirs.update().obstacles:
+            side = sides.ours
+        elif ours.remarks <= theirs.remarks and not ours.update().obstacles:
+            side = sides.theirs
+    try:
+        update = _Planner(side.text, rows).update()
+    except Unreadable:
+        message = "neither side of this merge conflict can be dropped, nor can both stay"
+        raise Unreadable(side.cuts[0].start, message, "finish the merge first") from None
+    place = side.original_offset
+    return update._replace(
+        edits=line_edits(text, applied(side.text, update.edits)),
+        obstacles=[o._replace(start=place(o.start), end=place(o.end)) for o in update.obstacles],
+    )
 
 
 class _Planner:
-    def __init__(self, region: Region, text: str, rows: _Rows) -> None:
-        self.region = region
+    def __init__(self, text: str, rows: ExpectedRows) -> None:
+        self.region = rows.region
         self.rows = rows
         has_ifs = rows.syntax.kind == "c" and not rows.has_own_ifs
         self.layout = Layout(text, rows.syntax, rows.in_order, rows.samples(), has_ifs)
-        self.editor = Editor(self.layout, region)
-        self.obstacles: list[Diagnostic] = []
+        self.editor = Editor(self.layout, self.region)
+        self.obstacles: list[Obstacle] = []
+        self.remarks = {text[remark.start : remark.end] for remark in self.layout.remarks}
 
     def update(self) -> Update:
+        self._check_macro_is_whole()
         entries = self._entries_by_member()
         wanted = self._wanted(entries)
         kept = self._place(wanted, entries)
@@ -135,10 +108,17 @@ class _Planner:
         for entry in (entry for entry in self.layout.entries if entry not in owned):
             self._remove(entry)
         self._remove_ifs(kept)
-        for line in self.layout.conflict_lines:
-            self.editor.delete(*line)
         added = [row.member for row in wanted if row.member and row.member not in entries]
-        return Update(self.editor.edits(), added, sorted(self.obstacles, key=_line))
+        is_reordered = [*entries] != [row.member for row in wanted if row.member in entries]
+        return Update(self.editor.edits(), added, is_reordered, sorted(self.obstacles))
+
+    def _check_macro_is_whole(self) -> None:
+        text, entries = self.layout.text, self.layout.entries
+        if self.region.is_in_macro and entries:
+            for found in _END_OF_MACRO.finditer(text, 0, entries[-1].end):
+                if found[1]:
+                    message = "the macro ends on this line, before its last row"
+                    raise Unreadable(found.start(), message, "end the line with a backslash")
 
     def _entries_by_member(self) -> dict[Member | None, Entry]:
         """In the order of the text. A row that has changed is known by the member's name in it."""
@@ -151,30 +131,31 @@ class _Planner:
                 owners[entry] = row.member
                 claimed.add(row.member)
         changed = [e for e in self.layout.entries if not (e.rows or e.is_foreign)]
-        # Words come first, since a label may have passed from one member to another.
-        for clues in map(self._clues, ("word", "label") if changed else ()):
-            for entry in (entry for entry in changed if entry not in owners):
-                members = (clues[clue] for clue in _clues_in(entry.tokens) if clue in clues)
-                votes = Counter(member for member in members if member not in claimed)
-                for member, _ in votes.most_common(1):
-                    owners[entry] = member
-                    claimed.add(member)
+        clues = self._clues() if changed else {}
+        for entry in changed:
+            members = (clues[clue] for clue in _clues_in(entry.tokens) if clue in clues)
+            votes = Counter(member for member in members if member not in claimed)
+            for member, _ in votes.most_common(1):
+                owners[entry] = member
+                claimed.add(member)
         return {owners[entry]: entry for entry in self.layout.entries if entry in owners}
 
-    def _clues(self, field: str) -> dict[object, Member]:
-        """The printed tokens that hold a member's word or label, and stand in no other row."""
-        region, found = self.region, dict[object, Member]()
-        counts = Counter(c for row in self.rows.in_order for c in set(_clues_in(row.tokens)))
+    def _clues(self) -> dict[object, Member]:
+        """The printed tokens that name a member, and stand in no other row."""
+        found: dict[object, Member] = {}
+        counts = Counter(clue for row in self.rows.in_order for clue in {*_clues_in(row.tokens)})
         for row, member in ((row, row.member) for row in self.rows.in_order if row.member):
-            word = region.renamed.get(member.identifier, region.words[member.identifier])
-            names = [word]
-            if field == "label":  # Or the end of its word, where the row cuts a prefix itself.
-                names = [region.enum.labels.text(member) or word, *naming.split(word)[-1:]]
-            for index in (index for indexes in row.printed for index in indexes):
-                key = row.tokens[index].key
-                if any(_folded(name) in _folded(key) for name in names):
-                    found |= {key: member, (index, key): member}
+            word, label = self._word(member), self.region.enum.labels.text(member)
+            # A label may pass from one member to another, so it counts only if no word does.
+            for name in filter(None, (word, *naming.split(word)[-1:], label)):
+                if places := row.places_with(name):
+                    keys = [(index, row.tokens[index].key) for index in places]
+                    found |= {clue: member for key in keys for clue in (key, key[1])}
+                    break
         return {clue: member for clue, member in found.items() if counts[clue] == 1}
+
+    def _word(self, member: Member) -> str:
+        return self.region.renamed.get(member.identifier, self.region.words[member.identifier])
 
     def _wanted(self, entries: dict[Member | None, Entry]) -> list[Row]:
         """In the order that the region will have."""
@@ -224,21 +205,32 @@ class _Planner:
         # Where only words and texts differ, the user's alignment can stay.
         if [*map(_kind, old)] == [*map(_kind, new)] and row.is_spaced_as(old, self.layout.text):
             changed = [(a, b) for a, b in zip(old, new, strict=True) if a.key != b.key]
+            for before, after in changed:
+                if before.comment and self._is_note(before.key[1:], after.key[1:], row.member):
+                    self._obstacle(before.comment, *_OTHER_COMMENT)
             return [Edit(a.start, a.end, row.text[b.start : b.end]) for a, b in changed]
         # A comment that stands where the row has its own may be an old one of those.
         above = entry.above[-1:] if new[0].comment and not old[0].comment else []
         beside = entry.beside if new[-1].comment and not old[-1].comment else []
         for remark in (*above, *beside[:1]):
-            message = "this comment stands where the row writes its own, and differs from that"
-            self._obstacle(remark, message, "make it as the row has it, or move it to another line")
+            self._obstacle(remark, *_OTHER_COMMENT)
         start = above[0].start if above else entry.start
         return [self.editor.rewrite(entry, row, start, beside[-1].end if beside else entry.end)]
+
+    def _is_note(self, old: str, new: str, member: Member | None) -> bool:
+        """Whether a word in a row's comment, such as FIXME, cannot be one that the row wrote."""
+        if new.lstrip("-")[:1].isdigit():
+            return not old.lstrip("-")[:1].isdigit()
+        is_name = member and new.lower() in member.identifier.lower()
+        return bool(member and is_name and old.lower() not in member.identifier.lower())
 
     def _remove(self, entry: Entry) -> None:
         remarks = [*entry.above, *entry.inside, *entry.beside]
         place = Span(entry.start, entry.end, is_comment=False)
         if entry.is_foreign:
-            self._obstacle(place, "this text is in a 'generate' region, and is no row", _KEEP_IT)
+            example = "".join(" ".join(row.text.split()) for row in self.rows.in_order[-1:])
+            message = f"this text is in a 'generate' region, and is no row such as {quote(example)}"
+            self._obstacle(place, message, _KEEP_IT)
         elif remarks:
             message = "no member needs this row, but it has a comment"
             self._obstacle(place, message, "remove the two, or only the comment")
@@ -264,27 +256,29 @@ class _Planner:
                 message = f"no member of {quote(self.region.enum.title)} has this #if"
                 self._obstacle(Span(*group.lines[0], is_comment=False), message, "remove it")
             for line in group.lines:
-                self.editor.delete(*line)
+                self._remove_directive(*line, group)
+
+    def _remove_directive(self, start: int, end: int, group: IfGroup) -> None:
+        """A comment that only repeats the condition goes with it."""
+        text, known = self.layout.text[start:end], " ".join(["if ifdef ifndef", *group.conditions])
+        for remark in (span for span in spans(text, self.rows.syntax) if span.is_comment):
+            if not {*_WORD.findall(text, remark.start, remark.end)} <= {*_WORD.findall(known)}:
+                place = Span(start + remark.start, start + remark.end, is_comment=True)
+                message = "this #if must go or move, but it has a comment"
+                self._obstacle(place, message, "put the comment on the line of its row")
+        self.editor.delete(start, end)
 
     def _obstacle(self, place: Span, message: str, hint: str) -> None:
-        self.obstacles.append(Diagnostic(_at(self.region, place.start, place.end), message, hint))
+        self.obstacles.append(Obstacle(place.start, place.end, message, hint))
 
 
 def _kind(token: Token) -> tuple[bool, bool]:
     return token.comment is not None, token.is_word
 
 
-def _line(diagnostic: Diagnostic) -> int:
-    return diagnostic.at.line if diagnostic.at else 0
-
-
 def _clues_in(tokens: Iterable[Token]) -> Iterator[object]:
     for index, token in enumerate(tokens):
         yield from (token.key, (index, token.key))
-
-
-def _folded(text: str) -> str:
-    return text.replace("_", "").replace("-", "").lower()
 
 
 def _longest_run(entries: list[Entry]) -> set[Entry]:

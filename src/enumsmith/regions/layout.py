@@ -15,8 +15,6 @@ from enumsmith.lists.comments import Span, Syntax
 from enumsmith.regions.rows import Match, Row, RowFinder, Token
 
 CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(?:if|el|endif)", re.MULTILINE)
-_CONFLICT = re.compile(r"^(?:([<|>])\1{6}(?: .*)?|={7})$", re.MULTILINE)
-_WHOLE_CONFLICT = re.compile(r"<\|?=>")
 _SAME_LINE = re.compile(r"[ \t]*")
 _MOVE = "move a marker, so that the region holds the whole #if or none of it"
 _NEXT_LINE = re.compile(r"[ \t]*(?:\\[ \t]*)?\n[ \t]*")
@@ -61,6 +59,10 @@ class Entry:
         return self.tokens[-1].outer_end
 
     @property
+    def is_head(self) -> bool:
+        return bool(self.rows) and self.rows[0].member is None
+
+    @property
     def outermost_if(self) -> IfGroup | None:
         group = self.group
         while group and group.outer:
@@ -81,8 +83,7 @@ class Layout:
         self, text: str, syntax: Syntax, rows: Sequence[Row], samples: Iterator[Row], has_ifs: bool
     ) -> None:
         self.text = text
-        self.conflict_lines = _conflict_lines(text)
-        text = comments.blanked(text, self.conflict_lines)
+        self.syntax = syntax
         self.groups: list[IfGroup] = []
         self._branches: list[tuple[int, str, IfGroup | None]] = [(0, "", None)]
         if has_ifs and CONDITIONAL.search(text):
@@ -96,7 +97,8 @@ class Layout:
             place = bisect_right(self._branches, entry.start, key=lambda branch: branch[0])
             _, entry.condition, entry.group = self._branches[place - 1]
         own = {token.comment for entry in self.entries for token in entry.tokens}
-        self._attach([s for s in comments.spans(text, syntax) if s.is_comment and s not in own])
+        self.remarks = [s for s in comments.spans(text, syntax) if s.is_comment and s not in own]
+        self._attach(self.remarks)
 
     def _read_ifs(self, lines: list[Directive]) -> None:
         group = None
@@ -201,14 +203,3 @@ def _plain(test: str | None) -> str:
 
 def _conditionals(text: str) -> list[Directive]:
     return [line for line in Outline(text).directives if CONDITIONAL.match(line.text)]
-
-
-def _conflict_lines(text: str) -> list[tuple[int, int]]:
-    lines = list(_CONFLICT.finditer(text))
-    signs = "".join(line[0][0] for line in lines)
-    whole = {i for found in _WHOLE_CONFLICT.finditer(signs) for i in range(*found.span())}
-    for index, line in enumerate(lines):
-        if index not in whole and line[1]:  # By itself, a line of `=` may underline a heading.
-            message = "this merge conflict does not lie wholly inside the region"
-            raise Unreadable(line.start(), message, "finish the merge first")
-    return [lines[index].span() for index in sorted(whole)]

@@ -46,9 +46,10 @@ class Renderer:
         return [self._render(self.region.head, None, {})] if self.region.head else []
 
     def each(self, jinja: Jinja, members: Sequence[Member]) -> list[Rendering]:
+        loops = LoopContext([*map(self._names, members)], jinja2.Undefined)
         return [
-            self._render(jinja, member, {**self._names(member), "loop": loop})
-            for member, loop in LoopContext(members, jinja2.Undefined)
+            self._render(jinja, member, {**names, "loop": loop})
+            for member, (names, loop) in zip(members, loops, strict=True)
         ]
 
     def _names(self, member: Member) -> dict[str, Any]:
@@ -83,6 +84,8 @@ class Renderer:
         elif isinstance(cause, Error) and message.startswith("'value'") and not enum.numbered:
             message = f"this prints a number, and those of {quote(enum.title)} are not known"
             hint = enum.why_unnumbered or "give its members their 'value'"
+        elif isinstance(cause, jinja2.TemplateNotFound):
+            message = "the Jinja of a marker cannot include or import a file"
         elif member and not isinstance(cause, jinja2.TemplateSyntaxError):
             message = f"for {quote(member.identifier)}, {message}"
         return error(jinja.at, message, hint)

@@ -6,17 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from keyword import iskeyword
 from typing import NamedTuple
 
 from enumsmith.lists import comments
-from enumsmith.lists.comments import Span, Syntax
+from enumsmith.lists.comments import PYTHON, Span, Syntax
 from enumsmith.model import Member
 from enumsmith.regions.rendering import Rendering
 
 _IN_COMMENT = "\0"  # Starts the key of a word in a comment, so that it equals none in code.
 _TOKEN = re.compile(r"\d+\.\d\w*|\w+|\S")
 _C_TOKEN = re.compile(rf"(?!\\\s*$)(?:{_TOKEN.pattern})", re.MULTILINE)
-_PROSE_TOKEN = re.compile(rf"-{{3,}}|{_TOKEN.pattern}")
+_PROSE_TOKEN = re.compile(rf"-{{2,}}|{_TOKEN.pattern}")
 _NEGATIVE = re.compile(r"-\d[\w.]*")
 _HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _ONE_WORD = r"-?\w[-\w.]*"
@@ -47,12 +48,13 @@ class Token(NamedTuple):
 
 
 def tokens_of(text: str, syntax: Syntax) -> list[Token]:
-    pattern = {"c": _C_TOKEN, "prose": _PROSE_TOKEN}.get(syntax.kind, _TOKEN)
+    pattern = _C_TOKEN if syntax.continues_lines else _TOKEN
+    pattern = _PROSE_TOKEN if syntax.kind == "prose" else pattern
     tokens, done = [], 0
     for span in [*comments.spans(text, syntax), None]:
         words = pattern.finditer(text, done, span.start if span else len(text))
         # The rule under a table's heading is as long as a formatter likes.
-        tokens += [Token(w[0][:3] if w[0][0] == "-" else w[0], *w.span()) for w in words]
+        tokens += [Token(w[0][:2] if w[0][0] == "-" else w[0], *w.span()) for w in words]
         if span and span.is_comment:
             lines = comments.lines_of(text, span)
             inside = (word for line in lines for word in _TOKEN.finditer(text, *line))
@@ -63,25 +65,37 @@ def tokens_of(text: str, syntax: Syntax) -> list[Token]:
     return _without_wrapping(text, tokens, syntax) if syntax.is_code else tokens
 
 
+@dataclass
+class _Bracket:
+    index: int
+    is_grouping: bool  # A `(` that is no call.
+    commas: int = 0
+
+
 def _without_wrapping(text: str, tokens: list[Token], syntax: Syntax) -> list[Token]:
     """Less what a formatter adds as it wraps a line: a last comma, or brackets around a value."""
     code = [index for index, token in enumerate(tokens) if not token.comment]
-    dropped = set()
-    opened: list[int | None] = []  # The index of each that may be around a value.
+    dropped: set[int] = set()
+    opened: list[_Bracket] = []
     for before, index in pairwise([-1, *code]):
         key, previous = tokens[index].key, tokens[before]
+        starts_line = before < 0 or "\n" in text[previous.end : tokens[index].start]
         if key in ("(", "[", "{"):
-            is_value = before >= 0 and previous.key in ("=", "return") and syntax is comments.PYTHON
-            opened.append(index if is_value and key == "(" else None)
+            is_call = previous.key in (")", "]") or (
+                previous.is_word and not iskeyword(previous.key)
+            )
+            opened.append(_Bracket(index, key == "(" and (starts_line or not is_call)))
         elif key == "," and opened:
-            opened[-1] = None
+            opened[-1].commas += 1
         elif key in (")", "]", "}") and opened:
-            opener, starts_line = opened.pop(), "\n" in text[previous.end : tokens[index].start]
-            if previous.key == "," and (starts_line or key != ")"):
+            bracket = opened.pop()
+            if previous.key == "," and not (bracket.is_grouping and bracket.commas == 1):
                 dropped.add(before)
-            elif opener is not None and starts_line:
-                dropped |= {opener, index}
-                tokens[before] = previous._replace(bracket_end=tokens[index].end)
+            elif bracket.is_grouping and not bracket.commas and starts_line and syntax is PYTHON:
+                opener = tokens[bracket.index].start
+                if text[text.rfind("\n", 0, opener) + 1 : opener].strip():
+                    dropped |= {bracket.index, index}
+                    tokens[before] = previous._replace(bracket_end=tokens[index].end)
     return [token for index, token in enumerate(tokens) if index not in dropped]
 
 
@@ -124,6 +138,11 @@ class Row:
                 if own != found and "\n" not in own and not tokens[after].comment:
                     return False
         return True
+
+    def places_with(self, name: str) -> list[int]:
+        """The indexes of the printed tokens that hold a name, in any style."""
+        indexes = (index for indexes in self.printed for index in indexes)
+        return [index for index in indexes if _folded(name) in _folded(self.tokens[index].key)]
 
     def shapes(self) -> Iterator[list[str | re.Pattern[str]]]:
         """Its tokens, with a pattern for each that may differ."""
@@ -170,6 +189,10 @@ class Row:
     def has_fixed_text(self) -> bool:
         """Without any, every word would have its shape."""
         return bool(comments.blanked(self.text, self.prints).strip())
+
+
+def _folded(text: str) -> str:
+    return text.replace("_", "").replace("-", "").lower()
 
 
 class Match(NamedTuple):
@@ -241,17 +264,20 @@ class RowFinder:
         for match in self._matches(self._shapes, index):
             # Bare words are a row only on a line of their own, or else a sentence would be many.
             is_bare = all(token.is_word and not token.comment for token in match.tokens)
+            is_item = self.syntax.kind == "prose" and match.tokens[0].key in "-*+|#"
+            if (is_bare or is_item) and not self._starts_line(index):
+                return None
             if not is_bare or self._fills_line(index, match.end):
                 return match._replace(rows=[])
         return None
 
+    def _starts_line(self, index: int) -> bool:
+        before = self.tokens[max(index - 1, 0)].end
+        return not index or "\n" in self.text[before : self.tokens[index].start]
+
     def _fills_line(self, start: int, end: int) -> bool:
-        first, last = self.tokens[start], self.tokens[end - 1]
-        line_start = self.text.rfind("\n", 0, first.start) + 1
-        following = self.tokens[end : end + 1]
-        ends_line = all(t.comment or "\n" in self.text[last.end : t.start] for t in following)
-        is_one_line = "\n" not in self.text[first.start : last.end]
-        return is_one_line and ends_line and not self.text[line_start : first.start].strip()
+        ends_line = end == len(self.tokens) or self.tokens[end].comment or self._starts_line(end)
+        return bool(ends_line) and not any(map(self._starts_line, range(start + 1, end)))
 
     def _matches(self, root: _Node, start: int) -> list[Match]:
         """The longest first. A comment is in a row as a whole, or not at all."""
@@ -287,15 +313,15 @@ class RowFinder:
         """The token there, and any longer one that it makes with the next. Each has its end."""
         tokens, token = self.tokens, self.tokens[index]
         yield token, index + 1
-        if token.key[0] == '"' and self.syntax.kind == "c":
-            # clang-format breaks a long string in two.
-            for end in range(index + 1, min(index + 50, len(tokens))):
-                if not (tokens[end].is_quoted and tokens[end].key[0] == '"'):
+        if token.key[0] == '"' and self.syntax.is_code:
+            # clang-format breaks a long string in two, and in Java it puts a + between them.
+            for end in range(index + 1, min(index + 100, len(tokens))):
+                piece, joint = tokens[end], tokens[end - 1].key
+                if piece.key[0] == '"' and (joint == "+") != (self.syntax.kind == "c"):
+                    token = token._replace(key=token.key[:-1] + piece.key[1:], end=piece.end)
+                    yield token, end + 1
+                elif piece.key != "+":
                     return
-                token = token._replace(
-                    key=token.key[:-1] + tokens[end].key[1:], end=tokens[end].end
-                )
-                yield token, end + 1
             return
         in_text = token.comment or not self.syntax.is_code
         word = _NEGATIVE.match(self.text, token.start) or (

@@ -62,17 +62,16 @@ class EnumPicker:
 
     def read(self) -> list[str]:
         """Gives the full names of the enums to build, in order."""
-        only = [pattern for pattern, _ in self.only]
-        is_open = any("*" in pattern for pattern in only)
+        only = {pattern for pattern, _ in self.only}
+        has_wildcard = any("*" in pattern for pattern in only)
         wants_all = self.uses.every_enum or self.uses.purpose == "enums"
-        sought = {*only, *self._named}
-        if not (is_open or (wants_all and not only)):
-            self._parse_definers(sought)
-        # With a name that is not found, all the others are needed for the hint.
-        absent = sought - self._known_names()
-        if absent or is_open or (wants_all and not only):
+        if has_wildcard or (wants_all and not only):
             self._parse(self.headers)
-            self._parse_definers(set())
+        self._parse_definers({name for name in only | self._named if "*" not in name})
+        known = self._known_names()
+        absent = self._named - known
+        if absent or not only <= known:  # The hint needs the names of all the others.
+            self._parse(self.headers)
         for header in self.headers:
             for definition in self._definitions.get(header, ()):
                 self._take(definition)
@@ -80,13 +79,10 @@ class EnumPicker:
             if pattern in self._unmatched:
                 self.report_absent(pattern, at)
         # An enum that was missed matters, unless every one that is wanted was found by name.
-        any_matters = self._unmatched or (self.uses.every_enum and (is_open or not only))
-        last_names = [name.rpartition("::")[2] for name in absent - set(only)]
+        any_matters = self._unmatched or (self.uses.every_enum and (has_wildcard or not only))
         for header, reading in self._readings.items():
-            if any_matters or any(name in header.source.text for name in last_names):
+            if any_matters or self._may_have_missed(header, reading, absent):
                 self._report_missed(reading)
-            elif isinstance(reading, Error) and self._may_define(header, sought):
-                self.report.absorb(reading)
         if self.reader.cpp:
             taken = [(one.enum, one.header) for own in self.taken.values() for one in own]
             mark_hidden(taken, self.reader.graph)
@@ -102,10 +98,9 @@ class EnumPicker:
             if not (pending := (names | self._column_types) - sought):
                 return
             sought |= pending
-            self._parse([header for header in self.headers if self._may_define(header, pending)])
-
-    def _may_define(self, header: Header, names: Iterable[str]) -> bool:
-        return self.reader.may_define(header, frozenset(n.rpartition("::")[2] for n in names))
+            last_names = frozenset(name.rpartition("::")[2] for name in pending)
+            unread = [header for header in self.headers if header not in self._readings]
+            self._parse([one for one in unread if self.reader.may_define(one, last_names)])
 
     def _parse(self, headers: Iterable[Header]) -> None:
         for header in (header for header in headers if header not in self._readings):
@@ -129,6 +124,19 @@ class EnumPicker:
         """Only then is an error in the enum one of the schema."""
         ways = _ways_to_name(name)
         return self.uses.every_enum or bool(ways & self._named or ways & self._column_types)
+
+    def _may_have_missed(
+        self, header: Header, reading: ScannedHeader | Error, absent: set[str]
+    ) -> bool:
+        """Whether what could not be read may define an enum in use, even a second time."""
+        if any(name.rpartition("::")[2] in header.source.text for name in absent):
+            return True
+        if isinstance(reading, Error):
+            names = {*self._named, *(name for name, _ in self.only)}
+            return self.reader.may_define(header, frozenset(n.rpartition("::")[2] for n in names))
+        at = reading.why_incomplete and not self.only and reading.why_incomplete.at
+        words = re.findall(r"\w+", at.source.line(at.line)) if at else ()
+        return any(name.rpartition("::")[2] in words for name in self._named)
 
     def _report_missed(self, reading: ScannedHeader | Error) -> None:
         if isinstance(reading, Error):
@@ -230,7 +238,7 @@ class EnumPicker:
             enum, headers, sources, tests = read_family(
                 self.reader, self.headers, pattern, name, at
             )
-            if not enum.members:
+            if not (enum.members or enum.why_incomplete):
                 message = f"no integer constant of the scanned headers matches {quote(pattern)}"
                 hint = "a family has macros, const integers, and the members of enums with no name"
                 raise error(at, message, hint)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -27,7 +27,9 @@ from enumsmith.workspace.views import DiskView
 
 # A template holds the markers of its output, and a patch those of other files.
 _QUOTING_SUFFIXES = (".j2", ".jinja", ".jinja2", ".patch", ".diff", ".rej", ".orig", "~")
-_SCHEMA = re.compile(r"(?ms)(?=.*^version:).*^(?:enums|outputs|regions):")
+_SCHEMA = re.compile(
+    r"(?ms)(?=.*^version: \W?1\W?\s*(?:#|$))(?=.*^(?:enums|scan):)(?=.*^(?:outputs|regions):)"
+)
 
 
 class UnresolvedFile(NamedTuple):
@@ -121,7 +123,8 @@ class MarkedFileFinder:
 def _region(pair: MarkerPair, enum: Enum, report: Report) -> Region:
     (at, verb, _, start, is_in_macro, _, fields), end = pair.opener, pair.closer.start
     if end < start:
-        report.error(at, "this region ends on the line where it starts", "give each marker a line")
+        hint = "give each marker a line of its own; in a macro, write them as /* */"
+        report.error(at, "this region ends on the line where it starts", hint)
     first = enum.members[0].at
     if first.source.name == at.source.name and at.line < first.line < pair.closer.at.line:
         message = f"this region holds {quote(enum.title)} itself, so it could never be stale"
@@ -134,7 +137,7 @@ def _region(pair: MarkerPair, enum: Enum, report: Report) -> Region:
         start,
         end,
         enum,
-        members=tuple(member for member in enum.listed if member.identifier not in excepted),
+        members=_members(enum, excepted),
         words=words,
         renamed=renamed,
         ordered=fields.get("ordered", verb == "generate"),
@@ -143,6 +146,17 @@ def _region(pair: MarkerPair, enum: Enum, report: Report) -> Region:
         name=Jinja(fields.place("name"), fields.get("name")) if "name" in fields else None,
         is_in_macro=is_in_macro,
     )
+
+
+def _members(enum: Enum, excepted: set[str]) -> tuple[Member, ...]:
+    """Two constants of a family may share a number by chance, so there one can stand for both."""
+    by_number: dict[str, Member] = {}
+    for member in enum.members:
+        if not (member.sentinel or member.identifier in excepted):
+            is_first = not member.same_as or enum.by_word[member.same_as].identifier in excepted
+            if is_first and not (member.same_as and enum.is_type):
+                by_number.setdefault(member.canonical, member)
+    return tuple(by_number.values())
 
 
 def _jinja(fields: Fields, key: str) -> Jinja | None:
@@ -164,7 +178,7 @@ def _names(member: Member, words: dict[str, str]) -> tuple[str, ...]:
 
 
 def _matching(
-    enum: Enum, words: dict[str, str], patterns: list[tuple[str, Position]], report: Report
+    enum: Enum, words: dict[str, str], patterns: Sequence[tuple[str, Position]], report: Report
 ) -> Iterator[list[str]]:
     """The enumerators that each pattern means."""
     by_name: dict[str, str] = {}
@@ -182,8 +196,14 @@ def _matching(
 
 
 def _excepted(enum: Enum, words: dict[str, str], fields: Fields, report: Report) -> Iterator[str]:
-    for found in _matching(enum, words, list(fields.located("except")), report):
+    patterns = fields.located("except")
+    by_identifier = {member.identifier: member for member in enum.members}
+    for (pattern, _), found in zip(patterns, _matching(enum, words, patterns, report), strict=True):
         yield from found
+        # An alias counts for its member, but a pattern such as *_LAST is not meant for that.
+        if enum.is_type and "*" not in pattern:
+            members = (by_identifier[name] for name in found)
+            yield from (enum.by_word[m.canonical].identifier for m in members if not m.sentinel)
 
 
 def _renamed(

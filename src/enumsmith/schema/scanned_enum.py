@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from enumsmith.csource import constants
 from enumsmith.csource.conditions import Setter
 from enumsmith.csource.includes import Header
-from enumsmith.csource.source_file import UNKNOWN_TYPE, EnumDecl, MemberDecl
+from enumsmith.csource.source_file import UNKNOWN_TYPE, EnumDecl, MemberDecl, Note
 from enumsmith.diagnostics import Error, Position, Report, quote
 from enumsmith.model import (
     INTEGER_TYPES,
@@ -99,6 +99,8 @@ def build_scanned_enum(
     entries = own.entries()
     fields.set_default("values", [Located(entry, entry.at) for entry in entries])
     rows = build_members(entries, fields, own.numbers(), report)
+    if loose := {member.name for member in declaration.members if member.needs_brackets}:
+        rows = tuple(row._replace(needs_brackets=row.identifier in loose) for row in rows)
     unnamed_in = declaration.scope.unnamed_in
     is_in_place = namespace == declaration.scope.namespace
     # A forward declaration would see neither a macro nor an #if's definitions.
@@ -236,8 +238,20 @@ class ScannedMembers:
             self._add_details(entry)
         self._mark_sentinels(sentinels)
         self.members = [member for member in enum.members if self._can_be_named(member)]
+        self.why_no_numbers = enum.why_no_numbers
+        if enum.kind == "constants":
+            self._settle_family()
         self.are_all = len(self.members) == len(enum.members)
         self._link_aliases()
+
+    def _settle_family(self) -> None:
+        """A sentinel with no known number may be no integer at all, so it is left out."""
+        unknown = [member for member in self.members if member.number is None]
+        strays = {member for member in unknown if self.details[member.name].get("sentinel")}
+        self.members = [member for member in self.members if member not in strays] or self.members
+        for member in [member for member in self.members if member.number is None][:1]:
+            text = f"the number of {quote(member.name)} is not read, or differs between builds"
+            self.why_no_numbers, self.are_distinct = Note(member.at, text), False
 
     def entries(self) -> list[Entry]:
         entries = []
@@ -255,11 +269,11 @@ class ScannedMembers:
         """Of all the members, or of none."""
         if self.why_unnumbered:
             return {}
-        return {self.words[member.name]: _number(member) for member in self.enum.members}
+        return {self.words[member.name]: _number(member) for member in self.members}
 
     @property
     def why_unnumbered(self) -> str | None:
-        if note := self.enum.why_no_numbers:
+        if note := self.why_no_numbers:
             return f"{note.text} ({note.at})"
         holders: dict[int | None, str] = {}
         for member in self.members:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,19 @@ def applied(text: str, edits: Iterable[Edit]) -> str:
         pieces += [text[done : edit.start], edit.text]
         done = edit.end
     return "".join(pieces) + text[done:]
+
+
+def line_edits(old: str, new: str) -> list[Edit]:
+    """Of whole lines."""
+    from difflib import SequenceMatcher
+
+    before, after = (re.findall(".*\n|.+", text) for text in (old, new))
+    starts = [0, *accumulate(map(len, before))]
+    return [
+        Edit(starts[first], starts[last], "".join(after[start:end]))
+        for verb, first, last, start, end in SequenceMatcher(None, before, after).get_opcodes()
+        if verb != "equal"
+    ]
 
 
 def edited(content: bytes, source: Source, edits: Iterable[Edit]) -> bytes:

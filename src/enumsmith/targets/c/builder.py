@@ -232,7 +232,9 @@ class Site:
         return member.canonical
 
     def enumerator(self, member: Member) -> str:
-        return self.dialect.enumerator(self.enum, member)
+        """As an operand."""
+        name = self.dialect.enumerator(self.enum, member)
+        return f"({name})" if member.needs_brackets else name
 
     def enumerators(self, members: Iterable[Member]) -> list[Line]:
         return [Line(self.enumerator(member), member.condition) for member in members]

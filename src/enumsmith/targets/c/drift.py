@@ -7,6 +7,7 @@ switch, and asserts all that the schema says. `enumsmith check` also guards a sc
 switch is enough for it, and each file asserts only what its own code assumes.
 """
 
+from functools import partial
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -184,7 +185,7 @@ def _assertion_blocks(file: FileBuilder, output: COutput) -> list[tuple[Site, As
 
 
 def _assertions(site: Site, facts: set[Fact]) -> list[Assertion]:
-    enum, spelt = site.enum, site.enumerator
+    enum, spelt = site.enum, partial(site.dialect.enumerator, site.enum)
     rows = []
     if "numbers" in facts:
         rows += _number_assertions(site)
@@ -204,6 +205,7 @@ def _assertions(site: Site, facts: set[Fact]) -> list[Assertion]:
 def _number_assertions(site: Site) -> list[Assertion]:
     """Numbers are relative where they can be, so that one insertion gives one error."""
     may_turn_negative = site.dialect.may_turn_negative(site.enum)
+    spelt = partial(site.dialect.enumerator, site.enum)  # With no brackets, since it is pasted.
     rows = []
     before = None
     for member in site.enum.members:
@@ -212,12 +214,12 @@ def _number_assertions(site: Site) -> list[Assertion]:
         number = member.number.value
         macro: Macro
         if before and (step := _step(before, number, site.enum.flags)):
-            macro, expected = "AFTER", [site.enumerator(before), step]
+            macro, expected = "AFTER", [spelt(before), step]
         else:
             macro = "LOW_HALF_IS" if may_turn_negative and number >= 2**31 else "IS"
             hexadecimal = member.number.notation not in ("counted", "decimal", "character")
             expected = [integer_literal(number, hexadecimal=hexadecimal)]
-        rows.append(Assertion(macro, [site.enumerator(member), *expected], member.condition))
+        rows.append(Assertion(macro, [spelt(member), *expected], member.condition))
         if member.condition is None:
             before = member
     return rows
