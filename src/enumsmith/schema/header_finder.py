@@ -1,8 +1,8 @@
 """The headers that a `scan` names, those that they include, and how generated code names each."""
 
 import os
-from collections.abc import Collection, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from enumsmith.csource.includes import Header, IncludeResolver
@@ -39,9 +39,9 @@ class HeaderFinder:
         self._resolver = IncludeResolver(self.include_dirs, self._exists)
         # Work on paths would take a third of a scan, so it is done once for each folder.
         self._real = paths.link_follower()
-        self._shown = cache(lambda name: paths.shown(Path(name)))
-        self._is_folder = cache(lambda name: view.is_folder(Path(name)))
-        self._relative = cache(relative)
+        self._shown = _by_folder(lambda name: paths.shown(Path(name)), paths.working_folder())
+        self._from = cache(lambda start: _by_folder(partial(relative, folder=start), start))
+        self._is_folder = cache(view.is_folder)
 
     def scanned(self, patterns: Sequence[Located]) -> list[Header]:
         """Each once, in the order of their paths."""
@@ -52,7 +52,7 @@ class HeaderFinder:
                 hint = f"a path is relative to the schema; a folder gives {' '.join(_SUFFIXES)}"
                 self.report.error(at, f"found no header at {quote(pattern)}", hint)
             found.update(matches)
-        in_order = sorted(found, key=lambda path: self._path_from(str(self.folder), path))
+        in_order = sorted(found, key=self._from(str(self.folder)))
         return list(dict.fromkeys(filter(None, map(self._open, in_order))))
 
     def included(self, spelling: str, includer: Header) -> Header | None:
@@ -71,20 +71,17 @@ class HeaderFinder:
     def path_to(self, header: Header, output_dir: str) -> HeaderPath:
         """How generated code names a header."""
         for folder in self.include_dirs:
-            name = self._path_from(folder, header.path)
+            name = self._from(folder)(header.path)
             is_inside = not (name.startswith("../") or os.path.isabs(name))
             # An earlier folder may hide it, and an output's own is the first that is searched.
             if is_inside and all(self._leads_to(header, name, one) for one in self.outputs):
                 return HeaderPath(in_text(name), False)
-        name = self._path_from(self._absolute(output_dir), header.path)
+        name = self._from(self._absolute(output_dir))(header.path)
         return HeaderPath(in_text(name), True)
 
     def _leads_to(self, header: Header, name: str, includer: str) -> bool:
         path = self._resolver.resolve(f'"{name}"', includer)
         return path is not None and not self.excluded.has_name(name) and self._open(path) is header
-
-    def _path_from(self, start: str, path: str) -> str:
-        return _joined(self._relative(paths.parent(path), start), path)
 
     def _absolute(self, name: str) -> str:
         return os.path.normpath(self.folder / on_disk(name))
@@ -103,9 +100,7 @@ class HeaderFinder:
 
     def _read(self, path: str) -> Header | None:
         try:
-            source = open_source(
-                _joined(self._shown(paths.parent(path)), path), self.view.name_to_read(path)
-            )
+            source = open_source(self._shown(path), self.view.name_to_read(path))
             return None if banner.starts(source.text) else Header(path, source)
         except Error as failure:
             at, message, hint, _ = failure.diagnostics[0]
@@ -123,7 +118,15 @@ class HeaderFinder:
         return False
 
 
-def _joined(folder: str, path: str) -> str:
-    """The file of that path, as one in a folder that is written with `/`."""
-    name = path.rpartition(os.sep)[2]
-    return name if folder == "." else f"{folder.removesuffix('/')}/{name}"
+def _by_folder(spell: Callable[[str], str], start: str) -> Callable[[str], str]:
+    """Gives what `spell` does, a path from `start`. Only the folders above that need to ask it."""
+
+    @cache
+    def spelt(path: str) -> str:
+        above = paths.parent(path)
+        if above == path or (start + os.sep).lower().startswith(path.lower() + os.sep):
+            return spell(path)
+        folder, name = spelt(above), path.rpartition(os.sep)[2]
+        return name if folder == "." else f"{folder.removesuffix('/')}/{name}"
+
+    return spelt

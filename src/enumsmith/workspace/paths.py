@@ -22,6 +22,14 @@ def shown(path: Path) -> str:
     return path.as_posix() if relative.startswith("../../..") else relative
 
 
+def working_folder() -> str:
+    """It is empty if that has been deleted."""
+    try:
+        return os.getcwd()
+    except OSError:
+        return ""
+
+
 def relative(path: str, folder: str | Path) -> str:
     """Always with `/`. It is absolute where Windows has the two on different drives."""
     if os.path.splitdrive(path)[0].lower() == os.path.splitdrive(folder)[0].lower():

@@ -28,7 +28,7 @@ class DiskView:
         """The same, with no Path made for the disk: that takes longer than reading a small file."""
         return name if self is DISK else self.file_to_read(Path(name))
 
-    def is_folder(self, path: Path) -> bool:
+    def is_folder(self, path: str | Path) -> bool:
         return os.path.isdir(path)
 
     def is_submodule(self, path: Path) -> bool:
@@ -89,8 +89,8 @@ class CommitView(DiskView):
     def file_to_read(self, path: Path) -> Path:
         return self._stand_in(self.real_path(path))
 
-    def is_folder(self, path: Path) -> bool:
-        real = self.real_path(path)
+    def is_folder(self, path: str | Path) -> bool:
+        real = self.real_path(Path(path))
         if real in self._names:
             return True
         return real not in self._changed and not self.hides(real) and os.path.isdir(real)
