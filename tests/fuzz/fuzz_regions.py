@@ -44,7 +44,5 @@ def target(data):
     if status == 2:
         assert file.read_bytes() == text
     else:
-        written = file.read_bytes()
         assert project.run("check", "s.yaml").status == status
-        assert written.count(b"enumsmith:") <= text.count(b"enumsmith:")
     return status == 0

@@ -164,3 +164,9 @@ def test_the_example(tmp_path):
     assert "| `lz4` | 2 |\n| `zstd`    |    3 |" in example.read("docs/codecs.md")
     example.compile("src/main.cpp", "-o", "program")
     assert run([example.root / "program", "lz4"]).stdout == "2 0\n"
+
+
+def test_a_stamp_does_not_vouch_for_a_list_that_lacks_a_member(committed):
+    stage_member(committed, "MID")
+    assert committed.run("generate", "s.yaml", "--stamp", "stamp", "--depfile", "d").status == 1
+    assert (committed.root / "stamp").stat().st_mtime == 0 and "u.py" in committed.read("d")

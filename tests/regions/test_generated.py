@@ -168,6 +168,18 @@ def test_it_prints_each_line_that_it_changes_or_removes(marked):
     marked.enum(TONE)
     marked.region("t.c", NUMBERS, "LOW = 0,\nMID = 1,\nHIGH = 2,")
     assert marked.update() == "wrote t.c\nt.c:3: removed: MID = 1,\nt.c:4: changed: HIGH = 2,\n"
+    marked.enum("enum tone { HIGH = 1, LOW = 0 };")
+    assert marked.update() == "wrote t.c\nt.c:3: moved: HIGH = 1,\n"
+
+
+@pytest.mark.parametrize(
+    ("marker", "body"),
+    [("generate tone {row: '{{ word }}, /* a'}", ""), (WORDS, "f(); // enumsmith: end")],
+)
+def test_no_marker_is_hidden_or_made(marked, marker, body):
+    marked.enum("enum tone { LOW };")
+    marked.region("t.c", marker, body)
+    assert "t.c:1:4: error" in marked.unchanged(2, "generate", "--force")
 
 
 @pytest.mark.parametrize("row", ["'{{ label }}',", "{{ label }},"])

@@ -123,7 +123,7 @@ def test_what_a_folder_leaves_out(marked, tmp_path_factory):
     for name in [*LEFT_OUT, "in.c"]:
         marked.write(name, LACKING)
     marked.write("other.yaml", "version: 1\nenums: {}\nregions: .\n" + LACKING.replace("//", "#"))
-    marked.write("t.bin", b"\x7fELF\0" + LACKING.encode())
+    marked.write("t.bin", b"\x7fELF\0\0" + LACKING.encode())
     marked.write(".gitignore", "build/\n*.log\n")
     (marked.root / "link").symlink_to("build")
     (marked.root / "link.c").symlink_to("sub/t.c")
@@ -134,6 +134,12 @@ def test_what_a_folder_leaves_out(marked, tmp_path_factory):
     marked.fresh()
     marked.edit("s.yaml", "{paths: ., exclude: vendor}", f"[., out.c, in.c, {', '.join(LEFT_OUT)}]")
     assert sorted(re.findall(r"(?m)^(\S+):1:4", marked.unchanged(1, "check"))) == sorted(LEFT_OUT)
+
+
+def test_a_stray_nul_does_not_hide_a_file(marked):
+    marked.enum(TONE)
+    marked.write("t.c", LACKING + "char c = '\0';")
+    assert marked.unchanged(2, "check").startswith("t.c:4:11: error: the file holds a NUL")
 
 
 def test_a_path_that_matches_nothing_is_an_error(marked):

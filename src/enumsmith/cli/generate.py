@@ -119,6 +119,7 @@ def _generate(args: Namespace) -> tuple[DiskComparison, bool]:
     found, start = _with_fresh_regions(args)
     scans = [schema.scan for schema in found.schemas if schema.scan]
     inputs = [path for built in found.outputs for path in built.inputs]
+    inputs += [file.path for schema in found.schemas for file in schema.marked]
     inputs = [*dict.fromkeys([*inputs, *(Path(name) for scan in scans for name in scan.files)])]
     written = {built.destination.path for built in found.outputs}
     written.update(paths.located(name) for name in (args.depfile, args.stamp) if name)
@@ -134,8 +135,8 @@ def _generate(args: Namespace) -> tuple[DiskComparison, bool]:
     _touch_targets(args, found.changes, None)
     above = {parent for path in written for parent in path.parents}
     is_current &= not changed_since(start, {*inputs, *folders} - above)
-    if not is_current:
-        _touch_targets(args, found.changes, start - 1)
+    if not is_current or found.findings:  # Either way, a build must run the step again.
+        _touch_targets(args, found.changes, 0 if found.findings else start - 1)
     return found, is_current
 
 

@@ -62,8 +62,9 @@ def write(stale: StaleFile) -> bool:
     if not rewrite(stale.file.path, stale.file.content, stale.content):
         return False
     console.result(f"wrote {source.name}")
+    moved = {line for region in stale.regions for line in region.moved_lines}
     for line, verb in dict(line for edit in stale.edits for line in _lines(stale, edit)).items():
-        console.line_of(source, line, verb)
+        console.line_of(source, line, "moved" if line in moved else verb)
     return True
 
 

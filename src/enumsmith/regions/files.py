@@ -3,16 +3,17 @@
 import os
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.diagnostics import Diagnostic, Error, Report, error
+from enumsmith.diagnostics import Diagnostic, Error, Report, Source, error
 from enumsmith.lists import comments
 from enumsmith.model import MarkedFile, Member, Region, Schema
 from enumsmith.regions import checked
-from enumsmith.regions.generated import update_of
-from enumsmith.schema.markers import syntax_of
-from enumsmith.workspace.edits import Edit, edited
+from enumsmith.regions.generated import Update, update_of
+from enumsmith.schema.markers import pairs_in, syntax_of
+from enumsmith.workspace.edits import Edit, applied, edited
 from enumsmith.workspace.files import is_utf8
 
 
@@ -20,6 +21,7 @@ class StaleRegion(NamedTuple):
     region: Region
     edits: list[Edit]  # With offsets in the file.
     added: list[Member]
+    moved_lines: set[int]
     is_reordered: bool
     obstacles: list[Diagnostic]  # Text of the user's that only --force may remove.
 
@@ -67,16 +69,22 @@ def _judged(
             if region.row is None:
                 findings += checked.findings(region, text, syntax, schema)
                 continue
-            edits, added, is_reordered, obstacles = update_of(region, text, syntax, schema)
+            update = update_of(region, text, syntax, schema)
+            if update.edits:
+                yield _in_file(region, update)
         except Error as failure:
             report.absorb(failure)
-            continue
-        if edits:
-            moved = [Edit(e.start + region.start, e.end + region.start, e.text) for e in edits]
-            placed = [
-                Diagnostic(region.place(*one[:2]), one.message, one.hint) for one in obstacles
-            ]
-            yield StaleRegion(region, moved, added, is_reordered, placed)
+
+
+def _in_file(region: Region, update: Update) -> StaleRegion:
+    edits = [Edit(e.start + region.start, e.end + region.start, e.text) for e in update.edits]
+    moved = (range(region.place(a).line, region.place(b).line + 1) for a, b in update.moved)
+    obstacles = [
+        Diagnostic(region.place(o.start, o.end), o.message, o.hint) for o in update.obstacles
+    ]
+    return StaleRegion(
+        region, edits, update.added, {*chain(*moved)}, update.is_reordered, obstacles
+    )
 
 
 def _between_markers(file: MarkedFile, region: Region) -> str:
@@ -92,6 +100,10 @@ def _stale_file(file: MarkedFile, regions: list[StaleRegion], is_scanned: bool) 
             message = "a row is not ASCII, and this file is not UTF-8"
             raise error(stale.region.at, message, "save the file as UTF-8")
     edits = [edit for stale in regions for edit in stale.edits]
+    new, report = Source(file.source.name, applied(file.source.text, edits)), Report()
+    if len(pairs_in(new, report)) != len(pairs_in(file.source, Report())) or report.errors:
+        message = "these rows would hide a marker or make one, so they are not written"
+        raise error(regions[0].region.at, message, "close each comment and quote that a row opens")
     return StaleFile(file, regions, edited(file.content, file.source, edits), is_scanned)
 
 

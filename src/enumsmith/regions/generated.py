@@ -16,7 +16,6 @@ from enumsmith.regions.editor import Anchor, Editor
 from enumsmith.regions.expected import ExpectedRows
 from enumsmith.regions.layout import Entry, IfGroup, Layout, Unreadable
 from enumsmith.regions.rows import Row, Token
-from enumsmith.schema.markers import START
 from enumsmith.workspace.edits import Edit, applied, line_edits
 
 _WORD = re.compile(r"\w+")
@@ -42,6 +41,7 @@ class Update(NamedTuple):
 
     edits: list[Edit]
     added: list[Member]
+    moved: list[tuple[int, int]]
     is_reordered: bool
     obstacles: list[Obstacle]
 
@@ -54,16 +54,16 @@ def update_of(region: Region, text: str, syntax: Syntax, schema: Schema) -> Upda
         update = _merged(text, sides, rows) if sides else _Planner(text, rows).update()
     except Unreadable as cause:
         raise error(region.place(cause.offset), cause.message, cause.hint) from None
-    if update.edits and not _settles(text, applied(text, update.edits), rows):
+    if update.edits and not _settles(applied(text, update.edits), rows):
         message = "these rows would not be read back as they are, so they are not written"
         hint = "end the row with a sign such as a comma; in a macro, write comments as /* */"
         raise error(region.at, message, hint)
     return update
 
 
-def _settles(old: str, new: str, rows: ExpectedRows) -> bool:
+def _settles(text: str, rows: ExpectedRows) -> bool:
     try:
-        return new.count(START) <= old.count(START) and not _Planner(new, rows).update().edits
+        return not _Planner(text, rows).update().edits
     except Unreadable:
         return False
 
@@ -85,6 +85,7 @@ def _merged(text: str, sides: Resolutions, rows: ExpectedRows) -> Update:
     place = side.original_offset
     return update._replace(
         edits=line_edits(text, applied(side.text, update.edits)),
+        moved=[(place(start), place(end)) for start, end in update.moved],
         obstacles=[o._replace(start=place(o.start), end=place(o.end)) for o in update.obstacles],
     )
 
@@ -109,8 +110,9 @@ class _Planner:
             self._remove(entry)
         self._remove_ifs(kept)
         added = [row.member for row in wanted if row.member and row.member not in entries]
+        moved = [entry.whole for entry in owned - set(kept)]
         is_reordered = [*entries] != [row.member for row in wanted if row.member in entries]
-        return Update(self.editor.edits(), added, is_reordered, sorted(self.obstacles))
+        return Update(self.editor.edits(), added, moved, is_reordered, sorted(self.obstacles))
 
     def _check_macro_is_whole(self) -> None:
         text, entries = self.layout.text, self.layout.entries

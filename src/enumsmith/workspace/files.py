@@ -196,11 +196,9 @@ def text_with(word: str, name: str | Path, most_megabytes: int) -> bool:
             data = _read_at_most(file, most_megabytes * 2**20)
     except OSError as cause:
         raise os_error(paths.shown(Path(name)), "read the file", cause) from None
-    if b"\0" not in data:
-        return word.encode() in data
-    encoding = json.detect_encoding(data)
-    text = "" if encoding.startswith("utf-8") else data.decode(encoding, "replace")
-    return word in text and "\0" not in text
+    if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
+        data = data.decode(encoding, "replace").encode()
+    return word.encode() in data and b"\0\0" not in data  # One NUL may be a slip in a text.
 
 
 def decode_source(name: str, data: bytes, *, lenient: bool = False) -> Source:
