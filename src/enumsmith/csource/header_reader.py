@@ -38,6 +38,7 @@ from enumsmith.diagnostics import Position, error, quote
 
 _MOST_BOUNDARIES = 1_000_000  # Even a declaration that is passed over takes time.
 _DEEPEST = 12  # Of constants that depend on those of yet another header.
+_FEW_WORDS = 40
 _WORD = re.compile(r"[\w$]+")
 # Where a name may be declared. It also finds the `using` of a using-directive.
 _DECLARED_NAME = re.compile(
@@ -95,9 +96,11 @@ class HeaderReader:
         text = header.source.text
         has_macro = bool(offsets_of(self.enum_macros, text))
         words = self._words_that_give(names)
-        if not ((has_macro or has_enum(text)) and offsets_of(words, text)):
+        if has_macro or not has_enum(text):
+            return has_macro and bool(offsets_of(words, text))
+        if len(words) < _FEW_WORDS and not offsets_of(words, text):  # Only for speed.
             return False
-        return has_macro or any(offsets_of(words, one) for one in header.outline.enum_statements())
+        return any(offsets_of(words, statement) for statement in header.outline.enum_statements())
 
     def _find_words_that_give(self, names: frozenset[str]) -> set[str]:
         """Those names, and the macros that hold one or may paste one together."""

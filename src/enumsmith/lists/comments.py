@@ -41,6 +41,8 @@ def _block(opener: str, closer: str) -> str:
 _DOUBLE, _SINGLE, _BACKTICK = _quoted('"'), _quoted("'"), r"`[^`\n]*`"
 _TRIPLE = "|".join(rf"{m * 3}(?:[^\\{m}]|\\(?s:.)|{m}(?!{m * 2}))*(?:{m * 3}|\Z)" for m in "\"'")
 _RAW = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
+# The search is several times as fast if each alternative starts with a plain character.
+_NOT_IN_NUMBER = rf"'(?<!\d'){_SINGLE[1:]}"
 _CHARACTER = r"'(?:[^'\\\n]|\\[^'\n]*|\\')'"
 _AFTER_NO_WORD = rf"{_DOUBLE}|(?<!\w){_SINGLE}"  # So that an apostrophe opens nothing.
 _FENCED = r"^[ \t>]*(?P<fence>`{3,}(?!.*`)|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
@@ -59,7 +61,7 @@ _LONE_HASH = r"(?<!\S)#.*"  # In a shell or in YAML, one inside a word is text.
 # It is no directive, target or footnote, and goes on in the lines that are indented deeper.
 _TWO_DOTS = r"^(?P<margin>[ \t]*)\.\. (?![\w:-]+::(?:\s|$)|[_\[|]).*(?:\n(?P=margin)[ \t]+\S.*)*"
 
-C = Syntax("c", "// {}", _C_COMMENT, rf"{_RAW}|{_DOUBLE}|(?<!\d){_SINGLE}", continues_lines=True)
+C = Syntax("c", "// {}", _C_COMMENT, f"{_RAW}|{_DOUBLE}|{_NOT_IN_NUMBER}", continues_lines=True)
 _JAVA = Syntax("code", "// {}", _SLASHES, f"{_TRIPLE}|{_DOUBLE}|{_SINGLE}")
 PYTHON = Syntax("code", "# {}", "#.*", f"{_TRIPLE}|{_DOUBLE}|{_SINGLE}")
 MARKDOWN = Syntax("prose", "<!-- {} -->", _HTML, f"{_FENCED}|``.+?``|{_BACKTICK}|{_DOUBLE}")
@@ -117,8 +119,12 @@ def likely_syntax(file: str) -> Syntax | None:
 
 def spans(text: str, syntax: Syntax) -> list[Span]:
     """The comments and the quoted texts, in order."""
-    pattern = re.compile(f"(?P<comment>{syntax.comments})|{syntax.quotes}", re.MULTILINE)
-    return [Span(*found.span(), found["comment"] is not None) for found in pattern.finditer(text)]
+    pattern = re.compile(f"{syntax.comments}|{syntax.quotes}", re.MULTILINE)
+    comment = re.compile(syntax.comments, re.MULTILINE)
+    return [
+        Span(*found.span(), bool(comment.match(text, found.start())))
+        for found in pattern.finditer(text)
+    ]
 
 
 def lines_of(text: str, comment: Span) -> Iterator[tuple[int, int]]:

@@ -192,7 +192,7 @@ def _read_at_most(file: BinaryIO, most: int) -> bytes:
 def text_with(word: str, name: str | Path, most_megabytes: int) -> bool:
     """Whether a file is text, and holds an ASCII word. It is not decoded, and so quick to ask."""
     try:
-        with open(name, "rb") as file:
+        with open(name, "rb", buffering=0) as file:
             data = _read_at_most(file, most_megabytes * 2**20)
     except OSError as cause:
         raise os_error(paths.shown(Path(name)), "read the file", cause) from None

@@ -85,11 +85,24 @@ class CommitView(DiskView):
         self._settings: dict[Path, git.Settings] = {self.top: {}}
         self._not_ignored: dict[Path, set[Path]] = {}
         self._add_names(changed)
+        # The files that are on the disk as the commit has them, and their folders, which are True.
+        # In a large tree these are nearly all, and they need none of the work below.
+        self._unchanged: dict[str, bool] = {}
+        for path, entry in self.files.items():
+            if not (path in self._changed or entry.is_link or entry.is_submodule):
+                self._unchanged[name := str(path)] = False
+                while name != str(self.top) and (name := paths.parent(name)) not in self._unchanged:
+                    self._unchanged[name] = True
 
     def file_to_read(self, path: Path) -> Path:
         return self._stand_in(self.real_path(path))
 
+    def name_to_read(self, name: str | Path) -> str | Path:
+        return name if name in self._unchanged else self.file_to_read(Path(name))
+
     def is_folder(self, path: str | Path) -> bool:
+        if str(path) in self._unchanged:
+            return self._unchanged[str(path)]
         real = self.real_path(Path(path))
         if real in self._names:
             return True
@@ -105,8 +118,9 @@ class CommitView(DiskView):
         if self._is_submodule(real) and not os.path.exists(real / ".git"):
             self.empty_submodules.add(real)
         on_disk = DISK.entries(real) if os.path.isdir(real) else {}
-        names = {name for name in on_disk if not self.hides(real / name)}
-        found = {}
+        start = os.path.join(real, "")
+        found = {name: on_disk[name] for name in on_disk if start + name in self._unchanged}
+        names = {name for name in on_disk.keys() - found if not self.hides(real / name)}
         for name in names | self._names.get(real, set()):
             # A submodule is opened only once something looks inside it.
             entry = self.files.get(real / name)
