@@ -135,8 +135,10 @@ def _generate(args: Namespace) -> tuple[DiskComparison, bool]:
     _touch_targets(args, found.changes, None)
     above = {parent for path in written for parent in path.parents}
     is_current &= not changed_since(start, {*inputs, *folders} - above)
-    if not is_current or found.findings:  # Either way, a build must run the step again.
-        _touch_targets(args, found.changes, 0 if found.findings else start - 1)
+    if not is_current:
+        _touch_targets(args, found.changes, start - 1)
+    if found.findings and args.stamp:  # A build must run the step again.
+        _touch_targets(args, [], 0)
     return found, is_current
 
 

@@ -43,9 +43,12 @@ _TRIPLE = "|".join(rf"{m * 3}(?:[^\\{m}]|\\(?s:.)|{m}(?!{m * 2}))*(?:{m * 3}|\Z)
 _RAW = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
 # The search is several times as fast if each alternative starts with a plain character.
 _NOT_IN_NUMBER = rf"'(?<!\d'){_SINGLE[1:]}"
-_CHARACTER = r"'(?:[^'\\\n]|\\[^'\n]*|\\')'"
+_CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]*)'"
 _AFTER_NO_WORD = rf"{_DOUBLE}|(?<!\w){_SINGLE}"  # So that an apostrophe opens nothing.
-_FENCED = r"^[ \t>]*(?P<fence>`{3,}(?!.*`)|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
+_FENCED = (
+    r"^[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}(?!.*`)|~{3,})"
+    r"(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
+)
 _REGEX = r"(?:(?<=[(,=:])|(?<=[(,=:] ))/(?![/*])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/"
 _TEMPLATE = r"`(?:[^`\\]|\\(?s:.))*`"
 _RUST = r'\bb?r(?P<fence>#*)"(?s:.*?)"(?P=fence)|"(?:[^"\\]|\\(?s:.))*"'

@@ -33,7 +33,7 @@ def findings(region: Region, text: str, syntax: Syntax, schema: Schema) -> list[
         found += islice(_misplaced(region, keys, text), _MOST_FINDINGS)
     for start, end in leftovers[:_MOST_FINDINGS]:
         what = quote(" ".join(text[start:end].split()))
-        message = f"{what} is written as the members of {quote(region.enum.title)} are, and is none"
+        message = f"{what} looks like a member of {quote(region.enum.title)}, and is none"
         hint = "correct or remove it, or move it out of the region"
         found.append(Diagnostic(region.place(start, end), message, hint))
     return found
@@ -118,7 +118,9 @@ def _search(
                 mentions.append(Mention(start, end, owners[member]))
             index = match.end
         else:
-            free.update(range(index, index := finder.after_piece(index)))
+            following = finder.after_piece(index)
+            free.update(range(index, following))
+            index = following
     leftovers, done = [], 0
     for index in sorted(free) if has_shape else ():
         match = finder.shape_at(index) if index >= done and finder.starts_piece(index) else None

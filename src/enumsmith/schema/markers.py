@@ -205,11 +205,15 @@ def _warn_of_lookalikes(
         index = bisect_right(spans, offset, key=lambda span: span.start)
         before = text[text.rfind("\n", 0, offset) + 1 : offset]
         if index and offset < spans[index - 1].end:
-            is_meant = spans[index - 1].is_comment and not before.endswith(("`", "'", '"'))
+            # In other languages, a rare form of literal could make us take code for a string.
+            is_sure = syntax in (comments.C, comments.PYTHON) or syntax.kind == "prose"
+            is_meant = not before.endswith(("`", "'", '"')) and (
+                spans[index - 1].is_comment or not (is_sure or re.search(r"\w", before))
+            )
         else:
             is_example = syntax.kind == "prose" and before.startswith(("    ", "\t"))
             is_meant = not is_example and re.fullmatch(r"\s*[^\w\s]+\s*", before) is not None
         if is_meant:
             example = syntax.form.format(f"{found[0]} ...")
-            hint = f"a marker is a comment alone on its line, as in: {example}"
+            hint = f"a marker is a comment alone on its line, and in no string, as in: {example}"
             report.warning(source.at_offset(offset, len(found[0])), "this is no marker", hint)
