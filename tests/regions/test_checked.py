@@ -67,6 +67,10 @@ def test_what_names_no_member(marked, decoy):
     ("name", "members", "body"),
     [
         ("t.cpp", "Red, Blue, Dark", "case Color::Red: case Color::Blue: case ::app::Color::Dark:"),
+        ("t.cpp", "Red, Blue, Dark", "Color::Red, Color::Blue, Color :: Dark"),
+        ("t.cpp", "Red, Blue, Dark", r'"red, blue, " "dark"'),
+        ("t.cpp", "Red, Blue, Dark", r'"red", "blue", "dark\n"'),
+        ("t.ts", "Red, Blue, Dark", 'Red: 1,\nBlue: 2,\n"Dark": 3,'),
         ("t.rs", "Red, Blue, Dark", "Color::Red, Color::Blue, Self::Dark"),
         ("t.proto", "Red, DarkBlue", "COLOR_RED = 0;\nCOLOR_DARK_BLUE = 1;"),
         ("t.md", "K_A, K_B, K_C, K_UP", "A, B, C, Up"),
@@ -97,6 +101,26 @@ def test_a_keyword_or_another_enum_names_no_member(marked):
     marked.region("t.cpp", "check Tone", body + "case Wire::Shrill: default: throw 0;")
     marked.region("t.py", "check Tone", "LOW = 1\nMID = default\nSHRILL = 3")
     assert lacking(marked) == ["Default", "Shrill", "Default"]
+
+
+def test_another_enum_does_not_win_by_numbers(marked):
+    marked.enum(TONE)
+    marked.region("t.cpp", "check Tone", "case Tone::Low: return x ? Wire::Mid : Wire::High;")
+    assert lacking(marked) == ["Mid", "High"]
+
+
+def test_a_leftover_has_the_prefix_that_the_marker_gives(marked):
+    marked.enum("enum c { C_DARK_RED, C_DARK_BLUE };")
+    marked.region("t.c", "check c {ordered: true, prefix: C_}", "C_DARK_RED, C_LIGHT, C_DARK_BLUE")
+    assert marked.unchanged(1, "check").startswith("t.c:2:13: error: 'C_LIGHT'")
+
+
+def test_a_number_with_a_sign_is_another(marked):
+    marked.enum(TONE)
+    marked.region(
+        "t.py", "check Tone {name: '{{ value }}: {{ word }}'}", "0: Low, -1: Mid, 2: High"
+    )
+    assert lacking(marked) == ["Mid"]
 
 
 def test_an_unscoped_member_may_have_its_namespace_or_not(marked):
@@ -188,6 +212,7 @@ def test_order(marked):
         ("D_MON = 0x10", "lacks 'DAY_MON'"),
         ("D_MON = 0 + 1", "lacks 'DAY_MON'"),
         ("D_MON = 0 | 8", "lacks 'DAY_MON'"),
+        ("other.D_MON = 0", "lacks 'DAY_MON'"),
         ("OLD_D_MON = 0", "lacks 'DAY_MON'"),
         ("# D_MON = 0", "lacks 'DAY_MON'"),
         ("D_MON = 0\nD_GONE = -1", "t.py:5:1: error: 'D_GONE = -1'"),

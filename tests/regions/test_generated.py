@@ -104,6 +104,12 @@ def test_a_switch_follows_its_enum(marked):
             "<<<<<<< a\nHIGH, // Ours.\n=======\nMID, // Theirs.\n>>>>>>> b\n",
             "MID, // Theirs.\nHIGH, // Ours.\n",
         ),
+        (
+            "generate tone {row: ['/// {{ word }}', 'X({{ word }}),']}",
+            "LOW, HIGH",
+            "// Deprecated\n/// LOW\nX(LOW),\n",
+            "// Deprecated\n/// LOW\nX(LOW),\n/// HIGH\nX(HIGH),\n",
+        ),
         (CASES, "LOW", 'case LOW:  return " low";\n', 'case LOW:  return "low";\n'),
         (JAVA, "LOW, HIGH", "LOW(0);\n", "LOW(0),\nHIGH(1);\n"),
         (JAVA, "LOW", "LOW(0),\nHIGH(1);\n", "LOW(0);\n"),
@@ -280,8 +286,13 @@ def test_conditions_a_private_enum_and_an_unreadable_neighbour(marked):
     main = '#include <cstdio>\n#include "inc/e.h"\nint main() { std::printf("%d", Link::count()); }'
     for radio, count in [("-URADIO", "2"), ("-DRADIO(n)=0", "3"), ("-DRADIO(n)=1", "4")]:
         assert marked.execute(main, "-DMORE_ROWS(X)=SECOND", radio) == count
-    marked.edit("inc/e.h", "Kind::{{ word }},", "{{ value }},")
-    assert "'EAGAIN'" in marked.unchanged(2, "check")
+
+
+@pytest.mark.parametrize("use", ["value", "value | tojson", "value == 0", "1 if value else 0"])
+def test_an_unknown_number_is_never_guessed(marked, use):
+    marked.enum("enum tone { LOW, HIGH = EAGAIN };")
+    marked.region("t.py", f"generate tone {{row: '{{{{ {use} }}}},'}}", "")
+    assert "'EAGAIN'" in marked.unchanged(2, "generate")
 
 
 def test_the_users_own_ifs_stay_and_take_new_rows(marked):
@@ -417,5 +428,4 @@ def test_regions_that_feed_each_other_do_not_run_for_ever(marked):
     marked.edit("inc/e.h", "enum tone {\n", "enum tone {\nFIRST = 9,\n")
     marked.edit("inc/e.h", "A,\n", "")
     marked.write("inc/api.h", COPY % "KIT_A = 0,\n")
-    result = marked.run("generate", "s.yaml")
-    assert result.status == 2 and "each other" in result.err
+    assert "each other" in marked.unchanged(2, "generate")

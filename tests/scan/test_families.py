@@ -12,7 +12,7 @@ ERRORS = """
     #define ERR_NET (1 << 1)
     #define ERR_WIRE ERR_NET
     enum { ERR_LATE = BASE, OTHER };
-    static const int ERR_FAR = ERR_LATE + 1;
+    static const int STEP = 1, ERR_FAR = ERR_LATE + STEP;
     #ifdef RADIO
     #define ERR_RADIO (-4)
     #endif
@@ -21,6 +21,7 @@ ERRORS = """
     #define ERR_RATE 0.5
     #define ERR_NULL ((void*)0)
     #define ERR_API
+    #define ERR_CLEAR do {} while (0)
     #define ERR_TYPE unsigned int
     struct failure { const int ERR_FIELD; };
     #define ERR_OF(x) (x)
@@ -78,7 +79,6 @@ def test_macros_enumerators_and_variables(project, language, standard):
         "#define ERR_B ((int)sizeof(char*))",
         "enum { ERR_B = EAGAIN };",
         '#define ERR_B ((int)sizeof("abc"))',
-        "static const int OTHER = 1, ERR_B = 7;",
     ],
 )
 def test_a_number_that_is_not_known_loses_no_member(project, unknown):
@@ -121,6 +121,7 @@ def test_which_variables_are_integers(project):
         constexpr int ERR_B(ERR_A + 1);
         constexpr std::underlying_type_t<Kind> ERR_C = 4;
         constexpr HRESULT ERR_D = 5;
+        constexpr Pair ERR_PAIR{1, 2};
         constexpr int ERR_CALL(int n);
         constexpr Kind ERR_KIND = Kind::One;
         constexpr std::chrono::seconds ERR_WAIT{5};

@@ -34,6 +34,7 @@ from enumsmith.workspace.build_tools import (
     searched_folders,
     without_build_folders,
 )
+from enumsmith.workspace.edits import rewrite
 from enumsmith.workspace.files import current_bytes, delete_file, sweep_temporaries, write_files
 from enumsmith.workspace.outputs import (
     Built,
@@ -82,6 +83,7 @@ def run_generate(args: Namespace) -> int:
 
 def _with_fresh_regions(args: Namespace) -> tuple[DiskComparison, int]:
     """Regions come first, since one may lie in a scanned header. Also gives when all was read."""
+    written: dict[Path, tuple[bytes, bytes]] = {}  # What each file holds now, and held at first.
     for round_ in range(_LONGEST_CHAIN):
         start = time.time_ns()
         try:
@@ -97,9 +99,15 @@ def _with_fresh_regions(args: Namespace) -> tuple[DiskComparison, int]:
         for stale in stale_files:
             if stale.obstacles and (kept := keep_copy(stale.file.path)):
                 console.problem(kept)
-            regions.write(stale)
-    message = f"this region is still stale after {_LONGEST_CHAIN} rounds of writing"
-    hint = "two regions may write each other's enums; make one of them a 'check' region"
+            _, first = written.get(stale.file.path, (b"", stale.file.content))
+            if regions.write(stale):
+                written[stale.file.path] = stale.content, first
+            else:
+                written.pop(stale.file.path, None)
+    for path, (now, first) in written.items():
+        rewrite(path, now, first)
+    message = f"this region is still stale after {_LONGEST_CHAIN} rounds, so all writing is undone"
+    hint = "its rows may feed its own enum, or two regions each other's; make one a 'check' region"
     raise error(stale_files[0].regions[0].region.at, message, hint)
 
 

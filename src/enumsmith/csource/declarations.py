@@ -364,7 +364,11 @@ class DeclarationReader:
             elif path(tokens[1:]):
                 self._name_constant(tokens[-1], [Token("auto")], tokens[1:])
         elif equals and {"const", "constexpr"} & set(texts(tokens[:equals])):
-            self._name_constant(tokens[equals - 1], tokens[: equals - 1], tokens[equals + 1 :])
+            declared, rest = tokens[: equals - 1], tokens[equals - 1 :]
+            # After a `<`, a comma may part the arguments of a template.
+            declarators = [rest] if "<" in texts(rest) else split(rest, ",")
+            for own in (own for own in declarators if text_at(own, 1) == "="):
+                self._name_constant(own[0], declared, own[2:])
 
     def _name_constant(self, name: Token, declared: Tokens, initialiser: Tokens) -> None:
         scope, result = self.scope.path, None

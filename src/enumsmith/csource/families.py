@@ -31,7 +31,7 @@ _LOOSE = frozenset(
     {"?", "||", "&&", "|", "^", "&", "<<", ">>", "+", "-", "*", "/", "%", "==", "!="}
 )
 _NOT_IN_INTEGER = frozenset(
-    {";", "nullptr", "NULL", "__attribute__", "__declspec", "extern", "static"}
+    {";", "do", "nullptr", "NULL", "__attribute__", "__declspec", "extern", "static"}
 )
 _NO_INTEGER_ALONE = frozenset(
     {"true", "false", "void", "char", "short", "int", "long", "signed", "unsigned", "const", "*"}
@@ -194,9 +194,8 @@ def _variables(reading: HeaderReading, pattern: str) -> Iterator[_Constant]:
                 continue
             named = [t for t in declared_type if t.text not in SPECIFIERS]
             kind = reading.names.type(named, scope.path)
-            is_wanted = _is_named(name.text, scope, pattern) and (
-                kind or _may_be_integer(initialiser)
-            )
+            is_integer = kind or (_may_be_integer(initialiser) and find(initialiser, ",") is None)
+            is_wanted = is_integer and _is_named(name.text, scope, pattern)
             if is_wanted and not _is_class(tuple(texts(named[: find(named, "<")])), reading.header):
                 value = reading.names.value((name.text,), scope.path, name.branches)
                 member = _member(reading.header, name, tokens[0].start, name.branches, value)

@@ -76,7 +76,7 @@ SLASHES = Syntax("data", "// {}", r"(?<!:)//.*", _AFTER_NO_WORD)
 # A suffix that several languages share, such as .m or .v, is left out.
 _NAMES = {
     C: """.c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .cu .cuh .mm .ino
-        .cppm .glsl .hlsl .metal""",
+        .cppm .ixx .idl .y .glsl .hlsl .metal""",
     _JAVA: """.wgsl .cs .dart .fbs .groovy .java .jsonc .json5 .kt .kts .proto .scala .scss .swift
         .td .zig""",
     _JAVA._replace(quotes=f"{_DOUBLE}|{_SINGLE}|{_TEMPLATE}|{_REGEX}"): """.js .jsx .mjs .cjs .ts

@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, cycle, pairwise
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from enumsmith import naming
 from enumsmith.csource import directives
@@ -15,12 +15,13 @@ from enumsmith.lists import comments
 from enumsmith.lists.comments import Span, Syntax
 
 Spelling = Literal["enumerator", "label", "word"]
+Form = TypeVar("Form")
 Quoting = Literal["bare", "whole string", "in a string"]
 
 _WORD = re.compile(r"\w+")
 _WORD_OR_SIGN = re.compile(r"\w+|\S")
 _JOINED = re.compile(r"(?<=\w)\w|(?<=\w-)\w|(?<=\w)-\w")  # Matches where no name can start or end.
-_PATH = re.compile(r"\b\w+(?:(?:::\s*|\.|->)\w+){1,20}")
+_PATH = re.compile(r"\b(?!case\b|return\b)\w+(?:(?: *::\s*|\.|->)\w+){1,20}")
 _ESCAPE = re.compile(r"\\(?=[-_])")  # Of Markdown and man pages.
 _FONT_OR_SPACE = re.compile(r"(?<!\\)\\(?:f[BIRP]|[nt])")
 _COMMENTED_OUT = re.compile(r"case\b.*:|.*?(?:\breturn\b.*;|/\*|(?<!:)//)")
@@ -92,7 +93,7 @@ class Part:
         if not index or (quote := self._quotes[index - 1]).end <= mention.start:
             return "bare"
         rest = self.text[quote.start : mention.start], self.text[mention.end : quote.end]
-        is_whole = all(len(side) < 4 and not side.strip("\"'`") for side in rest)
+        is_whole = all(len(side) < 8 and not side.strip("\"'` ") for side in rest)
         return "whole string" if is_whole else "in a string"
 
     def is_whole_name(self, start: int, end: int) -> bool:
@@ -267,21 +268,38 @@ def _in_usual_form(listing: Listing, vocabulary: Vocabulary, count: int) -> List
         return 2 * len({mention.member for mention in chosen}) >= count
 
     quoting = _usual(mentions, part.quoting)
-    if is_half(alike := [one for one in mentions if part.quoting(one) == quoting]):
-        # What is no identifier can only stand between quotes.
-        odd = (one for one in mentions if not _WORD.fullmatch(part.text, one.start, one.end))
-        mentions = sorted({*alike, *(one for one in odd if part.quoting(one) == "whole string")})
+    if is_half(one for one in mentions if part.quoting(one) == quoting):
+        mentions = [one for one in mentions if _is_quoted_as(quoting, one, part)]
     path = vocabulary.path
     own = {("Self",), *(path[start:] for start in range(len(path)))}
+    usual = _usual(mentions, part.qualifier)
+    # Where the enum's name is written at all, another name is that of another enum.
+    is_other = usual and usual[-1] != path[-1] and any(part.qualifier(m) in own for m in mentions)
     if not vocabulary.is_scoped:
         own |= {path[start:-1] for start in range(len(path))}
-    for allowed in (own, {*own, _usual(mentions, part.qualifier)}):
-        if is_half(alike := [one for one in mentions if part.qualifier(one) in allowed]):
+    for allowed in (own, {*own, usual}):
+        alike = [one for one in mentions if part.qualifier(one) in allowed]
+        if is_other or is_half(alike):
             return listing._replace(mentions=alike)
     return listing._replace(mentions=mentions)
 
 
-def _usual(mentions: list[Mention], form_of: Callable[[Mention], Hashable]) -> Hashable:
+def _is_quoted_as(usual: Quoting | None, mention: Mention, part: Part) -> bool:
+    """Among bare names, a string counts if it is a key, or could not be bare."""
+    own = part.quoting(mention)
+    if own != "whole string" or usual != "bare":
+        return own == usual or own == "whole string"
+    before = part.text[part.text.rfind("\n", 0, mention.start) + 1 : mention.start - 1]
+    is_key = not before.strip() and part.text.startswith(":", mention.end + 1)
+    return is_key or not _WORD.fullmatch(part.text, mention.start, mention.end)
+
+
+def equally_qualified(mentions: list[Mention], part: Part) -> list[Mention]:
+    usual = _usual(mentions, part.qualifier)
+    return [mention for mention in mentions if part.qualifier(mention) == usual]
+
+
+def _usual(mentions: list[Mention], form_of: Callable[[Mention], Form]) -> Form | None:
     """The form in which most members are first named: that of a table's keys."""
     firsts = {mention.member: mention for mention in reversed(mentions)}
     forms = Counter(map(form_of, sorted(firsts.values())))
@@ -315,12 +333,14 @@ def strangers(listing: Listing, vocabulary: Vocabulary) -> Iterator[re.Match[str
     if listing.spelling != "enumerator" or not keys:
         return
     known = {name.identifier for name in (*vocabulary.names, *vocabulary.others)}
-    prefix = usual_prefix([name.identifier for name in vocabulary.names])
+    # What is cut to give the words is the prefix, if anything is.
+    [(cut, _)] = Counter(n.identifier.removesuffix(n.word) for n in vocabulary.names).most_common(1)
+    prefix = naming.split(cut) or usual_prefix([name.identifier for name in vocabulary.names])
     form = part.quoting(keys[0]), part.qualifier(keys[0])
     if not prefix and form[1][-1:] != vocabulary.path[-1:]:
         return
     line_ends = {part.text.find("\n", key.end) for key in keys}
-    has_row_per_line = len(line_ends) == len(keys)
+    has_row_per_line = len(line_ends) == len(keys) > 1
     for word in part.words:
         if word[0] in known or word[0] == vocabulary.path[-1]:
             continue

@@ -11,7 +11,7 @@ from enumsmith.lists.comments import Syntax
 from enumsmith.lists.names import Listing, Mention, Name, Vocabulary
 from enumsmith.model import Jinja, Member, Region, Schema
 from enumsmith.regions.rendering import Renderer
-from enumsmith.regions.rows import Row, RowFinder
+from enumsmith.regions.rows import Match, Row, RowFinder
 
 _MOST_FINDINGS = 20  # Of one kind, in one region.
 _GOES_ON = re.compile(r"[ \t]*(?:<<|[-+*/|][ \t]*\d)")  # After a part of a number.
@@ -94,7 +94,9 @@ def _by_name(
         rows = [row for one in renderings if (row := Row(one, own_syntax)).tokens]
         finder = RowFinder(own_text, own_syntax, rows)
         mentions, leftovers = _search(finder, part, owners, all(r.has_fixed_text for r in rows))
-        tried.append((Listing(mentions, "word", part), sought, leftovers))
+        tried.append(
+            (Listing(names.equally_qualified(mentions, part), "word", part), sought, leftovers)
+        )
         if 2 * len(tried[-1][0].named) >= len(sought):
             return tried[-1]
     return max(tried, key=lambda one: len(one[0].named))
@@ -109,10 +111,8 @@ def _search(
     times: dict[int, int] = {}  # If members share a text, each needs one of its own.
     while index < len(finder.tokens):
         match = finder.row_at(index)
-        start, end = (match.tokens[0].start, match.tokens[-1].end) if match else (0, 0)
-        is_number = match and match.tokens[-1].key[-1].isdigit() and finder.syntax.kind != "prose"
-        is_cut = is_number and _GOES_ON.match(finder.text, end)
-        if match and not is_cut and part.is_whole_name(start, end):
+        if match and _is_whole(match, finder, part):
+            start, end = match.tokens[0].start, match.tokens[-1].end
             turn = times[id(match.rows)] = times.get(id(match.rows), -1) + 1
             if (member := match.rows[turn % len(match.rows)].member) in owners:
                 mentions.append(Mention(start, end, owners[member]))
@@ -128,6 +128,15 @@ def _search(
             leftovers.append((match.tokens[0].start, match.tokens[-1].end))
             done = match.end
     return mentions, leftovers
+
+
+def _is_whole(match: Match, finder: RowFinder, part: names.Part) -> bool:
+    """Whether it is more than a part of a longer name, or of another number."""
+    first, last = match.tokens[0], match.tokens[-1]
+    is_negated = first.key[0].isdigit() and finder.text.endswith("-", 0, first.start)
+    is_number = last.key[-1].isdigit() and finder.syntax.kind != "prose"
+    goes_on = is_number and _GOES_ON.match(finder.text, last.end)
+    return part.is_whole_name(first.start, last.end) and not (is_negated or goes_on)
 
 
 def _missing(

@@ -230,8 +230,9 @@ class _Planner:
         remarks = [*entry.above, *entry.inside, *entry.beside]
         place = Span(entry.start, entry.end, is_comment=False)
         if entry.is_foreign:
-            example = "".join(" ".join(row.text.split()) for row in self.rows.in_order[-1:])
-            message = f"this text is in a 'generate' region, and is no row such as {quote(example)}"
+            message = "this text is in a 'generate' region, and is no row"
+            for row in self.rows.in_order[-1:]:
+                message += f" such as {quote(' '.join(row.text.split()))}"
             self._obstacle(place, message, _KEEP_IT)
         elif remarks:
             message = "no member needs this row, but it has a comment"

@@ -145,6 +145,8 @@ class Layout:
             return exact
         # `LAST` may be a row, and yet only the start of `LAST,`.
         shaped = finder.shape_at(index)
+        if shaped and shaped.code_size and not exact and self._row_follows(index):
+            return None  # The user's comment, above a row that is whole without it.
         return shaped if shaped and (not exact or shaped.code_size > exact.code_size) else exact
 
     def _row_follows(self, index: int) -> bool:

@@ -14,7 +14,7 @@ from enumsmith.lists import comments
 from enumsmith.lists.comments import Syntax
 from enumsmith.model import Jinja, Member, Region, Schema
 from enumsmith.targets import data
-from enumsmith.targets.sandbox import Printed, Sandbox, described, with_nulls
+from enumsmith.targets.sandbox import Printed, Sandbox, UnknownNumber, described, with_nulls
 from enumsmith.workspace.edits import Edit, applied
 
 _SIGN = re.compile(r"[^\w ]")
@@ -41,6 +41,8 @@ class Renderer:
         }
         for identifier, word in (region.words | region.renamed).items():
             self._fields[identifier]["word"] = word
+            if not region.enum.numbered:
+                self._fields[identifier]["value"] = UnknownNumber("value")
 
     def head(self) -> list[Rendering]:
         return [self._render(self.region.head, None, {})] if self.region.head else []
@@ -82,7 +84,7 @@ class Renderer:
             known = [*names, "enum"]
             hint = did_you_mean(message.split("'")[1], known, "use " + ", ".join(known))
         elif isinstance(cause, Error) and message.startswith("'value'") and not enum.numbered:
-            message = f"this prints a number, and those of {quote(enum.title)} are not known"
+            message = f"this needs a number, and those of {quote(enum.title)} are not known"
             hint = enum.why_unnumbered or "give its members their 'value'"
         elif isinstance(cause, jinja2.TemplateNotFound):
             message = "the Jinja of a marker cannot include or import a file"

@@ -315,9 +315,10 @@ class RowFinder:
         yield token, index + 1
         if token.key[0] == '"' and self.syntax.is_code:
             # clang-format breaks a long string in two, and in Java it puts a + between them.
+            is_implicit = self.syntax.kind == "c" or self.syntax is PYTHON
             for end in range(index + 1, min(index + 100, len(tokens))):
                 piece, joint = tokens[end], tokens[end - 1].key
-                if piece.key[0] == '"' and (joint == "+") != (self.syntax.kind == "c"):
+                if piece.key[0] == '"' and (joint == "+") != is_implicit:
                     token = token._replace(key=token.key[:-1] + piece.key[1:], end=piece.end)
                     yield token, end + 1
                 elif piece.key != "+":

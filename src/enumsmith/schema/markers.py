@@ -12,14 +12,16 @@ from enumsmith.schema import keys, yaml_nodes
 from enumsmith.schema.shapes import Fields
 
 START = "enumsmith:"
+CLUE = "numsmith"  # Every marker holds this, and most that are misspelt.
 _VERBS = ("check", "generate", "end")
 _MARKER = re.compile(rf"{START}\s*(?:{'|'.join(_VERBS)})\b")
+_MISSPELT = re.compile(rf"[Ee]numsmith(?:\s*:\s*(?:{'|'.join(_VERBS)})\b| end\W*$)", re.MULTILINE)
 _OTHER_COMMENT = re.compile(rf"""{START}\s*(?:ignore\b|[{{\["'])""")
 _VERB = re.compile(rf"{START}\s*(\w*)")
 _NAME = re.compile(r" +([^\s{]+)")
 _KEYS = re.compile(r" *\{")
 _BRACE_OR_TEXT = re.compile(r"""(?<=[\[{,:\s])(?:'(?:[^']|'')*'|"(?:[^"\\]|\\.)*")|[{}]""")
-_BARE_KEY = re.compile(r" *(\w+):")
+_STRAY_KEY = re.compile(r"(?:[^{]*\{)? *(\w+):")
 _LINE_END = re.compile(r"[ \t]*(\\?)[ \t]*(?:\n|\Z)")
 _NEXT_LINE = re.compile(r"[ \t\\]*\n[ \t]*")
 _FORMS = "write 'enumsmith: check NAME', 'enumsmith: generate NAME' or 'enumsmith: end'"
@@ -119,7 +121,8 @@ class _Paragraph:
 
     def _marker(self, text: str, start: int, report: Report) -> tuple[Marker, int]:
         verb = _VERB.match(text, start)
-        assert verb
+        if not verb:
+            raise error(self._at(start, len(START)), "this marker is misspelt", _FORMS)
         at, end = self._at(start, verb.end() - start), verb.end()
         if verb[1] not in _VERBS:
             message = f"unknown marker {quote(verb[0])}"
@@ -148,8 +151,9 @@ class _Paragraph:
             node = yaml_nodes.parse_embedded(
                 text[start:end], lambda offset, length: self._at(start + offset, length)
             )
-        elif (key := _BARE_KEY.match(text, start)) and key[1] in shape.keys:
-            raise error(at, "a marker's keys stand in braces", f"write {{{key[1]}: ...}}")
+        elif (key := _STRAY_KEY.match(text, start)) and key[1] in shape.keys:
+            message = "a marker's keys stand in braces, just after the enum's name"
+            raise error(at, message, f"write {{{key[1]}: ...}} there")
         return shape.read(node, f"this '{verb}' marker", report), end
 
     def _line(self, offset: int) -> tuple[int, int, Span]:
@@ -169,13 +173,13 @@ def _paragraphs(source: Source, spans: Sequence[Span]) -> list[_Paragraph]:
     found: list[_Paragraph] = []
     for comment in spans:
         goes_on = found and _NEXT_LINE.fullmatch(text, found[-1].last.end, comment.start)
-        if not (goes_on or text.find(START, comment.start, comment.end) >= 0):
+        if not (goes_on or text.find(CLUE, comment.start, comment.end) >= 0):
             continue
         before = text[text.rfind("\n", 0, comment.start) + 1 : comment.start]
         if before.strip() or not _LINE_END.match(text, comment.end):
             continue
         first, _ = next(comments.lines_of(text, comment), (comment.start, 0))
-        if text.startswith(START, first):
+        if text.startswith(START, first) or _MISSPELT.match(text, first):
             found.append(_Paragraph(source, comment))
         elif goes_on:
             found[-1].add(comment)

@@ -82,7 +82,7 @@ class MarkedFileFinder:
                 self.report.error(at, f"found no file at {quote(pattern)}", hint)
             for name in names:
                 try:
-                    if text_with(markers.START, self.view.name_to_read(name), MOST_MEGABYTES):
+                    if text_with(markers.CLUE, self.view.name_to_read(name), MOST_MEGABYTES):
                         self._add(name, name == named, found)
                 except Error as failure:
                     if not self._is_left_out(Path(name)):

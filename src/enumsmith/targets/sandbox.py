@@ -78,6 +78,18 @@ class NullField:
         raise error(None, message, f"test it with 'is none', or {cure}")
 
 
+class UnknownNumber(NullField):
+    """Only `is none` may ask of it. To any other test, an answer would be a guess."""
+
+    def __bool__(self) -> NoReturn:
+        self.__repr__()
+
+    def __eq__(self, other: object) -> NoReturn:
+        self.__repr__()
+
+    __hash__ = NullField.__hash__
+
+
 class _Undefined(jinja2.StrictUndefined):
     __repr__ = jinja2.StrictUndefined.__str__  # Printing it inside a list must fail too.
 
@@ -185,7 +197,7 @@ def _printed(value: object) -> Printed:
 
 
 def _null_in_json(value: object) -> None:
-    if not isinstance(value, NullField):
+    if type(value) is not NullField:
         str(value)  # An undefined name gives its own error.
         raise error(None, f"a {type(value).__name__} has no JSON form", "add '| list'")
 
