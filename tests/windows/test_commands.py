@@ -40,6 +40,16 @@ def test_generates_the_same_bytes_as_on_linux(project, enumsmith):
     assert {name: (project.root / name).read_bytes() for name in project.files()} == on_windows
 
 
+def test_regions_in_a_checkout_with_crlf(project, enumsmith):
+    shutil.copytree(ROOT / "examples/regions", project.root, dirs_exist_ok=True)
+    for name in project.files():
+        project.edit(name, "\n", "\r\n")
+    assert "6 regions checked" in enumsmith("check").out
+    project.edit("include/codec.hpp", "Raw,", "Raw = 7,")
+    assert "wrote tools/codec.py" in enumsmith("generate").out
+    assert b"RAW = 7\r\n    DEFLATE = 8\r\n" in (project.root / "tools/codec.py").read_bytes()
+
+
 def test_checkout_with_crlf_is_fresh(project, enumsmith):
     project.generate(SMALLEST, SCHEMA)
     for name in project.files():
