@@ -52,6 +52,11 @@ def stem(type_name: str) -> str:
     return snake_case(type_name.removesuffix("_t")) or "enum"
 
 
+def unqualified(name: str) -> str:
+    """The `Kind` of `a::B::Kind`."""
+    return name.rpartition("::")[2]
+
+
 def tails(full_name: str) -> list[str]:
     """`a::B::Kind`, `B::Kind` and `Kind`."""
     parts = full_name.split("::")

@@ -11,6 +11,7 @@ import yaml
 from enumsmith.csource.includes import included_by
 from enumsmith.csource.input_files import is_c_or_cpp, is_header, source_on_disk
 from enumsmith.diagnostics import error, whole_file
+from enumsmith.naming import unqualified
 from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.files import walk_files
 
@@ -59,9 +60,9 @@ def _defined(item: Any, keys: Any) -> Iterator[tuple[Any, ...]]:
     scan = keys.get("scan")
     # Without `only`, it is not known here which enums a scan gives.
     only = _list(scan.get("only", "*") if isinstance(scan, dict) else "*") if scan else []
-    entries = {name.rpartition("::")[2]: own for name, own in keys.get("enums", {}).items()}
+    entries = {unqualified(name): own for name, own in keys.get("enums", {}).items()}
     for enum in _list(options.get("for", [*entries, *only])):
-        name = enum.rpartition("::")[2]
+        name = unqualified(enum)
         yield kind, options.get("signature"), options.get("name"), name, repr(entries.get(name))
 
 

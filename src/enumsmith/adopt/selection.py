@@ -125,7 +125,7 @@ def _table_names(table: Table) -> list[str]:
     """An array also goes by the names of the functions that read its field."""
     users = table.array.users if table.array else []
     readers = [user for user in users if not table.field or table.field in user.words]
-    paths = [(*table.scope.path, table.name.rpartition("::")[2])]
+    paths = [(*table.scope.path, naming.unqualified(table.name))]
     paths += [(*function.scope.path, function.name[-1]) for function in readers]
     return [name for path in paths for name in naming.tails("::".join(path))]
 

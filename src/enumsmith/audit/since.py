@@ -13,6 +13,7 @@ from enumsmith.csource.input_files import is_c_or_cpp
 from enumsmith.csource.source_file import EnumDecl, MemberDecl
 from enumsmith.diagnostics import Source, quote
 from enumsmith.lists.places import Members, Place, declares_similar_enum, places_in
+from enumsmith.naming import unqualified
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.tables.source_tree import ReadFile, SourceTree
 from enumsmith.workspace import git
@@ -114,7 +115,7 @@ def _is_same_table(old: Finding, new: Finding, changed: set[Source]) -> bool:
     """It may have been renamed in its file, or moved out of one that changed."""
     if old.at.source.name != new.at.source.name:
         return old.table == new.table and old.at.source in changed
-    return old.table == new.table or new.table.rpartition("::")[2] not in old.at.source.text
+    return old.table == new.table or unqualified(new.table) not in old.at.source.text
 
 
 def _left_behind(change: CodeChange, growth: Growth, drifts: list[Finding]) -> Findings:
@@ -138,7 +139,7 @@ def _left_behind(change: CodeChange, growth: Growth, drifts: list[Finding]) -> F
 
 def _tells(drift: Finding, finding: Finding) -> bool:
     is_here = drift.at.source.name == finding.at.source.name
-    is_of_it = drift.table.rpartition("::")[2] == finding.table
+    is_of_it = unqualified(drift.table) == finding.table
     return is_here and is_of_it and not drift.is_minor and finding.members <= drift.members
 
 

@@ -330,8 +330,7 @@ def refuse_outside_cone(changes: list[Change], report: Report) -> None:
         if change.is_outside_cone:
             place = change.built.destination
             message = f"{place.name} must be written, but lies outside the sparse checkout"
-            adding = ["git", "sparse-checkout", "add", paths.shown(place.path.parent)]
-            report.error(place.at, message, f"run: {paths.command_line(adding)}")
+            report.error(place.at, message, f"run: {git.command_to_check_out(place.path)}")
 
 
 def write_changes(args: Namespace, found: DiskComparison, build_files: dict[Path, bytes]) -> None:

@@ -99,7 +99,7 @@ def _judge_marked(args: Namespace, staged: "StaleFile", on_disk: DiskComparison)
     if from_disk or not on_disk.schemas:
         hint = f"{generate_command(args)}, and then: {hint}"
     elif os.path.lexists(path) and path.read_bytes() == staged.file.content:
-        headers = (enum.at.source.name for enum in (one.region.enum for one in staged.regions))
+        headers = (one.region.enum.at.source.name for one in staged.regions)
         hint = _add_command(*dict.fromkeys(headers))  # The rows follow a change that is not staged.
     regions.show(staged, f"run: {hint}", generate_command(args, "--force"))
 

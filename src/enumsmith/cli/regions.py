@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from enumsmith.cli import console
 from enumsmith.diagnostics import Diagnostic, Report, first_few, quote, whole_file
-from enumsmith.workspace import paths
+from enumsmith.workspace import git
 from enumsmith.workspace.edits import Edit, applied, rewrite
 
 if TYPE_CHECKING:  # Most runs have no region, and so need not load their code.
@@ -48,11 +48,9 @@ def obstacles(stale: StaleFile, forced: str) -> Iterator[Diagnostic]:
 def refuse_absent(files: Sequence[StaleFile]) -> None:
     report = Report()
     for stale in (stale for stale in files if not os.path.lexists(stale.file.path)):
-        adding = ["git", "sparse-checkout", "add", paths.shown(stale.file.path.parent)]
         message = "this file must be written, but lies outside the sparse checkout"
-        report.error(
-            whole_file(stale.file.source.name), message, f"run: {paths.command_line(adding)}"
-        )
+        hint = f"run: {git.command_to_check_out(stale.file.path)}"
+        report.error(whole_file(stale.file.source.name), message, hint)
     report.raise_errors()
 
 

@@ -17,7 +17,6 @@ from enumsmith.csource.declarations import SPECIFIERS
 from enumsmith.csource.directives import MacroDefinition
 from enumsmith.csource.header_reader import HeaderReader, HeaderReading
 from enumsmith.csource.includes import Header
-from enumsmith.csource.macro_definitions import macros_that, pastes_names
 from enumsmith.csource.macros import parse_macro
 from enumsmith.csource.outline import has_enum, offsets_of
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, Scope, SourceFile, condition
@@ -64,8 +63,8 @@ def read_family(
     enum = EnumDecl(SourceFile(at.source), at, name, "constants", Scope())
     family = Family(enum, [], set(), [])
     found: list[_Constant] = []
-    longest = max(re.split(r"[*?]|\[.*?\]", pattern.rpartition("::")[2]), key=len)
-    macros = macros_that(reader.bodies, lambda body: pastes_names(body) or longest in body)
+    longest = max(re.split(r"[*?]|\[.*?\]", naming.unqualified(pattern)), key=len)
+    macros = reader.macros_that_give([longest])
 
     def may_name_one(text: str) -> bool:
         return longest in text or bool(offsets_of(macros, text))
@@ -74,10 +73,11 @@ def read_family(
         reading = reader.constants.reading(header)
         if reading.file.too_large:
             raise error(*reading.file.too_large, "split it into several files")
-        for unnamed in (one for one in reading.enums() if not one.name):
-            if may_name_one(header.source.text[slice(*unnamed.span)]):
-                enum.why_incomplete = enum.why_incomplete or unnamed.why_incomplete
-        every = [*_macros(reading, pattern), *_enumerators(reading), *_variables(reading, pattern)]
+        unnamed = [one for one in reading.enums() if not one.name]
+        for one in unnamed:
+            if may_name_one(header.source.text[slice(*one.span)]):
+                enum.why_incomplete = enum.why_incomplete or one.why_incomplete
+        every = [*_macros(reading, pattern), *_enumerators(unnamed), *_variables(reading, pattern)]
         own = [
             one
             for one in sorted(every, key=lambda one: (one.member.at.line, one.member.at.column))
@@ -167,8 +167,8 @@ def _sole_name(tokens: Tokens) -> str:
     return inner[0].text if len(inner) == 1 else ""
 
 
-def _enumerators(reading: HeaderReading) -> Iterator[_Constant]:
-    for enum in (enum for enum in reading.enums() if not enum.name):
+def _enumerators(enums: list[EnumDecl]) -> Iterator[_Constant]:
+    for enum in enums:
         for member in enum.members:
             whole = all_of(condition(enum.branches), member.condition)
             number = None if member.guess else member.number

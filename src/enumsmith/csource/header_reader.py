@@ -3,7 +3,7 @@
 import re
 import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
@@ -38,7 +38,7 @@ from enumsmith.diagnostics import Position, error, quote
 
 _MOST_BOUNDARIES = 1_000_000  # Even a declaration that is passed over takes time.
 _DEEPEST = 12  # Of constants that depend on those of yet another header.
-_FEW_WORDS = 40
+_FEW_WORDS = 40  # To seek so many in the whole text is quicker than to outline it.
 _WORD = re.compile(r"[\w$]+")
 # Where a name may be declared. It also finds the `using` of a using-directive.
 _DECLARED_NAME = re.compile(
@@ -83,13 +83,13 @@ class HeaderReader:
         self.given = {**limits, **given}
         self.cpp = cpp
         self.language = language_tests(cpp)
-        self.bodies = bodies = graph.bodies + list(given.items())
+        self._bodies = bodies = graph.bodies + list(given.items())
         self.enum_macros = macros_that(bodies, declares_enum)
         self.scope_macros = macros_that(bodies, sets_scope)
         self.macros = self.enum_macros | self.scope_macros
         self.constants = _IncludedConstants(self)
         self.conditions = Conditions(graph, bodies)
-        self._words_that_give = cache(self._find_words_that_give)
+        self._words_that_give = cache(lambda names: names | self.macros_that_give(names))
 
     def may_define(self, header: Header, names: frozenset[str]) -> bool:
         """Whether an enum of the header may have one of these names. It only searches the text."""
@@ -98,17 +98,17 @@ class HeaderReader:
         words = self._words_that_give(names)
         if has_macro or not has_enum(text):
             return has_macro and bool(offsets_of(words, text))
-        if len(words) < _FEW_WORDS and not offsets_of(words, text):  # Only for speed.
+        if len(words) < _FEW_WORDS and not offsets_of(words, text):
             return False
         return any(offsets_of(words, statement) for statement in header.outline.enum_statements())
 
-    def _find_words_that_give(self, names: frozenset[str]) -> set[str]:
-        """Those names, and the macros that hold one or may paste one together."""
+    def macros_that_give(self, names: Collection[str]) -> set[str]:
+        """Those that hold one of the names, or may paste one together."""
 
         def may_give(body: str) -> bool:
             return pastes_names(body) or any(name in body for name in names)
 
-        return {*names, *macros_that(self.bodies, may_give)}
+        return macros_that(self._bodies, may_give)
 
     def may_have_enums(self, header: Header) -> bool:
         text = header.source.text

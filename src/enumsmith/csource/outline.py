@@ -83,7 +83,8 @@ class Outline:
         code, done = self.code, 0
         while found := _ENUM.search(code, done):
             start = max(code.rfind(sign, done, found.start()) for sign in ";{}")
-            end = code.find(";", found.end()) % (len(code) + 1)
+            end = code.find(";", found.end())
+            end = len(code) if end < 0 else end
             if "{" in code[found.end() : end]:
                 yield code[max(start, done) : end]
             done = end

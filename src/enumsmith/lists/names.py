@@ -65,9 +65,9 @@ class Listing(NamedTuple):
 class Part:
     """The code of a text, or its comments, with spaces for all the rest."""
 
-    def __init__(self, text: str, quotes: Sequence[Span], syntax: Syntax, noun: str) -> None:
+    def __init__(self, text: str, quotes: Sequence[Span], syntax: Syntax, is_comment: bool) -> None:
         self.text = text
-        self.noun = noun
+        self.is_comment = is_comment
         self._quotes = quotes if syntax.is_code else ()
 
     @cached_property
@@ -116,7 +116,7 @@ def parts_of(text: str, syntax: Syntax) -> tuple[Part, Part]:
     ends = [0, *chain.from_iterable(lines), len(text)]
     said = comments.blanked(text, zip(ends[::2], ends[1::2], strict=True))
     quotes = [span for span in spans if not span.is_comment]
-    return Part(code, quotes, syntax, "code"), Part(said, (), syntax, "comments")
+    return Part(code, quotes, syntax, is_comment=False), Part(said, (), syntax, is_comment=True)
 
 
 def compiled(text: str, syntax: Syntax) -> str:

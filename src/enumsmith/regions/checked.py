@@ -47,7 +47,7 @@ def _as_listed(name: Name, listing: Listing) -> str:
         text = "a label for it" if name.label is None else quote(name.label)
     else:
         text = quote(name.identifier)
-    return f"{text} in a comment" if listing.part.noun == "comments" else text
+    return f"{text} in a comment" if listing.part.is_comment else text
 
 
 def _owners(region: Region) -> dict[Member, str]:

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from enumsmith.lists.comments import RESTRUCTURED_TEXT
 from enumsmith.model import Region
 from enumsmith.regions.expected import under_ifs
-from enumsmith.regions.layout import CONDITIONAL, Entry, IfGroup, Layout
+from enumsmith.regions.layout import CONDITIONAL, SPACES, Entry, IfGroup, Layout, margin_of
 from enumsmith.regions.rows import Row
 from enumsmith.workspace.edits import Edit, applied
 
 _REST_OF_LINE = re.compile(r"[ \t]*(?:\\[ \t]*)?\n")
-_SPACES = re.compile(r"[ \t]*")
 
 Anchor = Entry | IfGroup | None  # What a row follows. None stands for the start of the region.
 
@@ -82,8 +81,7 @@ class Editor:
     def _indent(self, neighbour: Entry | None) -> str:
         if neighbour:
             return self.layout.indent_at(neighbour.start)
-        marker = self.region.at.source.line(self.region.at.line)
-        return marker[: len(marker) - len(marker.lstrip(" \t"))]
+        return margin_of(self.region.at.source.line(self.region.at.line))
 
     def edits(self) -> list[Edit]:
         additions = (self._addition(anchor, rows) for anchor, rows in self._added.items())
@@ -141,12 +139,12 @@ class Editor:
                 yield Edit(start, self._after_spaces(end), "")
 
     def _after_spaces(self, offset: int) -> int:
-        spaces = _SPACES.match(self.text, offset)
+        spaces = SPACES.match(self.text, offset)
         return spaces.end() if spaces else offset
 
 
 def _without_margin(text: str) -> str:
-    margin = text[: len(text) - len(text.lstrip(" \t"))]
+    margin = margin_of(text)
     return "\n".join(line.removeprefix(margin) for line in text.split("\n"))
 
 
@@ -154,7 +152,7 @@ def _joined(text: str, parts: Iterable[tuple[int, int]]) -> list[tuple[int, int]
     """Those that only spaces keep apart, as one."""
     joined: list[tuple[int, int]] = []
     for start, end in sorted(parts):
-        if joined and _SPACES.fullmatch(text, joined[-1][1], start):
+        if joined and SPACES.fullmatch(text, joined[-1][1], start):
             start = joined.pop()[0]
         joined.append((start, end))
     return joined

@@ -57,7 +57,7 @@ class ExpectedRows:
 
     def samples(self) -> Iterator[Row]:
         """A row may have been the first, the last or the only one when it was written."""
-        for member in [row.member for row in self.in_order if row.member][:1]:
+        if member := next((row.member for row in self.in_order if row.member), None):
             yield from (*self.of([member]), *self.of([member] * 3))
 
     def _rows(self, renderings: Iterable[Rendering]) -> list[Row]:

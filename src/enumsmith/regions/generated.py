@@ -231,8 +231,8 @@ class _Planner:
         place = Span(entry.start, entry.end, is_comment=False)
         if entry.is_foreign:
             message = "this text is in a 'generate' region, and is no row"
-            for row in self.rows.in_order[-1:]:
-                message += f" such as {quote(' '.join(row.text.split()))}"
+            if rows := self.rows.in_order:
+                message += f" such as {quote(' '.join(rows[-1].text.split()))}"
             self._obstacle(place, message, _KEEP_IT)
         elif remarks:
             message = "no member needs this row, but it has a comment"

@@ -15,7 +15,7 @@ from enumsmith.lists.comments import Span, Syntax
 from enumsmith.regions.rows import Match, Row, RowFinder, Token
 
 CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(?:if|el|endif)", re.MULTILINE)
-_SAME_LINE = re.compile(r"[ \t]*")
+SPACES = re.compile(r"[ \t]*")
 _MOVE = "move a marker, so that the region holds the whole #if or none of it"
 _NEXT_LINE = re.compile(r"[ \t]*(?:\\[ \t]*)?\n[ \t]*")
 
@@ -170,12 +170,12 @@ class Layout:
                 free.append((remark, self.entries[place]))
         for remark, entry in reversed(free):
             gap = remark.end, entry.whole[0]
-            if _SAME_LINE.fullmatch(text, *gap) or _NEXT_LINE.fullmatch(text, *gap):
+            if SPACES.fullmatch(text, *gap) or _NEXT_LINE.fullmatch(text, *gap):
                 entry.above.insert(0, remark)
 
     def _is_beside(self, entry: Entry, remark: Span) -> bool:
         gap = entry.whole[1], remark.start
-        if _SAME_LINE.fullmatch(self.text, *gap):
+        if SPACES.fullmatch(self.text, *gap):
             return True
         is_deeper = len(self.indent_at(remark.start)) > len(self.indent_at(entry.end - 1))
         has_comment = entry.beside or entry.tokens[-1].comment
@@ -189,8 +189,11 @@ class Layout:
         return self.text.index("\n", offset) + 1
 
     def indent_at(self, offset: int) -> str:
-        line = self.text[self.line_start(offset) : offset + 1]
-        return line[: len(line) - len(line.lstrip(" \t"))]
+        return margin_of(self.text[self.line_start(offset) : offset + 1])
+
+
+def margin_of(text: str) -> str:
+    return text[: len(text) - len(text.lstrip(" \t"))]
 
 
 def condition_of(text: str) -> str:

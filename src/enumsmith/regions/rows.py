@@ -124,7 +124,7 @@ class Row:
             [
                 index
                 for index, token in enumerate(self.tokens)
-                if (token.start < end and start < token.end) or token.start < start < token.end
+                if token.start < end and start < token.end
             ]
             for start, end in self.prints
         ]

@@ -12,7 +12,7 @@ from enumsmith.csource.header_reader import HeaderReader, ScannedHeader, mark_hi
 from enumsmith.csource.includes import Header
 from enumsmith.csource.source_file import EnumDecl, Note, condition
 from enumsmith.diagnostics import Error, Position, Report, error, quote
-from enumsmith.naming import is_identifier, matches, tails
+from enumsmith.naming import is_identifier, matches, tails, unqualified
 from enumsmith.schema import annotations, rules
 from enumsmith.schema.annotations import Annotation, Annotations
 from enumsmith.schema.columns import named_types
@@ -98,7 +98,7 @@ class EnumPicker:
             if not (pending := (names | self._column_types) - sought):
                 return
             sought |= pending
-            last_names = frozenset(name.rpartition("::")[2] for name in pending)
+            last_names = frozenset(map(unqualified, pending))
             unread = [header for header in self.headers if header not in self._readings]
             self._parse([one for one in unread if self.reader.may_define(one, last_names)])
 
@@ -129,14 +129,14 @@ class EnumPicker:
         self, header: Header, reading: ScannedHeader | Error, absent: set[str]
     ) -> bool:
         """Whether what could not be read may define an enum in use, even a second time."""
-        if any(name.rpartition("::")[2] in header.source.text for name in absent):
+        if any(unqualified(name) in header.source.text for name in absent):
             return True
         if isinstance(reading, Error):
             names = {*self._named, *(name for name, _ in self.only)}
-            return self.reader.may_define(header, frozenset(n.rpartition("::")[2] for n in names))
+            return self.reader.may_define(header, frozenset(map(unqualified, names)))
         at = reading.why_incomplete and not self.only and reading.why_incomplete.at
         words = re.findall(r"\w+", at.source.line(at.line)) if at else ()
-        return any(name.rpartition("::")[2] in words for name in self._named)
+        return any(unqualified(name) in words for name in self._named)
 
     def _report_missed(self, reading: ScannedHeader | Error) -> None:
         if isinstance(reading, Error):
@@ -150,7 +150,7 @@ class EnumPicker:
 
     def _may_skip(self, name: str) -> bool:
         """Whether `skip` names an enum whose scope is not known."""
-        return any(fnmatchcase(name, pattern.rpartition("::")[2]) for pattern in self.skip)
+        return any(fnmatchcase(name, unqualified(pattern)) for pattern in self.skip)
 
     def report_absent(self, pattern: str, at: Position) -> None:
         """The schema or a marker names an enum that was not taken."""
@@ -158,15 +158,16 @@ class EnumPicker:
             if matches(name, pattern):
                 self.report.error(at, f"{quote(name)} is not scanned, because {reason}")
                 return
-        if typedef := self._by_tag.get(pattern.rpartition("::")[2]):
+        own_name = unqualified(pattern)
+        if typedef := self._by_tag.get(own_name):
             message = f"{quote(pattern)} is a tag, and an enum is known by its typedef name"
             self.report.error(at, message, f"write {quote(typedef)}")
             return
-        last = re.escape(pattern.rpartition("::")[2])
+        last = re.escape(own_name)
         definition = re.compile(rf"\benum\s+(?:\w+\s+)?{last}\s*(?::[^;{{}}]*)?\{{")
         names = (*self.taken, *self._why_left, *self.listed)
         known = {tail for name in names for tail in tails(name)}
-        for header in self.headers if pattern.rpartition("::")[2] not in known else ():
+        for header in self.headers if own_name not in known else ():
             if definition.search(header.source.text) and definition.search(header.outline.code):
                 message = f"{quote(pattern)} is not scanned: outside code cannot name it"
                 hint = f"in {header.source.name} it stands in a function, or under a false #if"

@@ -57,7 +57,7 @@ class HeaderFinder:
 
     def included(self, spelling: str, includer: Header) -> Header | None:
         name = spelling[1:-1]
-        if self.excluded.patterns and self.excluded.has_name(name):
+        if self.excluded.has_name(name):
             return None
         if path := self._resolver.resolve(spelling, includer.path):
             return self._open(path)

@@ -9,7 +9,7 @@ from enumsmith.csource.header_reader import HeaderReader
 from enumsmith.csource.includes import IncludeGraph
 from enumsmith.diagnostics import Position, Report, counted, first_few, quote, whole_file
 from enumsmith.model import ScanInputs, Setting
-from enumsmith.naming import is_identifier
+from enumsmith.naming import is_identifier, unqualified
 from enumsmith.schema import rules
 from enumsmith.schema.enum_picker import EnumPicker
 from enumsmith.schema.enums import LabelledEnum, Uses
@@ -66,11 +66,12 @@ class Scanner:
         given = dict(self.scan.get("defines", []))
         self.macros = {*self.graph.definers, *given}
         families = [(key, node) for key, node in additions if value_of(node, "names")]
+        others = [(key, node) for key, node in additions if not value_of(node, "names")]
         declared = [*self.listed, *(key.text for key, _ in families)]
         reader = HeaderReader(self.graph, given, cpp)
         self.picker = EnumPicker(self.scan, reader, headers, declared, uses, self.report)
         names = self.picker.read()
-        entries = self._entries_by_enum([one for one in additions if one not in families], uses)
+        entries = self._entries_by_enum(others, uses)
         drafts = dict(self._enums(names, entries, uses))
         patterns = self._add_families(families, uses, drafts)
         if uses.every_enum and not (drafts or declared or self.report.error_count > errors_before):
@@ -180,7 +181,7 @@ class Scanner:
             message = f"the members stand in {quote('::'.join(enum.scope.namespace))}"
             self.report.error(fields.place("namespace"), message, "leave the key out")
             return None
-        fields.set_default("prefix", pattern.rpartition("::")[2].partition("*")[0])
+        fields.set_default("prefix", unqualified(pattern).partition("*")[0])
         return self._draft(found, fields, self.report)
 
     def _draft(self, found: FoundEnum, fields: Fields, report: Report) -> LabelledEnum | None:

@@ -249,7 +249,7 @@ class ScannedMembers:
         unknown = [member for member in self.members if member.number is None]
         strays = {member for member in unknown if self.details[member.name].get("sentinel")}
         self.members = [member for member in self.members if member not in strays] or self.members
-        for member in [member for member in self.members if member.number is None][:1]:
+        if member := next((one for one in self.members if one.number is None), None):
             text = f"the number of {quote(member.name)} is not read, or differs between builds"
             self.why_no_numbers, self.are_distinct = Note(member.at, text), False
 

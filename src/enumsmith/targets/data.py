@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from enumsmith.model import Column, Enum, Member, Schema
+from enumsmith.naming import unqualified
 from enumsmith.targets.c.plan import enum_homes, enum_includes
 from enumsmith.targets.c.syntax import Dialect
 
@@ -31,7 +32,7 @@ def _enum(enum: Enum, headers: list[str]) -> Data:
             aliases[member.same_as].append(_enumerator(enum, member))
     columns = enum.columns[1:]
     return {
-        "name": enum.name.rpartition("::")[2],
+        "name": unqualified(enum.name),
         "full_name": enum.full_name,
         "namespace": enum.namespace,
         "kind": enum.kind,

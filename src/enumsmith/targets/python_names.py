@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from enumsmith.diagnostics import Position, quote
 from enumsmith.model import Column, Enum, Member
-from enumsmith.naming import is_identifier
+from enumsmith.naming import is_identifier, unqualified
 from enumsmith.schema import rules
 from enumsmith.schema.shapes import Choice, Fields, Key, Problem
 
@@ -44,7 +44,7 @@ def names_of(enum: Enum, options: Fields, columns: Iterable[Column] = ()) -> Nam
         if not member.sentinel
     }
     properties = {column: _usable(column.name, _ATTRIBUTES) for column in columns}
-    return Names(_usable(enum.name.rpartition("::")[2], _IMPORTED), members, properties)
+    return Names(_usable(unqualified(enum.name), _IMPORTED), members, properties)
 
 
 def _usable(name: str, taken: frozenset[str]) -> str:

@@ -329,6 +329,11 @@ def outside_cone(top: Path, files: Collection[Path]) -> set[Path]:
     return found
 
 
+def command_to_check_out(file: Path) -> str:
+    """For a file that a sparse checkout leaves out."""
+    return paths.command_line(["git", "sparse-checkout", "add", paths.shown(file.parent)])
+
+
 def is_only_off_the_disk(file: Path) -> bool:
     """Whether a sparse checkout or a submodule's state explains why nobody sees this file."""
     top = top_of(file.parent)

@@ -6,6 +6,7 @@ from string import Template
 from typing import Literal, NamedTuple
 
 from enumsmith.model import LABEL_COLUMN, Column, Enum
+from enumsmith.naming import unqualified
 from enumsmith.targets.c import signatures
 from enumsmith.targets.c.builder import FileBuilder, Site
 from enumsmith.targets.c.nodes import (
@@ -180,7 +181,7 @@ class PublicFunction:
         if not enum.is_type:
             words = signatures.names(declared) - {self.input, "const", "std"}
             return words == signatures.names(self.site.type) - {"std"}
-        return enum.name.rpartition("::")[2] in signatures.names(declared)
+        return unqualified(enum.name) in signatures.names(declared)
 
     @property
     def may_call_helpers(self) -> bool:

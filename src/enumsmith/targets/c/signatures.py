@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from enumsmith.model import Enum
-from enumsmith.naming import IDENTIFIER
+from enumsmith.naming import IDENTIFIER, unqualified
 from enumsmith.targets.c.syntax import (
     C_KEYWORDS,
     IOSFWD,
@@ -229,7 +229,7 @@ def call_shape(signature: Signature, enum: Enum) -> str:
 
 def _bare_type(text: str, enum: Enum) -> str:
     """With a stand-in for the enum's name, whose change is reported by itself."""
-    own = re.escape(enum.name.rpartition("::")[2])
+    own = re.escape(unqualified(enum.name))
     return re.sub(rf"(?:\w*::)*\b{own}\b", "$type", _NO_PART_OF_A_TYPE.sub("", text))
 
 

@@ -8,6 +8,7 @@ from itertools import accumulate, chain, count, pairwise, product
 from typing import Literal, NamedTuple, get_args
 
 from enumsmith.model import Enum, IntegerType, Member
+from enumsmith.naming import unqualified
 
 Standard = Literal["c", "c++11", "c++14", "c++17", "c++20"]
 STANDARDS: tuple[Standard, ...] = get_args(Standard)
@@ -163,7 +164,7 @@ def _is_hidden(enum: Enum) -> bool:
     """Whether something else has its name, as in `enum Tab { Tab, Space }`."""
     if enum.may_be_hidden:
         return True
-    name = enum.name.rpartition("::")[2]
+    name = unqualified(enum.name)
     return enum.kind == "enum" and any(member.identifier == name for member in enum.members)
 
 
