@@ -8,6 +8,7 @@ from support.checkout import commit_all
 from support.project import Project
 from support.tools import ROOT
 
+from enumsmith.audit import tree
 from enumsmith.csource.input_files import SUFFIXES
 
 WORDS = ["OAK", "ELM", "YEW", "FIR", "ASH", "BAY", "BOX", "SILVER_BIRCH"]
@@ -162,6 +163,69 @@ def test_from_outside_the_repository(project):
     commit_all(inner)
     grow(inner)
     assert [place.rpartition("/")[2] for place in since(project, "lib")] == ["t.c:4"]
+
+
+def test_the_hint_has_a_command_that_marks_the_place(forest):
+    forest.write("a b.c", CASES)
+    commit_all(forest)
+    grow(forest)
+    assert "run: enumsmith mark --enum tree 'a b.c'" in forest.run("audit", "--since", "HEAD").out
+
+
+@pytest.mark.parametrize("attributes", ["", "*.py -diff", "*.py binary"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_copy_is_found_however_it_is_stored(forest, attributes, encoding):
+    forest.write("copy.py", PLACES["copy.py"].encode(encoding))
+    forest.write(".gitattributes", attributes)
+    commit_all(forest)
+    grow(forest)
+    assert since(forest) == ["copy.py:2"]
+
+
+def test_a_sparse_checkout_and_a_partial_clone(project):
+    project.write("src/tree.h", HEADER)
+    project.write("py/copy.py", PLACES["copy.py"])
+    project.write("c/t.c", CASES)
+    commit_all(project)
+    project.git("sparse-checkout", "set", "src")
+    project.edit("src/tree.h", "TREE_COUNT", "TREE_LIME, TREE_COUNT")
+    assert since(project) == ["c/t.c:4", "py/copy.py:2"]
+    project.git("config", "remote.origin.promisor", "true")
+    assert "did not search 2 files" in project.run("audit", "--since", "HEAD").err
+
+
+@pytest.mark.parametrize("is_in_hook", [False, True])
+def test_a_merge_reports_only_what_the_two_branches_do_together(forest, monkeypatch, is_in_hook):
+    rows = each('case @: return "@";\n')
+    table = f"const char* name(enum tree t) {{ switch (t) {{\n{rows}}} }}"
+    forest.write("old.c", CASES + table)
+    base = commit_all(forest)
+    grow(forest)
+    theirs = commit_all(forest)
+    forest.git("checkout", "-qb", "work", base)
+    forest.write("new.c", CASES + table)
+    commit_all(forest)
+    forest.git("merge", "--no-commit", theirs)
+    if is_in_hook:
+        (forest.root / ".git/MERGE_HEAD").unlink()
+        monkeypatch.setenv(f"GITHEAD_{theirs}", "theirs")
+    assert since(forest) == ["new.c:4", "new.c:14"]
+
+
+def test_files_that_the_change_cannot_break_are_not_read(forest, monkeypatch):
+    other = 'enum e { A, B };\nconst char* f(enum e v) { switch (v) { case A: return "a";\n'
+    forest.write("other.c", other + 'case B: return "b"; } }')
+    forest.write("t.c", other.replace("A", "TREE_OAK") + each('case @: return "@";\n') + "} }")
+    commit_all(forest)
+    grow(forest)
+    read, find_tables = set(), tree.find_tables
+    monkeypatch.setattr(
+        tree,
+        "find_tables",
+        lambda t, one, **rest: read.add(one.name) or find_tables(t, one, **rest),
+    )
+    forest.run("audit", "--since", "HEAD")
+    assert read == {"t.c"}
 
 
 def test_what_git_cannot_answer(forest):

@@ -1,8 +1,11 @@
 """The rules of `audit --since`: which enums grew, what is a place, and which findings are new."""
 
+from textwrap import indent
+
 import pytest
 from support.auditing import (
     COLOR,
+    array,
     assert_reports,
     cases,
     enum,
@@ -98,8 +101,17 @@ GROWTH = {
     "new enum with the members of one that stays": header(
         tree(), tree() + f"namespace b {{ {tree(LIME)} }}"
     ),
-    "enum that keeps half": header(tree(), tree(LIME, FOUR)),
-    "enum that also loses a member": header(tree(), tree(LIME, NAMES[1:]), LEFT),
+    "enum that keeps half": header(tree(), tree("", [LIME, *FOUR])),
+    "enum that also loses a member": header(
+        tree(), tree(LIME, NAMES[1:]), LEFT, warning("TREE_OAK")
+    ),
+    "comment with the word enum": header(
+        *(f"/* This enum lists them. */\n{tree(more)}" for more in ("", LIME)), LEFT
+    ),
+    "braces in a comment of the enum": header(tree("/** @{ */"), tree(f"/** @{{ */ {LIME}"), LEFT),
+    "attribute in its head": header(
+        *(tree(more, name="__attribute__((packed)) tree") for more in ("", LIME)), LEFT
+    ),
     "first enum of a file": header("", tree(LIME)),
     "former self has the same name": header(
         tree("TREE_LIME, TREE_X", name="wood") + f"namespace b {{ {tree()} }}",
@@ -129,11 +141,17 @@ def grown(project, files, *expected, after=None):
     )
 
 
+QUOTED = '"@", '
 RETURNS = "if (f()) return @;"
 SPREAD = "\n  g();" * 5
 CODE = {
-    "three quarters": (listing(NAMES[:6]), LEFT),
-    "under three quarters": (listing(FIVE),),
+    "switch of three quarters": (listing(NAMES[:6], line="case @: f();"), LEFT),
+    "switch of less": (listing(FIVE, line="case @: f();"),),
+    "other code that lacks more than a tenth": (listing(NAMES[:7]),),
+    "mask of chosen flags": (f"int all(void) {{ return {each('@ | ', NAMES[:7])}0; }}",),
+    "strings of an initialiser": (f"char* all[] = {{{each(QUOTED, LOWER)}}};", warning("all")),
+    "comments of an initialiser": (f"int all[] = {{{each('1, /* @ */ ')}}};", warning("all")),
+    "strings of calls": (listing(LOWER, line='use("@");'),),
     "member named twice counts once": (listing(FIVE * 2),),
     "members in a comment": (listing(line="/* @ */"),),
     "members after a comment": (listing(line="/* Next. */ use(@);"), LEFT),
@@ -201,8 +219,8 @@ AMONG_OTHERS = each("@ @ish @less\n", WORDS)
 TEXTS = {
     "full names": (each("@\n"), warning("TREE_LIME", "list.txt:1")),
     "short names": (SHORT, LEFT),
-    "three quarters": (each("@\n", WORDS[:6]), LEFT),
-    "under three quarters": (each("@\n", WORDS[:5]) + each("@ish\n", WORDS),),
+    "switch of three quarters": ("tree\n" + each("case @:\n", WORDS[:6]), LEFT),
+    "list that lacks more than a tenth": (each("@\n", WORDS[:7]) + each("@ish\n", WORDS),),
     "full names far apart": (each("@" + "\n" * 80), LEFT),
     "full names too far apart": (each("@" + "\n" * 81),),
     "short names apart": (each("@" + "\n" * 8, WORDS), LEFT),
@@ -292,11 +310,12 @@ def test_bare_rows_are_a_list_only_in_a_file_for_rows(project):
     ids=["left out", "partly named"],
 )
 def test_family_that_a_place_leaves_out(project, names, expected):
-    before = {"tree.h": tree("TREE_SILVER_ELM"), "t.c": listing(names)}
+    before = {"tree.h": tree("TREE_SILVER_ELM"), "t.c": listing(names, line="case @: f();")}
     changed(project, before, {"tree.h": tree("TREE_SILVER_ELM, TREE_SILVER_FIR")}, *expected)
 
 
-SEVEN = each("@\n", WORDS[:7])
+SEVEN = each("case @:\n", WORDS[:7])
+FULL = SEVEN.replace("OAK", "TREE_OAK")
 EDITS = {
     "gains the member": ("t.c", listing(), listing([*NAMES, LIME])),
     "gains another member": ("t.c", listing(NAMES[:7]), listing(), LEFT),
@@ -307,7 +326,7 @@ EDITS = {
     "with names of its own, gains a word": ("t.txt", SEVEN, SEVEN + "LINDEN\n"),
     "with names of its own, is moved": ("t.txt", SEVEN, "\n" + SEVEN, LEFT),
     "with every name, gains a word": ("t.txt", SHORT, SHORT + "LINDEN\n", LEFT),
-    "with full names, gains a word": ("t.txt", "TREE_" + SEVEN, f"TREE_{SEVEN}LINDEN\n", LEFT),
+    "with full names, gains a word": ("t.txt", FULL, FULL + "LINDEN\n", LEFT),
 }
 
 
@@ -315,6 +334,56 @@ EDITS = {
 def test_place_that_the_change_edits(project, case):
     name, before, after, *expected = case
     grown(project, {name: before}, *expected, after={name: after})
+
+
+def renamed(old, new, names=NAMES):
+    return [new if name == old else name for name in names]
+
+
+SPRUCE = renamed("TREE_FIR", "TREE_SPRUCE")
+MANY = renamed("TREE_OAK", "TREE_CORK", renamed("TREE_BOX", "TREE_HOLLY", SPRUCE))
+NO_FIR = tree("", [name for name in NAMES if name != "TREE_FIR"])
+LOSSES = {
+    "copy that still has it": (NO_FIR, SHORT, None, warning("TREE_FIR", "t.txt:4")),
+    "copy that has followed": (NO_FIR, SHORT, SHORT.replace("FIR\n", "")),
+    "copy that must keep it": (NO_FIR, "# enumsmith: ignore\n" + SHORT, None),
+    "name that stays as a macro": (NO_FIR + "#define TREE_FIR TREE_ASH\n", SHORT, None),
+    "name that stays in a comment": (
+        NO_FIR + "// No TREE_FIR.\n",
+        SHORT,
+        None,
+        warning("TREE_FIR"),
+    ),
+    "rename": (tree("", SPRUCE), SHORT, None, note("TREE_FIR TREE_SPRUCE")),
+    "rename that was followed": (tree("", SPRUCE), SHORT, SHORT.replace("FIR", "SPRUCE")),
+    "rename that keeps an alias": (tree("TREE_FIR = TREE_SPRUCE", SPRUCE), SHORT, None),
+    "followed renames beside a new member": (
+        tree(LIME, MANY),
+        each("@\n"),
+        each("@\n", MANY),
+        LEFT,
+    ),
+    "new prefix beside a new member": (
+        tree(LIME).replace("TREE_", "WOOD_"),
+        *[SHORT, None, warning("WOOD_LIME")],
+    ),
+    "other number in its place": (
+        tree("", renamed("TREE_SILVER_BIRCH", "TREE_LIME = 40")),
+        *[SHORT, None, LEFT, warning("TREE_SILVER_BIRCH")],
+    ),
+}
+
+
+@cases(LOSSES)
+def test_member_that_is_removed_or_renamed(project, case):
+    header, copy, edited_copy, *expected = case
+    after = {"tree.h": header, "t.txt": edited_copy or copy}
+    changed(project, {"tree.h": tree(), "t.txt": copy}, after, *expected)
+
+
+def marked(code, marker):
+    first, *rows, last = code.splitlines(keepends=True)
+    return "".join([first, f"// enumsmith: {marker}\n", *rows, "// enumsmith: end\n", last])
 
 
 TABLE = switch(" ".join(NAMES), head="name(enum tree c)")
@@ -333,6 +402,28 @@ TOLD = {
 }
 
 
+REGIONS = {
+    "list": (marked(listing(), "check tree"),),
+    "table": (marked(TABLE, "check tree"),),
+    "family": (marked(listing(), "check TREE_*"),),
+    "list beside a marked one": (marked(listing(), "check tree") + listing(title="fell"), LEFT),
+    "region of another enum": (marked(listing(), "check wood"), LEFT),
+}
+
+
+@cases(REGIONS)
+def test_what_a_region_checks_is_not_reported(project, case):
+    grown(project, {"t.c": case[0]}, *case[1:])
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"), [("", [warning("TREE_FIR")]), ("{name: 'use({{ word }})'}", [])]
+)
+def test_a_region_settles_a_leftover_only_if_it_finds_it(project, keys, expected):
+    before = {"tree.h": tree(), "t.c": marked(listing(), f"check tree {keys}")}
+    changed(project, before, {"tree.h": NO_FIR}, *expected)
+
+
 @cases(TOLD)
 def test_table_is_reported_once(project, case):
     grown(project, *case)
@@ -347,6 +438,9 @@ def test_finding_about_something_else_does_not_settle_a_table(project):
 WHOLE, GAP = switch("RED GREEN BLUE"), switch("RED GREEN")
 PINK, TEAL = enum("RED, GREEN, BLUE, PINK"), enum("RED, GREEN, BLUE, PINK, TEAL")
 OTHER_ENUM = enum("DOT", "shape")
+BY_FIELD = '#include "e.h"\n' + indexed("r g b", "c->hue", kind="struct s*")
+FROM_MACRO = '#include "e.h"\n#include "n.h"\n' + indexed("r").replace('{"r"}', "NAMES")
+BY_MACRO = WHOLE.replace('"blue"', "B")
 LISTED = enum('\n#include "hues.def"\n')
 
 
@@ -396,6 +490,32 @@ NEW_FINDINGS = {
     "parser in another file was broken": (
         {"e.h": COLOR, "t.c": WHOLE, "u.c": parser("RED GREEN", BLUE="navy")},
         {"e.h": COLOR + OTHER_ENUM},
+    ),
+    "array that a field indexes": (
+        {"e.h": COLOR + "struct s { enum color hue; };", "t.c": BY_FIELD},
+        {"e.h": PINK + "struct s { enum color hue; };"},
+        warning("PINK"),
+    ),
+    "array that only spells the members": (
+        {"e.h": COLOR, "t.c": '#include "e.h"\n' + array("red green blue")},
+        {"e.h": enum("RED, PINK, GREEN, BLUE")},
+        warning("PINK"),
+    ),
+    "members change places": (
+        {"e.h": COLOR, "t.c": indexed("red green blue")},
+        {"e.h": enum("GREEN, RED, BLUE")},
+        warning("names"),
+    ),
+    "macro of another file loses a label": (
+        {"e.h": COLOR, "n.h": '#define NAMES {"r", "g", "b"}', "t.c": FROM_MACRO},
+        {"n.h": '#define NAMES {"r", "g"}'},
+        warning("BLUE"),
+    ),
+    "macro of the file's rows changes": edited(
+        f'#define B "b"\n{BY_MACRO}', f'#define B "red"\n{BY_MACRO}', warning("RED BLUE")
+    ),
+    "method of a class": edited(
+        *(f"struct a {{\n{indent(t, '  ')}}};" for t in (WHOLE, GAP)), warning()
     ),
     "included list grows": (
         {"hues.def": "RED,\nGREEN,\n", "t.c": LISTED + GAP},

@@ -8,6 +8,7 @@ from enumsmith.diagnostics import Diagnostic, Position, first_few
 
 Kind = Literal[
     "missing member",
+    "removed member",
     "repeated label",
     "lost break",
     "foreign case",
@@ -30,6 +31,8 @@ class Finding(NamedTuple):
     members: frozenset[str] = frozenset()  # The enumerators that it is about.
     labels: frozenset[str] = frozenset()  # The texts that it is about.
     is_minor: bool = False  # It may well be meant, so it is a note, and does not fail the run.
+    enum: str = ""  # The full name of the one that it was compared with,
+    row: Position | None = None  # and the place of a row, which may lie in a region.
 
     @property
     def diagnostic(self) -> Diagnostic:

@@ -1,174 +1,97 @@
-"""What a change left behind: the lists that lack a new member, and the tables that it broke."""
+"""What a change left behind: lists that did not follow an enum, and tables that it broke."""
 
-import re
+import os
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
+from enumsmith import naming, parallel
+from enumsmith.audit.changed_enums import EnumChange, changed_enums
 from enumsmith.audit.changed_files import CodeChange
+from enumsmith.audit.drifts import new_drifts
 from enumsmith.audit.findings import Finding, Findings, in_order, member_list, names_of
-from enumsmith.audit.tree import audit_tree
-from enumsmith.csource.enumerator_names import name_parts, real_members
-from enumsmith.csource.input_files import is_c_or_cpp
-from enumsmith.csource.source_file import EnumDecl, MemberDecl
-from enumsmith.diagnostics import Source, quote
-from enumsmith.lists.places import Members, Place, declares_similar_enum, places_in
+from enumsmith.csource.outline import offsets_of
+from enumsmith.csource.source_file import MemberDecl
+from enumsmith.diagnostics import Report, Source, first_few, quote
+from enumsmith.lists import places
+from enumsmith.lists.names import Mention
+from enumsmith.lists.places import FEWEST_MEMBERS, Place, PlaceFinder, Prefilter
 from enumsmith.naming import unqualified
 from enumsmith.tables.preprocessor import Preprocessor
-from enumsmith.tables.source_tree import ReadFile, SourceTree
-from enumsmith.workspace import git
+from enumsmith.workspace import paths
 
-# Code that names three members of four often means just those three.
-_FEWEST_MEMBERS = 5
-_EXEMPT_PATH = re.compile(
-    r"(?:^|[/_.-])(?:change-?logs?|tests?|unittests?|testdata|release[-_]?notes|generated|prebuilt)(?:$|[/_.-])"
-    r"|(?:^|/)(?:changes|news|history)(?:$|[/.])|\.(?:patch|diff)$",
-    re.IGNORECASE,
-)
-_GENERATED = re.compile(
-    r"(?i)(?:generated|created) (?:by|from|with|file|code)|do not (?:edit|modify)"
-)
-_SCHEMA = re.compile(r"^outputs\s*:", re.MULTILINE)
-_IGNORE = re.compile(r"enumsmith: ?ignore")
-_MOST_PATTERNS = 10
-
-
-class Growth(NamedTuple):
-    old: Members  # Those of the base, less aliases and sentinels, with the enum as it is now.
-    new: list[MemberDecl]
+_MOST_NAMED = 40
+_LEAST_TO_SHARE = 1000  # Files. For fewer, another process costs more than it saves.
 
 
 def audit_change(
-    change: CodeChange,
-    enum_files: Sequence[Path],
-    preprocessor: Preprocessor,
-    progress: Callable[[str], None],
+    changes: Sequence[CodeChange], preprocessor: Preprocessor, progress: Callable[[str], None]
 ) -> tuple[int, list[Finding]]:
-    """How many enums gained members, and the findings."""
-    before, now = (
-        _enums(change, enum_files, read, preprocessor) for read in (change.before, change.now)
-    )
-    grown = list(_growths(before, now))
-    drifts = _new_drifts(change, preprocessor, progress)
-    behind = [finding for growth in grown for finding in _left_behind(change, growth, drifts)]
-    return len(grown), in_order([*drifts, *behind])
+    """How many enums gained members, and the findings.
 
-
-def _enums(
-    change: CodeChange, files: Sequence[Path], read: ReadFile, preprocessor: Preprocessor
-) -> list[EnumDecl]:
-    sources = list(filter(None, map(read, files)))
-    tree = SourceTree(sources, change.tracked, preprocessor, read)
-    return [
-        e for source in sources if source in tree.files for e in tree.enums_in(tree.files[source])
+    During a merge there are further changes, each since a branch that is being merged.
+    """
+    enums = changed_enums(changes[0], preprocessor)
+    listed = [one for one in enums if _concerns_lists(one)]
+    jobs: list[Callable[[], list[Finding]]] = [
+        lambda: new_drifts(changes, enums, preprocessor, progress),
+        lambda: list(_left_behind(changes, listed)),
     ]
+    is_worth_sharing = bool(listed) and len(changes[0].tracked) > _LEAST_TO_SHARE
+    drifts, behind = parallel.in_order(lambda job: job(), jobs, is_worth_sharing)
+    findings = [*drifts, *(new for new in behind if not any(_tells(one, new) for one in drifts))]
+    findings = [one for one in findings if not _is_left_to_a_region(one)]
+    return sum(bool(one.new) for one in enums), in_order(findings)
 
 
-def _growths(before: list[EnumDecl], now: list[EnumDecl]) -> Iterator[Growth]:
-    for enum in now:
-        former = max(before, key=lambda other: _likeness(enum, other), default=None)
-        # An enum may have been moved or renamed, but a new one has no former self.
-        if not former or 2 * len(former.by_name.keys() & enum.by_name) <= len(former.members):
-            continue
-        if former.path != enum.path and any(other.path == former.path for other in now):
-            continue
-        old = names_of(real_members(former))
-        new = [member for member in real_members(enum) if member.name not in former.by_name]
-        if new and len(old) >= _FEWEST_MEMBERS:
-            parts = name_parts(enum)
-            words = {name: parts.get(name) or [name] for name in {*old, *enum.by_name}}
-            yield Growth(Members(enum, old, words), new)
-
-
-def _likeness(enum: EnumDecl, other: EnumDecl) -> tuple[bool, int, bool]:
-    shared = len(enum.by_name.keys() & other.by_name)
-    is_same_file = enum.at.source.name == other.at.source.name
-    return bool(shared) and enum.path == other.path, shared, is_same_file
-
-
-def _new_drifts(
-    change: CodeChange, preprocessor: Preprocessor, progress: Callable[[str], None]
-) -> list[Finding]:
-    """The findings of a plain audit that the base did not have."""
-    files = [path for path in change.tracked if is_c_or_cpp(path.name)]
-    now = list(filter(None, map(change.now, files)))
-    outcome = audit_tree(SourceTree(now, change.tracked, preprocessor, change.now), now, progress)
-    if not outcome.findings:
-        return []
-    before = list(filter(None, map(change.before, files)))
-    # A finding may come from a pair of tables, or from one that was moved.
-    names = {one.at.source.name for one in outcome.findings}
-    enums = {one.enum for one in outcome.label_sets if one.file_name in names}
-    names |= {one.file_name for one in outcome.label_sets if one.enum in enums}
-    changed = set(filter(None, map(change.before, change.code_files)))
-    wanted = [source for source in before if source.name in names or source in changed]
-    tree = SourceTree(before, change.tracked, preprocessor, change.before)
-    former = audit_tree(tree, wanted, progress).findings
-    return [
-        new
-        for new in outcome.findings
-        if not any(old.covers(new) and _is_same_table(old, new, changed) for old in former)
-    ]
-
-
-def _is_same_table(old: Finding, new: Finding, changed: set[Source]) -> bool:
-    """It may have been renamed in its file, or moved out of one that changed."""
-    if old.at.source.name != new.at.source.name:
-        return old.table == new.table and old.at.source in changed
-    return old.table == new.table or unqualified(new.table) not in old.at.source.text
-
-
-def _left_behind(change: CodeChange, growth: Growth, drifts: list[Finding]) -> Findings:
-    """A table that has its finding among `drifts` gets no second one."""
-    candidates = git.matching(change.top, _patterns(growth))
-    code = (change.now(path) for path in candidates if is_c_or_cpp(path.name))
-    has_similar_enum = any(declares_similar_enum(one.text, growth.old) for one in code if one)
-    members = growth.old._replace(has_similar_enum=has_similar_enum)
-    for path in candidates:
-        now, before = change.now(path), change.before(path)
-        if not (now and before) or _is_exempt(path.relative_to(change.top), now):
-            continue
-        behind = [place for place in places_in(now, members) if _lacking(place, growth)]
-        former = places_in(before, members) if behind and before is not now else behind
-        for place in behind:
-            finding = _finding(now, place, growth)
-            is_settled = _IGNORE.search(place.text) or any(_tells(one, finding) for one in drifts)
-            if not is_settled and any(_is_unchanged(place, old) for old in former):
-                yield finding
+def _concerns_lists(enum: EnumChange) -> bool:
+    is_large = len(enum.old) >= FEWEST_MEMBERS and 2 * len(enum.kept) > len(enum.old)
+    return is_large and bool(enum.new or enum.gone)
 
 
 def _tells(drift: Finding, finding: Finding) -> bool:
     is_here = drift.at.source.name == finding.at.source.name
     is_of_it = unqualified(drift.table) == finding.table
-    return is_here and is_of_it and not drift.is_minor and finding.members <= drift.members
+    is_about_it = finding.members <= drift.members or drift.kind == "surplus entry"
+    return is_here and is_of_it and not drift.is_minor and is_about_it
 
 
-def _patterns(growth: Growth) -> list[str]:
-    """Patterns for `git grep`. A place lacks at most a quarter of the members, so matches one.
+def _left_behind(changes: Sequence[CodeChange], enums: list[EnumChange]) -> Findings:
+    change, prefilter = changes[0], Prefilter([one.members for one in enums])
+    start = len(os.path.join(change.top, ""))
+    relative = {path: path.as_posix()[start:] for path in change.tracked} if enums else {}
+    searched = (path for path, name in relative.items() if not places.is_test_or_record(name))
+    finder = cache(PlaceFinder)
+    candidates: dict[Path, Source] = {}
+    for path in change.search(searched, prefilter.enums_for):
+        if now := change.now(path):
+            candidates[path] = now
+            for members in prefilter.enums_for(now.text.encode(errors="replace")):
+                members.has_similar_enum |= finder(now).declares_similar_enum(members)
+    for path, now in candidates.items():
+        if places.is_generated(relative[path], now.text) or places.is_schema(now.name, now.text):
+            continue
+        for enum in enums:
+            for place in finder(now).places(enum.members):
+                if findings := list(_findings(now, place, enum)):
+                    before = [base.before(path) for base in changes]
+                    former = [finder(one).places(enum.members) if one else [] for one in before]
+                    was_there = [any(_is_unchanged(place, old) for old in own) for own in former]
+                    merged = [base for base, was in zip(changes, was_there, strict=True) if was]
+                    for finding in findings if was_there[0] else ():
+                        if not any(_has_cause(base, enum, finding) for base in merged[1:]):
+                            yield finding
 
-    Each slows the search, so a large enum gives a sample. Long names match least by chance.
-    """
-    words = growth.old.words
-    names = sorted(growth.old.names)
-    count = min(len(names) // 4 + 1, _MOST_PATTERNS)
-    chosen = (
-        max(names[n::count], key=lambda name: len("".join(words[name]))) for n in range(count)
-    )
-    return [r"[-_\\]*".join(map(re.escape, words[name])) for name in chosen]
 
-
-def _is_exempt(path: Path, source: Source) -> bool:
-    is_schema = path.suffix in (".yaml", ".yml") and _SCHEMA.search(source.text)
-    top = "\n".join(source.text[:4096].split("\n")[:20])
-    return bool(is_schema or _EXEMPT_PATH.search(path.as_posix()) or _GENERATED.search(top))
-
-
-def _lacking(place: Place, growth: Growth) -> list[MemberDecl]:
-    """The new members that it lacks, unless it has always left out those with their first word."""
-    words = growth.old.words
-    omitted = {words[name][0] for name in growth.old.names - place.named}
-    omitted -= {words[name][0] for name in growth.old.names & place.named}
-    return [m for m in growth.new if m.name not in place.named and words[m.name][0] not in omitted]
+def _has_cause(merged: CodeChange, enum: EnumChange, finding: Finding) -> bool:
+    """Whether a branch that is being merged had these members already, or had lost them."""
+    is_missing = finding.kind == "missing member"
+    for name in finding.members:
+        at = enum.enum.by_name[name].at if is_missing else enum.enum.at
+        theirs = merged.before(paths.located(at.source.name))
+        if not theirs or bool(offsets_of({name}, theirs.text)) != is_missing:
+            return False
+    return True
 
 
 def _is_unchanged(place: Place, former: Place) -> bool:
@@ -179,15 +102,77 @@ def _is_unchanged(place: Place, former: Place) -> bool:
     return place.title == former.title or members[0] == members[1]
 
 
-def _finding(source: Source, place: Place, growth: Growth) -> Finding:
-    first, named = place.mentions[0], {mention.member for mention in place.mentions}
-    lacking = _lacking(place, growth)
+def _findings(source: Source, place: Place, enum: EnumChange) -> Findings:
+    members, title = enum.members, quote(enum.enum.title)
+    mentions = [one for one in place.mentions if one.member in members.expected]
+    is_switch = members.is_most(one.member for one in mentions if places.is_case(source.text, one))
+    if places.IGNORE.search(place.text) or not (is_switch or members.is_nearly_all(place.named)):
+        return
     what = quote(place.title) if place.title else "this list"
-    old = growth.old
-    count = f"all {len(named)}" if named == old.names else f"{len(named)} of the {len(old.names)}"
-    enum = quote(old.enum.title)
-    message = f"{what} names {count} earlier members of {enum}, but not {member_list(lacking)}"
-    hint = f"it is new at {lacking[0].at}; if it does not belong here, name it in a comment"
-    length = re.compile(r"[\w-]*").match(source.text, first.offset)
-    at = source.at_offset(first.offset, len(length[0]) if length else 1)
-    return Finding("missing member", place.title, at, message, hint, names_of(lacking))
+    if lacking := _lacking(place, enum):
+        named, count = len(members.among(one.member for one in mentions)), len(members.names)
+        share = f"all {count}" if named == count else f"{named} of the {count}"
+        message = f"{what} names {share} earlier members of {title}, but not {member_list(lacking)}"
+        hint = f"it is new at {lacking[0].at}; if it does not belong here, name it in a comment"
+        if enum.enum.name:
+            command = ["enumsmith", "mark", "--enum", enum.enum.title, source.name]
+            hint += f". To have this list checked from now on, run: {paths.command_line(command)}"
+        finding = Finding("missing member", place.title, source.at_offset(0), message, hint)
+        yield _at(mentions[0], finding._replace(members=names_of(lacking)), enum)
+    stale = [one for one in place.mentions if one.member in enum.gone]
+    if lost := [one for one in stale if one.member not in enum.renamed]:
+        names = dict.fromkeys(one.member for one in lost)
+        message = f"{what} still has {first_few([*names], _MOST_NAMED)}, which {title} has lost"
+        hint = "remove it; if this list must keep it, write 'enumsmith: ignore' in a comment"
+        finding = Finding("removed member", place.title, source.at_offset(0), message, hint)
+        yield _at(lost[0], finding._replace(members=frozenset(names)), enum)
+    elif old := next((o for o in stale if enum.renamed[o.member] not in place.named), None):
+        message = f"{what} has {old.member}, in whose place {title} has {enum.renamed[old.member]}"
+        finding = Finding("removed member", place.title, source.at_offset(0), message, None)
+        yield _at(old, finding._replace(members=frozenset([old.member]), is_minor=True), enum)
+
+
+def _at(mention: Mention, finding: Finding, enum: EnumChange) -> Finding:
+    at = finding.at.source.at_offset(mention.start, mention.end - mention.start)
+    return finding._replace(at=at, enum=enum.enum.full_name, row=at)
+
+
+def _lacking(place: Place, enum: EnumChange) -> list[MemberDecl]:
+    """The new members that it lacks, unless it has always left out those with their first word."""
+    members = enum.members
+    named, words = members.among(place.named), members.words
+    omitted = {words[name][0] for name in members.names - named}
+    omitted -= {words[name][0] for name in named}
+    aliased = {one.same_as for one in enum.enum.members if one.name in place.named}
+    absent = (member for member in enum.new if member.name not in {*place.named, *aliased})
+    return [member for member in absent if words[member.name][0] not in omitted]
+
+
+def _is_left_to_a_region(finding: Finding) -> bool:
+    """Whether `check` tells of it, or a marker says that it is meant."""
+    row = finding.row
+    for start, end, name, keys in _regions(row.source) if row else ():
+        is_its_enum = naming.matches(finding.enum, name) or (
+            "*" in name and all(naming.matches(member, name) for member in finding.members)
+        )
+        if row and start <= row.line <= end and is_its_enum:
+            if finding.kind == "missing member":
+                return True
+            if finding.kind in ("removed member", "surplus entry") and keys & {"row", "name"}:
+                return True
+            if finding.kind == "wrong order" and "ordered" in keys:
+                return True
+    return False
+
+
+def _regions(source: Source) -> Iterator[tuple[int, int, str, set[str]]]:
+    """Each with its lines, its enum, and the keys that are on."""
+    if "enumsmith:" not in source.text:
+        return
+    from enumsmith.schema import markers  # Late, since most files have none.
+
+    for opener, closer in markers.pairs_in(source, Report()):
+        keys = {key for key in ("row", "name") if key in opener.fields}
+        if opener.fields.get("ordered", "row" in keys):
+            keys.add("ordered")
+        yield opener.at.line, closer.at.line, opener.name, keys

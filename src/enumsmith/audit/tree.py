@@ -11,10 +11,12 @@ from enumsmith.audit.parser_checks import LabelSet
 from enumsmith.csource.input_files import as_skipped
 from enumsmith.csource.source_file import EnumDecl, Note
 from enumsmith.diagnostics import Diagnostic, Error, Source, note, quote
+from enumsmith.tables.reader import type_name
 from enumsmith.tables.search import find_tables
 from enumsmith.tables.source_tree import SourceTree
 from enumsmith.tables.table import Table
 
+Focus = Callable[[Source, str], bool]  # Whether the text of a function or an array is of interest.
 _LEAST_TO_SHARE = 500_000  # Characters. Below this, another process costs more than it saves.
 
 
@@ -26,6 +28,7 @@ class Outcome:
     checked: int = 0
     ignored: int = 0
     label_sets: list[LabelSet] = field(default_factory=list)
+    unpaired: list[tuple[str, str]] = field(default_factory=list)  # A file, and a word of an enum.
 
     def add(self, other: "Outcome") -> None:
         self.findings += other.findings
@@ -34,10 +37,14 @@ class Outcome:
         self.checked += other.checked
         self.ignored += other.ignored
         self.label_sets += other.label_sets
+        self.unpaired += other.unpaired
 
 
 def audit_tree(
-    tree: SourceTree, wanted: Iterable[Source], progress: Callable[[str], None]
+    tree: SourceTree,
+    wanted: Iterable[Source],
+    progress: Callable[[str], None],
+    focus: Focus | None = None,
 ) -> Outcome:
     """Checks the tables of `wanted` against the enums of the whole tree."""
     outcome = Outcome()
@@ -46,7 +53,7 @@ def audit_tree(
     # The longest go first, so that no core is left with one.
     sources = sorted((one for one in wanted if one in tree.files), key=lambda one: -len(one.text))
     is_worth_sharing = sum(len(source.text) for source in sources) > _LEAST_TO_SHARE
-    audits = parallel.in_order(partial(_audit_file, tree), sources, is_worth_sharing)
+    audits = parallel.in_order(partial(_audit_file, tree, focus), sources, is_worth_sharing)
     for done, own in enumerate(audits):
         progress(f"reading file {done + 1:,} of {len(sources):,}")
         outcome.add(own)
@@ -58,9 +65,9 @@ def audit_tree(
     return outcome
 
 
-def _audit_file(tree: SourceTree, source: Source) -> Outcome:
+def _audit_file(tree: SourceTree, focus: Focus | None, source: Source) -> Outcome:
     try:
-        found = find_tables(tree, source)
+        found = find_tables(tree, source, focus=focus and partial(focus, source))
     except Error as failure:
         return Outcome(unread=as_skipped(failure, "note"))
     if found is None:
@@ -82,6 +89,8 @@ def _audit_file(tree: SourceTree, source: Source) -> Outcome:
             outcome.checked += 1
         if not table.why_uncertain:
             outcome.findings += row_checks.lost_breaks(table)
+        if table.enum is None:
+            outcome.unpaired += [(source.name, word) for word in _clues_to_enum(table)]
         if why_unpaired:
             outcome.findings += array_checks.conditions(table)
         elif table.enum:
@@ -89,11 +98,22 @@ def _audit_file(tree: SourceTree, source: Source) -> Outcome:
     return outcome
 
 
+def _clues_to_enum(table: Table) -> list[str]:
+    """Its first key, or else the types that the readers of an array take."""
+    users = table.array.users if table.array and not table.rows else []
+    types = (type_name(kind) for user in users for kind in user.parameters.values())
+    return [*(row.member for row in table.rows[:1]), *(name[-1] for name in types if name)]
+
+
 def _compare(table: Table, enum: EnumDecl, outcome: Outcome) -> None:
+    findings: list[Finding] = []
     if table.array:
-        outcome.findings += array_checks.check(table, enum)
+        findings += array_checks.check(table, enum)
     elif table.is_text:  # Any other has a default by design, or the compiler's -Wswitch.
-        outcome.findings += [*row_checks.missing(table, enum), *row_checks.repeated(table, enum)]
+        findings += [*row_checks.missing(table, enum), *row_checks.repeated(table, enum)]
+    outcome.findings += [
+        one._replace(enum=enum.full_name, row=table.rows[0].at) for one in findings
+    ]
     for own in (table, *(lookup.parser for lookup in table.lookups if lookup.parser)):
         if all(row.member in enum.by_name for row in own.rows):
             outcome.label_sets += filter(None, [parser_checks.label_set(own, enum)])

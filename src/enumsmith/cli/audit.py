@@ -8,7 +8,7 @@ from enumsmith.audit.changed_files import CodeChange
 from enumsmith.audit.findings import Finding
 from enumsmith.cli import console
 from enumsmith.csource.input_files import exclusion_test, open_all
-from enumsmith.diagnostics import Diagnostic, counted, error, note, whole_file
+from enumsmith.diagnostics import Diagnostic, counted, error, note, warning, whole_file
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.workspace import git, paths
 
@@ -58,6 +58,10 @@ def _audit_since(args: Namespace) -> list[Finding]:
         return []
     change = CodeChange(top, base)
     grown, findings = _findings_of(change, args)
+    if change.unsearched and change.enum_files:
+        count, first = counted(len(change.unsearched), "file"), paths.shown(change.unsearched[0])
+        message = f"did not search {count} that this partial clone has not checked out"
+        console.problem(warning(whole_file(first), message, "run it in a whole checkout too"))
     scopes, is_excluded = [os.path.realpath(name) for name in names], exclusion_test(args.exclude)
 
     def is_wanted(name: str) -> bool:
@@ -85,14 +89,14 @@ def _repository(names: list[str]) -> Path:
 
 def _findings_of(change: CodeChange, args: Namespace) -> tuple[int, list[Finding]]:
     """How many enums gained members, and the findings."""
-    enum_files = change.enum_files()
-    if not (enum_files or change.touches_a_table()):
+    if not (change.enum_files or change.table_files or change.text_macros):
         return 0, []
     from enumsmith.audit.since import audit_change
 
+    merged = [CodeChange(change.top, commit) for commit in git.being_merged(change.top)]
     with console.progress() as progress:
         preprocessor = Preprocessor(args.include_dirs, args.defines)
-        return audit_change(change, enum_files, preprocessor, progress)
+        return audit_change([change, *merged], preprocessor, progress)
 
 
 def _totals(findings: list[Finding]) -> str:

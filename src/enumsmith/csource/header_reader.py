@@ -4,7 +4,7 @@ import re
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ _MOST_BOUNDARIES = 1_000_000  # Even a declaration that is passed over takes tim
 _DEEPEST = 12  # Of constants that depend on those of yet another header.
 _FEW_WORDS = 40  # To seek so many in the whole text is quicker than to outline it.
 _WORD = re.compile(r"[\w$]+")
+_INCLUDE = re.compile(r"#\s*include\b")
 # Where a name may be declared. It also finds the `using` of a using-directive.
 _DECLARED_NAME = re.compile(
     r"\b(\w+)\s*(?:[=;,{}\[()]|:(?!:)|(?<=\s)(?=namespace|enum|__attr|[A-Z_]{4}\w*\s*=))"
@@ -114,6 +115,28 @@ class HeaderReader:
         text = header.source.text
         is_written = has_enum(text) and has_enum(header.outline.code)
         return is_written or bool(offsets_of(self.enum_macros, text))
+
+    def written_words(self, header: Header) -> set[str] | None:
+        """All that its enums' definitions and their macros hold. None if there may be others."""
+        text = header.source.text
+        spans = list(header.outline.enum_spans()) if has_enum(text) else []
+        if offsets_of(self.enum_macros, text) or any(_INCLUDE.search(text, *one) for one in spans):
+            return None
+        words = {word for span in spans for word in _WORD.findall(header.outline.code, *span)}
+        for word in (pending := list(words)):  # The list grows.
+            for body in self._bodies_by_name.get(word, ()):
+                if "##" in body:
+                    return None
+                pending += {*_WORD.findall(body)} - words
+                words.update(_WORD.findall(body))
+        return words
+
+    @cached_property
+    def _bodies_by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name, body in self._bodies:
+            found.setdefault(name, []).append(body)
+        return found
 
     def read(self, header: Header) -> ScannedHeader:
         """Raises Error if the header is too large."""

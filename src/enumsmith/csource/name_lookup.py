@@ -68,7 +68,7 @@ class ConstantTable:
     def type(self, tokens: Tokens, scope: QualifiedName) -> IntegerType | None:
         tokens = [token for token in tokens if token.text not in ("const", "enum")]
         built_in = constants.built_in_type(texts(tokens))
-        if built_in or not (name := rooted_path(tokens)):
+        if built_in or not (name := rooted_path(tokens)) or name[0] in ("auto", "sizeof"):
             return built_in
         tables = [(table._types, ifs) for table, ifs in ((self, ()), *self.included(name[-1]))]
         # The only type of its name is the one that is meant, however it is reached.

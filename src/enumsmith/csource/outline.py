@@ -28,6 +28,7 @@ _SCOPE = re.compile(r"\b(?:namespace|class|struct|union|extern)\b")
 _ACCESS = re.compile(r"(?:public|protected|private|signals|Q_SIGNALS)\b\s*\w*\s*:(?!:)")
 _NAMESPACE_MACRO = re.compile(r"N(?:AMESPACE|S_BEGIN|S_END|S(?<=BEGIN_NS)|S(?<=END_NS))")
 _LONGEST_NUMBER = 1000  # In characters, between the braces of a constant.
+_ONLY_WORDS = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
 _FEW = 50  # To seek each of so many words is quicker than to look at every word.
 
 
@@ -38,6 +39,14 @@ def offsets_of(words: AbstractSet[str], text: str) -> list[int]:
     if words.isdisjoint(_WORD.findall(text)):
         return []
     return [found.start() for found in _WORD.finditer(text) if found[0] in words]
+
+
+def words_among(words: AbstractSet[str], text: str) -> set[str]:
+    """Those that a text has. Bytes split several times as fast as a regular expression can."""
+    if len(words) <= _FEW // 2:
+        return {word for word in words if next(_offsets_of_one(word, text), -1) >= 0}
+    own = text.encode(errors="replace").translate(_ONLY_WORDS).split()
+    return {word.decode() for word in {word.encode() for word in words}.intersection(own)}
 
 
 def _offsets_of_one(word: str, text: str) -> Iterator[int]:
@@ -80,13 +89,17 @@ class Outline:
 
     def enum_statements(self) -> Iterator[str]:
         """The code around each `enum` that braces follow, from one `;` to the next."""
+        return (self.code[start:end] for start, end in self.enum_spans())
+
+    def enum_spans(self) -> Iterator[tuple[int, int]]:
         code, done = self.code, 0
         while found := _ENUM.search(code, done):
             start = max(code.rfind(sign, done, found.start()) for sign in ";{}")
             end = code.find(";", found.end())
             end = len(code) if end < 0 else end
             if "{" in code[found.end() : end]:
-                yield code[max(start, done) : end]
+                head = code[max(start + 1, done) : found.start()]
+                yield found.start() - len(head.lstrip()), end
             done = end
 
     def tokens(self, macros: AbstractSet[str], with_constants: bool) -> Iterator[Token]:

@@ -1,116 +1,369 @@
 """The places in a file, of any language, that name most of an enum's members."""
 
 import re
+import string
 from bisect import bisect_left
-from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import PurePath
+from typing import NamedTuple, TypeVar
 
 from enumsmith import naming
+from enumsmith.csource.enumerator_names import name_parts, real_members
 from enumsmith.csource.input_files import is_c_or_cpp
-from enumsmith.csource.outline import Outline, enum_definitions
+from enumsmith.csource.outline import Outline, enum_definitions, offsets_of
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.csource.tokens import comments_in
 from enumsmith.diagnostics import Source
+from enumsmith.lists.names import Mention
+from enumsmith.workspace.files import SCHEMA_SUFFIXES
+
+T = TypeVar("T")
+
+FEWEST_MEMBERS = 5  # Code that names three members of four often means just those three.
+IGNORE = re.compile(r"enumsmith: ?ignore")
+
+# Files whose lists are not kept up.
+_TEST = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|unittests?|testdata)(?:$|[/_.-])")
+_RECORD = re.compile(
+    r"(?i)(?:^|[/_.-])(?:change-?logs?|release[-_]?notes)(?:$|[/_.-])"
+    r"|(?:^|/)(?:changes|news|history)(?:$|[/.])|\.(?:patch|diff)$"
+)
+_GENERATED_PATH = re.compile(r"(?i)(?:^|[/_.-])(?:generated|prebuilt)(?:$|[/_.-])")
+_GENERATED = re.compile(
+    r"(?i)generated (?:by|from|with|file|code|automatically)|created (?:from|automatically)"
+    r"|(?:auto|automatically|machine)[- ]?(?:generated|created)|@generated"
+    r"|(?:do not|don't) (?:edit|modify)"
+)
+_HEADING = re.compile(r"(?:\s*(?:/\*(?s:.*?)\*/|<!--(?s:.*?)-->|(?://|#(?!\w)|--).*))*")
+_SCHEMA = re.compile(r"^(?:outputs|regions)\s*:", re.MULTILINE)
 
 # In C and C++.
 _END = re.compile(r"[;{}]")
 _OPENS_SCOPE = re.compile(r"\b(?:namespace|class|struct|union|extern)\b[^=()]*$")
 _DECLARES_ENUM = re.compile(r"\benum\b[^=()]*$")
 _NAME = re.compile(r"(\w+)\s*(?:\(|\[[^\]]*\]\s*[={]|=|\{)")
+_INITIALISER = re.compile(r"[=\]]\s*\{[^;]*(?<=\})\s*;")
 _WORD = re.compile(r"\w+")
-_QUALIFIED = re.compile(r"((?:\w+::)*)(\w+)")
+_QUALIFIER = re.compile(r"\b(?:\w+::)+\Z")
 _RESULT = re.compile(r"(?:\breturn|[^=!<>]=|\?)[\s(]*(?:\w+::)*$")
+_CASE = re.compile(r"\bcase[\s(]+(?:\w*(?:::|\.))*\Z")
 
 # In any other text.
 _TOKEN = re.compile(r"\w+(?:-\w+)*")
 _WORD_BEFORE = re.compile(r"(?<!case)(?<=[A-Za-z]) $")
 _WORD_AFTER = re.compile(r" [a-z]")
 _STARTS_ITEM = re.compile(r"\s*(?:[-*+|#]+|\d+\.) ")
+_SEPARATORS = b"_-\\"
+_KEPT = string.ascii_letters + string.digits + "\n"
+_FOLDING = bytes(ord(chr(byte).lower() if chr(byte) in _KEPT else " ") for byte in range(256))
+
+_MOST_CLUES = 40  # To seek more words in a text is slower than to split it.
 
 # In lines. A manual may give each member some paragraphs, but short names must stand close.
 _LONGEST_GAP, _LONGEST_LOOSE_GAP = 80, 8
 
 
-class Members(NamedTuple):
-    """Those that a list of an enum is expected to name."""
-
-    enum: EnumDecl
-    names: frozenset[str]
-    words: dict[str, list[str]]  # Of these and the enum's other members, less their prefix.
-    has_similar_enum: bool = False  # Another enum has most of those names too.
-
-    def is_most(self, names: set[str]) -> bool:
-        return 4 * len(names & self.names) >= 3 * len(self.names)
+def is_test_or_record(path: str) -> bool:
+    """Of a relative path. A record, such as a change log, tells of members that once were."""
+    return bool(_TEST.search(path) or _RECORD.search(path))
 
 
-class Mention(NamedTuple):
-    offset: int
-    member: str
+def is_generated(path: str, text: str) -> bool:
+    """By its path, its first 20 lines, or the comments at its top."""
+    heading = _HEADING.match(text[:8192])
+    top = "\n".join([*text[:4096].split("\n")[:20], heading[0] if heading else ""])
+    return bool(_GENERATED_PATH.search(path) or _GENERATED.search(top))
+
+
+def is_schema(path: str, text: str) -> bool:
+    return path.endswith(SCHEMA_SUFFIXES) and _SCHEMA.search(text) is not None
+
+
+class Members:
+    """Those that a list of an enum is expected to name: by default, all its real ones.
+
+    `expected` has each enumerator that counts, with the member that it counts for. `former` are
+    enumerators that the enum no longer has, each with its words.
+    """
+
+    def __init__(
+        self,
+        enum: EnumDecl,
+        expected: Mapping[str, str] | None = None,
+        former: Mapping[str, list[str]] | None = None,
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
+        self.enum = enum
+        own = {member.name: member.name for member in real_members(enum)}
+        self.expected = dict(own if expected is None else expected)
+        aliases = (one for one in enum.members if one.same_as in self.expected)
+        self.expected |= {one.name: self.expected[one.same_as or ""] for one in aliases}
+        self.names = frozenset(self.expected.values())
+        words = {**(former or {}), **name_parts(enum)}
+        self.words = {name: own or [name] for name, own in words.items()}  # Less their prefix.
+        self.labels = {f'"{label}"': name for name, label in (labels or {}).items()}
+        self.own_name = _folded(naming.stem(enum.name)) if enum.name else ""
+        self.has_similar_enum = False  # Another enum has most of those names too.
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """The folded words that mean each enumerator."""
+        found = {_folded("".join(words)): name for name, words in self.words.items()}
+        found |= {_folded(name): name for name in self.words}
+        return {self.own_name + short: name for short, name in found.items()} | found
+
+    def among(self, enumerators: Iterable[str]) -> set[str]:
+        return {self.expected[name] for name in enumerators if name in self.expected}
+
+    def is_most(self, enumerators: Iterable[str]) -> bool:
+        return 4 * len(self.among(enumerators)) >= 3 * len(self.names)
+
+    def is_nearly_all(self, enumerators: Iterable[str]) -> bool:
+        """A list that lacks more than a tenth is likely a choice, such as one device's modes."""
+        return 10 * len(self.among(enumerators)) >= 9 * len(self.names)
+
+    def is_like(self, name: str, enumerators: Iterable[str]) -> bool:
+        """Whether an enum of another name has most of the members too."""
+        return name not in ("", self.enum.name, self.enum.tag) and self.is_most(enumerators)
 
 
 class Place(NamedTuple):
     title: str  # Of a function, a variable or a macro. A run of lines has none.
-    mentions: list[Mention]  # Of the expected members.
-    named: set[str]  # Every member that it names in any way, even in a comment.
+    mentions: list[Mention]  # Each has the enumerator that it spells.
+    named: set[str]  # Every enumerator that it names in any way, even in a comment.
     text: str
     respells: bool = False  # It has no exact enumerator, so may call some members otherwise.
 
 
-def places_in(source: Source, members: Members) -> list[Place]:
-    path, text = Path(source.name), source.text
-    folded = _folded(text)
-    # A quick test, which most files fail.
-    if not members.is_most({n for n, words in members.words.items() if "".join(words) in folded}):
-        return []
-    if not is_c_or_cpp(path.name):
-        return list(_in_text(path.name, text, members))
-    found = list(_in_code(source, members))
-    # Such a file may be a bare list of rows, or no C at all.
-    is_list = path.suffix in (".def", ".inc") and not found
-    return list(_in_text(path.name, text, members)) if is_list else found
+def is_case(text: str, mention: Mention) -> bool:
+    return _CASE.search(text, max(mention.start - 200, 0), mention.start) is not None
 
 
-def declares_similar_enum(text: str, members: Members) -> bool:
-    """Whether an enum of another name has most of the members too."""
-    own = ("", *_names(members.enum))
-    others = (found["body"] for found in enum_definitions(text) if found["name"] not in own)
-    return any(members.is_most(set(_WORD.findall(body))) for body in others)
+class Prefilter:
+    """Says which of many enums a file has the words to list. Most files have those of none."""
+
+    def __init__(self, enums: Sequence[Members]) -> None:
+        self._enums = enums
+        self._by_word: dict[bytes, set[tuple[int, str]]] = {}
+        for index, members in enumerate(enums):
+            # A label with no word in it is known by the line break that every file has.
+            labels = {
+                (*_fold(text.encode()).split(), b"")[0]: one for text, one in members.labels.items()
+            }
+            words = {word.encode(): name for word, name in members.spellings.items()}
+            for word, name in (*words.items(), *labels.items()):
+                if name in members.expected:
+                    self._by_word.setdefault(word, set()).add((index, members.expected[name]))
+        self._words = frozenset(self._by_word)
+        self._clues = [clue for members in enums for clue in _clues(members)]
+
+    def enums_for(self, content: bytes) -> list[Members]:
+        folded = _fold(content)
+        if len(self._clues) <= _MOST_CLUES and not any(clue in folded for clue in self._clues):
+            return []
+        words = self._words.intersection([b"", *folded.split()])
+        counts = Counter(index for index, _ in set().union(*map(self._by_word.__getitem__, words)))
+        enums = ((self._enums[index], counts[index]) for index in sorted(counts))
+        return [members for members, count in enums if 4 * count >= 3 * len(members.names)]
 
 
-def _in_code(source: Source, members: Members) -> Iterator[Place]:
-    """Functions, initialisers and macros."""
-    text = source.text
-    outline = Outline(text)
-    comments = [found.span() for found in comments_in(text, 0, len(text))]
-    homes = _qualifiers(text, members.enum)
-    for title, start, end, is_enum in _blocks(outline):
-        mentions = [
-            m
-            for m in _code_mentions(text, start, end, members, homes)
-            if not _is_in(comments, m.offset)
-        ]
-        if not members.is_most({mention.member for mention in mentions}):
-            continue
-        if is_enum:
-            if members.enum.at.source.name != source.name:
-                return  # The names here mean the file's own enum.
-        elif not _only_returns(text, mentions):
-            span = _with_comments(text, start, end, comments)
-            yield Place(title, mentions, members.enum.by_name.keys() & _WORD.findall(span), span)
+def _clues(members: Members) -> Iterator[bytes]:
+    """A place lacks at most a quarter of the members, so it has one of these long words.
+
+    Each slows the search, so a large enum gives a sample.
+    """
+    names, words = sorted(members.names), {n: "".join(own) for n, own in members.words.items()}
+    count = min(len(names) // 4 + 1, len(names), _MOST_CLUES // 4)
+    chosen = {max(names[start::count], key=lambda name: len(words[name])) for start in range(count)}
+    yield from (words[name].encode() for name, own in members.expected.items() if own in chosen)
+    if members.labels:
+        yield b""  # Every text has it.
 
 
-def _with_comments(text: str, start: int, end: int, comments: list[tuple[int, int]]) -> str:
-    """A block's text, with the comments just above it and the rest of its last line."""
-    for first, last in reversed(comments[: bisect_left(comments, (start, start))]):
-        if text[last:start].strip() or text[text.rfind("\n", 0, first) + 1 : first].strip():
-            break
-        start = first
-    return text[start:end] + text[end : end + 500].partition("\n")[0]
+def _fold(content: bytes) -> bytes:
+    """Its words in lower case, with no separators inside them. The lines stay."""
+    plain = re.sub(rb"\\f[BIRP]", b" ", content) if b"\\" in content else content
+    return plain.translate(_FOLDING, _SEPARATORS)
 
 
-def _blocks(outline: Outline) -> Iterator[tuple[str, int, int, bool]]:
-    """Each with its name, its span, and whether it is an enum."""
+def _folded(word: str) -> str:
+    return word.replace("_", "").replace("-", "").lower()
+
+
+class _Block(NamedTuple):
+    title: str
+    start: int
+    end: int
+    is_enum: bool
+
+
+class _TextMention(NamedTuple):
+    mention: Mention
+    line: int
+    is_exact: bool  # It is the enumerator itself, with its prefix.
+    counts: bool  # It is not a word of a sentence.
+    is_lower: bool
+
+
+class PlaceFinder:
+    """Of one file, for any number of enums."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.text = source.text
+        self.path = PurePath(source.name)
+
+    def places(self, members: Members) -> list[Place]:
+        if not is_c_or_cpp(self.path.name):
+            return list(self._in_text(self._text_mentions(members), members))
+        found = self._in_code(members)
+        # Such a file may be a bare list of rows, or no C at all.
+        if self.path.suffix in (".def", ".inc") and not found:
+            return list(self._in_text(self._text_mentions(members), members))
+        return [*found, *self._in_initialisers(members, found)]
+
+    def declares_similar_enum(self, members: Members) -> bool:
+        if not (is_c_or_cpp(self.path.name) and "enum" in self.text):
+            return False
+        enums = enum_definitions(self._outline.code)
+        return any(members.is_like(one["name"], _WORD.findall(one["body"])) for one in enums)
+
+    @cached_property
+    def _outline(self) -> Outline:
+        return Outline(self.text)
+
+    @cached_property
+    def _comments(self) -> list[tuple[int, int]]:
+        return [found.span() for found in comments_in(self.text, 0, len(self.text))]
+
+    @cached_property
+    def _blocks(self) -> list[_Block]:
+        return list(_blocks(self._outline))
+
+    def _in_code(self, members: Members) -> list[Place]:
+        """Functions, initialisers and macros that have the enumerators themselves."""
+        text, enum = self.text, members.enum
+        words = (_WORD.match(text, offset) for offset in offsets_of(members.words.keys(), text))
+        everywhere = [Mention(*word.span(), word[0]) for word in words if word]
+        if not members.is_most(one.member for one in everywhere):
+            return []
+        everywhere = [one for one in everywhere if not _is_in(self._comments, one.start)]
+        found = []
+        for title, start, end, is_enum in self._blocks:
+            own = everywhere[bisect_left(everywhere, (start,)) : bisect_left(everywhere, (end,))]
+            mentions = self._of_this_enum(own, text[start:end], members) if own else []
+            if not members.is_most(one.member for one in mentions):
+                continue
+            if is_enum:
+                if enum.members[0].at.source.name != self.source.name:
+                    break  # The names here mean the file's own enum.
+            elif not _only_returns(text, mentions):
+                span = self._with_comments(start, end)
+                named = members.words.keys() & _WORD.findall(span)
+                found.append(Place(title, mentions, named, span))
+        return found
+
+    def _of_this_enum(self, mentions: list[Mention], block: str, members: Members) -> list[Mention]:
+        enum, found = members.enum, []
+        is_clear = not (enum.kind == "class" or members.has_similar_enum)
+        is_clear = is_clear or bool(enum.name and offsets_of({enum.name}, block))
+        homes = {enum.name, enum.tag, *(() if enum.kind == "class" else enum.scope.path)}
+        for mention in mentions:
+            if not self.text.endswith("::", 0, mention.start):
+                found += [mention] * is_clear
+                continue
+            written = _QUALIFIER.search(self.text, max(mention.start - 200, 0), mention.start)
+            *outer, last = written[0].split("::")[:-1] if written else [enum.name]
+            if self._aliases.get(last, last) in homes and set(outer) <= set(enum.scope.path):
+                found.append(mention)
+        return found
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        return dict(re.findall(r"using (\w+) ?=[\w: ]*\b(\w+);", self.text))
+
+    def _with_comments(self, start: int, end: int) -> str:
+        """A block's text, with the comments just above it and the rest of its last line."""
+        text, comments = self.text, self._comments
+        for index in range(bisect_left(comments, (start, start)) - 1, -1, -1):
+            first, last = comments[index]
+            if text[last:start].strip() or text[text.rfind("\n", 0, first) + 1 : first].strip():
+                break
+            start = first
+        return text[start:end] + text[end : end + 500].partition("\n")[0]
+
+    def _in_initialisers(self, members: Members, known: list[Place]) -> Iterator[Place]:
+        """Those that name the members only in their strings or comments."""
+        if not self._initialisers:
+            return
+        code, everywhere = self._outline.code, self._text_mentions(members)
+        outside_code = [one for one in everywhere if code[one.mention.start] == " "]
+        starts = [one.mention.start for one in outside_code]
+        taken = [mention.start for place in known for mention in place.mentions]
+        for start, end in self._initialisers:
+            own = outside_code[bisect_left(starts, start) : bisect_left(starts, end)]
+            if own and not any(start < offset < end for offset in taken):
+                head = code[max(code.rfind(sign, 0, start) for sign in ";{}") + 1 : start + 1]
+                name = _NAME.search(head + "{")
+                for place in self._in_text(own, members):
+                    yield place._replace(title=name[1] if name else "")
+
+    @cached_property
+    def _initialisers(self) -> list[tuple[int, int]]:
+        return [found.span() for found in _INITIALISER.finditer(self._outline.code)]
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        """The escapes of man pages and Markdown go, and every offset stays."""
+        return re.sub(r"\\(?=[-_])", "_", re.sub(r"\\f[BIRP]", "   ", self.text)).split("\n")
+
+    @cached_property
+    def _folded_text(self) -> str:
+        return _fold(self.text.encode(errors="replace")).decode()
+
+    def _text_mentions(self, members: Members) -> list[_TextMention]:
+        """By any spelling. Only the lines that have one are taken apart."""
+        numbers, number, done = set(), 0, 0
+        for offset in offsets_of(members.spellings.keys(), self._folded_text):
+            number, done = number + self._folded_text.count("\n", done, offset), offset
+            numbers.add(number)
+        found = {}
+        for number in numbers:
+            line, start = self._lines[number], self.source.line_starts[number]
+            for token in _TOKEN.finditer(line):
+                if (name := members.spellings.get(_folded(token[0]))) and not token[0].isdigit():
+                    is_word = len(naming.split(token[0].replace("-", "_"))) == 1
+                    counts = not is_word or token[0].isupper() or not _is_in_sentence(line, token)
+                    is_exact = token[0].replace("__", "_") == name and "_" in name
+                    mention = Mention(start + token.start(), start + token.end(), name)
+                    is_lower = token[0].islower()
+                    found[mention.start] = _TextMention(mention, number, is_exact, counts, is_lower)
+        for label, name in members.labels.items():
+            for quoted in re.finditer(re.escape(label), self.text):
+                mention = Mention(quoted.start() + 1, quoted.end() - 1, name)
+                number = self.source.line_at(mention.start) - 1
+                found[mention.start] = _TextMention(mention, number, True, True, False)
+        return sorted(found.values())
+
+    def _in_text(self, mentions: list[_TextMention], members: Members) -> Iterator[Place]:
+        """Runs of lines."""
+        for run in _runs(mentions, members):
+            first, last = run[0].line, run[-1].line
+            span = "\n".join(self._lines[max(first - _LONGEST_LOOSE_GAP, 0) : last + 2])
+            if _has_name(f"{self.path.name} {span}", members.own_name) or not (
+                members.has_similar_enum or _is_incidental(run, self._lines[first : last + 1])
+            ):
+                # Beside `LOW` and `HIGH`, the `value` of a sentence or a field names no member.
+                is_lower = any(one.is_lower for one in run if one.counts)
+                named = {o.mention.member for o in run if o.counts or is_lower or not o.is_lower}
+                is_whole = members.among(named) == members.names
+                respells = not (is_whole or any(one.is_exact for one in run))
+                yield Place("", [one.mention for one in run if one.counts], named, span, respells)
+
+
+def _blocks(outline: Outline) -> Iterator[_Block]:
     code, start, depth, head = outline.code, 0, 0, ""
     for found in _END.finditer(code):
         if depth:
@@ -122,43 +375,17 @@ def _blocks(outline: Outline) -> Iterator[tuple[str, int, int, bool]]:
             head = code[start : found.end()]
         if not depth:
             if "(" in head or "{" in head[-1:]:
-                name = _NAME.search(head)
+                name, is_enum = _NAME.search(head), bool(_DECLARES_ENUM.search(head))
                 start += len(head) - len(head.lstrip())
-                yield name[1] if name else "", start, found.end(), bool(_DECLARES_ENUM.search(head))
+                yield _Block(name[1] if name else "", start, found.end(), is_enum)
             start, head = found.end(), ""
     for directive in outline.directives:
         if macro := re.match(r"#\s*define\s+(\w+)", directive.text):
-            yield macro[1], directive.start, directive.end, False
+            yield _Block(macro[1], directive.start, directive.end, False)
 
 
 def _opens_scope(head: str) -> bool:
     return _OPENS_SCOPE.search(re.sub(r"\benum \w+|<.*>", "", head)) is not None
-
-
-def _names(enum: EnumDecl) -> tuple[str, str]:
-    return enum.name, enum.tag
-
-
-def _qualifiers(text: str, enum: EnumDecl) -> set[str]:
-    """What may stand before the `::` of a member."""
-    aliases = re.findall(rf"using (\w+) ?=[\w: ]*\b{enum.name};", text) if enum.name else []
-    return {*_names(enum), *aliases, *(() if enum.kind == "class" else enum.scope.path)}
-
-
-def _code_mentions(
-    text: str, start: int, end: int, members: Members, homes: set[str]
-) -> Iterator[Mention]:
-    enum = members.enum
-    words = list(_QUALIFIED.finditer(text, start, end))
-    names_it = any(word[2] == enum.name for word in words)
-    for word in words:
-        if word[2] in members.names:
-            qualifiers = word[1].split("::")[:-1]
-            is_ours = names_it or not (enum.kind == "class" or members.has_similar_enum)
-            if qualifiers:
-                is_ours = qualifiers[-1] in homes and set(qualifiers[:-1]) <= set(enum.scope.path)
-            if is_ours:
-                yield Mention(word.start(2), word[2])
 
 
 def _is_in(spans: list[tuple[int, int]], offset: int) -> bool:
@@ -168,41 +395,9 @@ def _is_in(spans: list[tuple[int, int]], offset: int) -> bool:
 
 def _only_returns(text: str, mentions: list[Mention]) -> bool:
     """A long function may give each error code somewhere, and still be no list of them."""
-    results = sum(bool(_RESULT.search(text, max(m.offset - 60, 0), m.offset)) for m in mentions)
-    lines = text.count("\n", mentions[0].offset, mentions[-1].offset)
+    results = sum(bool(_RESULT.search(text, max(m.start - 60, 0), m.start)) for m in mentions)
+    lines = text.count("\n", mentions[0].start, mentions[-1].start)
     return 2 * results > len(mentions) and lines > 4 * len({m.member for m in mentions})
-
-
-def _in_text(file_name: str, text: str, members: Members) -> Iterator[Place]:
-    """Runs of lines, in a file of any other language."""
-    spellings = {_folded("".join(words)): name for name, words in members.words.items()}
-    spellings |= {_folded(name): name for name in spellings.values()}
-    own_name = _folded(naming.stem(members.enum.name)) if members.enum.name else ""
-    spellings = {own_name + short: name for short, name in spellings.items()} | spellings
-    # The escapes of man pages and Markdown go, and every offset stays.
-    lines = re.sub(r"\\(?=[-_])", "_", re.sub(r"\\f[BIRP]", "   ", text)).split("\n")
-    for run in _runs(_text_mentions(lines, spellings), members):
-        first, last = run[0].line, run[-1].line
-        span = "\n".join(lines[max(first - _LONGEST_LOOSE_GAP, 0) : last + 2])
-        if _has_name(f"{file_name} {span}", own_name) or not (
-            members.has_similar_enum or _is_incidental(run, lines[first : last + 1])
-        ):
-            mentions = [
-                one.mention for one in run if one.counts and one.mention.member in members.names
-            ]
-            # Beside `LOW` and `HIGH`, the `value` of a sentence or a field names no member.
-            is_lower = any(one.is_lower for one in run if one.counts)
-            named = {o.mention.member for o in run if o.counts or is_lower or not o.is_lower}
-            respells = not (named >= members.names or any(one.is_exact for one in run))
-            yield Place("", mentions, named, span, respells)
-
-
-class _TextMention(NamedTuple):
-    mention: Mention
-    line: int
-    is_exact: bool  # It is the enumerator itself, with its prefix.
-    counts: bool  # It is not a word of a sentence.
-    is_lower: bool
 
 
 def _has_name(text: str, name: str) -> bool:
@@ -218,23 +413,6 @@ def _is_incidental(run: list[_TextMention], lines: list[str]) -> bool:
     return is_loose and 2 * len({one.mention.member for one in run}) < len(words) + run[0].is_lower
 
 
-def _folded(text: str) -> str:
-    return text.replace("_", "").replace("-", "").replace("\\", "").lower()
-
-
-def _text_mentions(lines: list[str], spellings: dict[str, str]) -> Iterator[_TextMention]:
-    offset = 0
-    for number, line in enumerate(lines):
-        for token in _TOKEN.finditer(line):
-            if (member := spellings.get(_folded(token[0]))) and not token[0].isdigit():
-                is_word = len(naming.split(token[0].replace("-", "_"))) == 1
-                counts = not is_word or token[0].isupper() or not _is_in_sentence(line, token)
-                is_exact = token[0].replace("__", "_") == member and "_" in member
-                mention = Mention(offset + token.start(), member)
-                yield _TextMention(mention, number, is_exact, counts, token[0].islower())
-        offset += len(line) + 1
-
-
 def _is_in_sentence(line: str, token: re.Match[str]) -> bool:
     if _STARTS_ITEM.fullmatch(line, 0, token.start()):
         return False
@@ -242,28 +420,37 @@ def _is_in_sentence(line: str, token: re.Match[str]) -> bool:
     return bool(_WORD_BEFORE.search(before) or _WORD_AFTER.match(line, token.end()))
 
 
-def _runs(mentions: Iterator[_TextMention], members: Members) -> Iterator[list[_TextMention]]:
-    """Those that name most members. Where the members start again, so does a list."""
+def _runs(mentions: list[_TextMention], members: Members) -> Iterator[list[_TextMention]]:
     groups: list[list[_TextMention]] = []
     for one in mentions:
-        if one.counts or one.mention.member not in members.names:
+        if one.counts or one.mention.member not in members.expected:
             gap = _LONGEST_GAP if one.is_exact else _LONGEST_LOOSE_GAP
             if not groups or one.line - groups[-1][-1].line > gap:
                 groups.append([])
             groups[-1].append(one)
     for group in groups:
-        runs: list[list[_TextMention]] = []
-        rest: list[_TextMention] = []
-        named: set[str] = set()
-        for one in group:
-            is_again = rest and one.mention.member == rest[0].mention.member
-            if is_again and one.line > rest[-1].line and members.is_most(named):
-                runs.append(rest)
-                rest, named = [], set()
-            rest.append(one)
-            named.add(one.mention.member)
-        if members.is_most(named):
+        yield from passes(group, lambda one: (one.mention.member, one.line), members)
+
+
+def passes(
+    mentions: Sequence[T], key: Callable[[T], tuple[str, int]], members: Members
+) -> list[list[T]]:
+    """The runs that name most members. Where the members start again on a new row, so does a list.
+
+    `key` gives a mention's enumerator and its row.
+    """
+    runs: list[list[T]] = []
+    rest: list[T] = []
+    named: set[str] = set()
+    for one in mentions:
+        name, row = key(one)
+        if rest and name == key(rest[0])[0] and row > key(rest[-1])[1] and members.is_most(named):
             runs.append(rest)
-        elif runs:
-            runs[-1] += rest
-        yield from runs
+            rest, named = [], set()
+        rest.append(one)
+        named.add(name)
+    if members.is_most(named):
+        runs.append(rest)
+    elif runs:
+        runs[-1] += rest
+    return runs

@@ -20,7 +20,7 @@ from enumsmith.workspace.files import (
     Exclusions,
     decode_source,
     read_bytes,
-    text_with,
+    searchable,
 )
 from enumsmith.workspace.globs import PathMatcher
 from enumsmith.workspace.views import DiskView
@@ -82,7 +82,8 @@ class MarkedFileFinder:
                 self.report.error(at, f"found no file at {quote(pattern)}", hint)
             for name in names:
                 try:
-                    if text_with(markers.CLUE, self.view.name_to_read(name), MOST_MEGABYTES):
+                    content = searchable(self.view.name_to_read(name), MOST_MEGABYTES)
+                    if markers.CLUE.encode() in content:
                         self._add(name, name == named, found)
                 except Error as failure:
                     if not self._is_left_out(Path(name)):

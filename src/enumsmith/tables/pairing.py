@@ -91,7 +91,7 @@ class VisibleEnums:
 
         Those of headers that the file does not include count only if there is no other.
         """
-        known = self.tree.enums_by_word.get(word, [])[:_MOST_CANDIDATES]
+        known = self.tree.enums_with(word)[:_MOST_CANDIDATES]
         known = [enum for enum in known if enum.file.source not in self._read_again]
         known += self._by_word.get(word, [])
         seen = [enum for enum in known if self._is_seen(enum.file.source)]

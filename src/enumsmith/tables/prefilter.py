@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import accumulate
 
 from enumsmith.csource.outline import enum_definitions
@@ -27,11 +28,14 @@ _MACRO_ARMS = re.compile(r"switch\b[^{;]*\{\s*(?!case\b|default\b|#\s*if)[\w#]")
 _LIST = re.compile(r"\]\s*(?:=\s*)?\{|> ?\w+\s*(?:=\s*)?\{")
 _NAME_BEFORE_LIST = re.compile(r"\b(\w+)\s*(?:\[[^\]]*\]\s*)*=?\s*\{\Z")
 _KEYED = re.compile(r"\]\s*=|\{[^{}]*\b(?:[A-Z]\w*_\w+|\w+::\w+|[A-Z]{2,})\s*[,}]")
+_END_OF_STATEMENT = re.compile(r"\}\s*;|(?<=[A-Z_0-9]);$", re.MULTILINE)
 _FROM_MACRO = re.compile(r"\]\s*=\s*[A-Z_][A-Z_0-9]*;")
 
 # From a head's closing bracket to the next brace at the start of a line.
 _BODY = re.compile(r"\)[ \t\w]{0,40}(?:\n\{|\{(?=\n))")
 _NO_HEAD = re.compile(r"#|[^\n]*\b(?:switch|if|for|while|catch) ?\(")
+_MARGIN = re.compile(r"[ \t]*")
+_EMPTY_FUNCTION = re.compile(r"\n[ \t]*\w[^;{}#]{0,600}\{ +\n[ \t]*\}")
 _LONGEST_FLAT = 20_000
 
 _KEYWORDS = """
@@ -40,10 +44,13 @@ _KEYWORDS = """
 _NO_NAMES = frozenset([*_KEYWORDS.split(), *INTEGER_TYPES])
 
 
-def wanted_part(text: str, in_text_macros: NameTest, in_enums: NameTest) -> str | None:
+def wanted_part(
+    text: str, in_text_macros: NameTest, in_enums: NameTest, focus: NameTest | None = None
+) -> str | None:
     """The text without the functions that cannot matter, or None if nothing in it can.
 
     The tests say whether a header has a name as a macro that may give a label, or in an enum.
+    `focus` says whether a function or an array is of interest, given its text.
     """
     own_macros = set(re.findall(r'define (\w+)[^\n]*["#]', text))
     own_words = _enum_words(text)
@@ -51,12 +58,28 @@ def wanted_part(text: str, in_text_macros: NameTest, in_enums: NameTest) -> str 
     def is_text_macro(name: str) -> bool:
         return name in own_macros or in_text_macros(name)
 
-    use = _array_uses(text, lambda name: name in own_words or in_enums(name))
-    if not (use or "NLOHMANN_JSON" in text or _has_dispatch(text, is_text_macro)):
+    arrays = _likely_arrays(text, lambda name: name in own_words or in_enums(name))
+    if not (arrays or "NLOHMANN_JSON" in text or _has_dispatch(text, is_text_macro)):
         return None
-    return _blank_bodies(
-        text, lambda body: bool(use and use.search(body)) or _has_dispatch(body, is_text_macro)
-    )
+    in_focus = {name for name, whole in _definitions(text) if focus(whole)} if focus else arrays
+    use, use_in_focus = _uses(text, arrays), _uses(text, arrays & in_focus)
+
+    def is_wanted(head: str, body: str) -> bool:
+        if use_in_focus.search(body):
+            return True
+        has_table = use.search(body) or _has_dispatch(body, is_text_macro)
+        return bool(has_table) and (not focus or focus(head + body))
+
+    return _blank_bodies(text, is_wanted)
+
+
+def table_parts(text: str) -> list[str]:
+    """The words on which its tables may rest, less the functions that cannot matter.
+
+    No header is read, so any name may be one of their macros or enumerators.
+    """
+    wanted = wanted_part(text, lambda name: True, lambda name: True) or ""
+    return _EMPTY_FUNCTION.sub("", PLAIN_COMMENT.sub("", wanted)).split()
 
 
 def _enum_words(text: str) -> set[str]:
@@ -88,19 +111,16 @@ def _has_two(pattern: re.Pattern[str], text: str) -> bool:
     return bool(first and pattern.search(text, first.end()))
 
 
-def _array_uses(text: str, is_of_an_enum: NameTest) -> re.Pattern[str] | None:
-    """A pattern for any use of an array that may be a table. None if there is no such array."""
-    names = _likely_arrays(text, is_of_an_enum)
-    names |= {getter for name in names for getter in _getters(text, name)}
-    return re.compile(rf"(?:{'|'.join(map(re.escape, names))})\b") if names else None
+def _uses(text: str, arrays: set[str]) -> re.Pattern[str]:
+    """A pattern for any use of these arrays."""
+    names = arrays | {getter for name in arrays for getter in _getters(text, name)}
+    return re.compile(rf"(?:{'|'.join(map(re.escape, names)) or '(?!)'})\b")
 
 
 def _likely_arrays(text: str, is_of_an_enum: NameTest) -> set[str]:
     """Those that name members, hold names, or may be indexed by an enum."""
-    found = set()
-    for macro in _FROM_MACRO.finditer(text):
-        head = text[max(0, macro.start() - 200) : macro.start()].rpartition("\n")[2]
-        found.update(re.findall(r"[\w*][ *]+(?<!else )(\w+)\[[^\]]*\Z", head))
+    found = {name for name, _ in _arrays_from_macros(text)}
+    may_be_indexed = cache(partial(_may_be_indexed, text, is_of_an_enum))
     for name, start in _lists(text):
         head = text[text.rfind("\n", 0, start - 3) + 1 : start]
         entries = text[start : start + 600].partition(";")[0]
@@ -112,17 +132,32 @@ def _likely_arrays(text: str, is_of_an_enum: NameTest) -> set[str]:
         is_keyed = _KEYED.search(entries) and (has_texts or "]" in entries or "map" in head)
         is_named = has_texts and re.search(r"(?i)name|str|label|text", name)
         is_sized = any(map(is_of_an_enum, re.findall(r"[A-Za-z_]\w+", head.rpartition(name)[2])))
-        if (
-            is_keyed
-            or is_named
-            or is_sized
-            or _may_be_indexed(text, name, has_texts, is_of_an_enum)
-        ):
+        if is_keyed or is_named or is_sized or may_be_indexed(name, has_texts):
             found.add(name)
     return found
 
 
-def _may_be_indexed(text: str, name: str, has_texts: bool, is_of_an_enum: NameTest) -> bool:
+def arrays_in(text: str) -> set[str]:
+    """The names of all that have a list of entries."""
+    return {name for name, _ in (*_arrays_from_macros(text), *_lists(text))}
+
+
+def _definitions(text: str) -> Iterator[tuple[str, str]]:
+    """Each array's name, with the text from the start of its line to its `;`."""
+    for name, offset in (*_arrays_from_macros(text), *_lists(text)):
+        start = text.rfind("\n", 0, text.rfind(name, 0, offset)) + 1
+        end = _END_OF_STATEMENT.search(text, offset)
+        yield name, text[start : end.end() if end else len(text)]
+
+
+def _arrays_from_macros(text: str) -> Iterator[tuple[str, int]]:
+    for macro in _FROM_MACRO.finditer(text):
+        head = text[max(0, macro.start() - 200) : macro.start()].rpartition("\n")[2]
+        for name in re.findall(r"[\w*][ *]+(?<!else )(\w+)\[[^\]]*\Z", head):
+            yield name, macro.start()
+
+
+def _may_be_indexed(text: str, is_of_an_enum: NameTest, name: str, has_texts: bool) -> bool:
     for index in set(re.findall(rf"{re.escape(name)}\[([^\]\n]*[A-Za-z][^\]\n]*)\]", text)):
         variables = set(re.findall(r"\b[a-z]\w*", index)) - {"i", "j"}
         if variables and has_texts:
@@ -141,7 +176,9 @@ def _getters(text: str, name: str) -> list[str]:
     """The functions that only return the array."""
     if f"return {name};" not in text:
         return []
-    return re.findall(rf"(\w+)\(\w*\)\s*\{{\s*static [^;]*\b{re.escape(name)}\[", text)
+    bodies = re.finditer(rf"\(\w*\)\s*\{{\s*static [^;]*\b{re.escape(name)}\[", text)
+    heads = (text[max(body.start() - 200, 0) : body.start()] for body in bodies)
+    return [word for head in heads for word in re.findall(r"\b\w+\Z", head)]
 
 
 def _lists(text: str) -> Iterator[tuple[str, int]]:
@@ -152,26 +189,31 @@ def _lists(text: str) -> Iterator[tuple[str, int]]:
             yield named[1], found.end()
 
 
-def _blank_bodies(text: str, is_wanted: Callable[[str], bool]) -> str:
-    """`is_wanted` is asked about each body. Every offset stays as it is."""
+def _blank_bodies(text: str, is_wanted: Callable[[str, str], bool]) -> str:
+    """`is_wanted` is asked about each, with the line before. Every offset stays as it is."""
     pieces, done, searched = [], 0, 0
     for opening in _BODY.finditer(text):
         start = opening.end()
         line = text.rfind("\n", 0, opening.start()) + 1
         if start < searched or _NO_HEAD.match(text, line):
             continue
-        end = text.find("\n}", start)
+        # A method in a class ends at a brace that is indented, but less than its first statement.
+        margins = _MARGIN.match(text, line), _MARGIN.match(text, start + 1)
+        own, inner = (len(margin[0]) if margin else 0 for margin in margins)
+        closers = re.compile(rf"\n[ \t]{{0,{max(min(own, inner - 1), 0)}}}\}}").finditer(
+            text, start
+        )
         # In code that is not indented, an inner block ends in the same way.
-        while 0 <= end < start + _LONGEST_FLAT and text.count("{", start, end) > text.count(
-            "}", start, end
-        ):
-            end = text.find("\n}", end + 1)
-        if end < 0:
+        for end in (closer.start() for closer in closers):
+            is_open = text.count("{", start, end) > text.count("}", start, end)
+            if not is_open or end >= start + _LONGEST_FLAT:
+                break
+        else:
             break
         body = text[start:end]
         if _is_whole(body):
             searched = end
-            if not is_wanted(body):
+            if not is_wanted(text[line:start], body):
                 pieces += [text[done:start], " " * len(body)]
                 done = end
         elif len(body) > _LONGEST_FLAT:

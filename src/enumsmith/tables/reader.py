@@ -1,6 +1,7 @@
 """A file's functions, arrays and structs, read along with its enums as `scan` reads a header."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -366,8 +367,19 @@ class _CodeReading(HeaderReading):
         if self.in_class and 1 < len(tokens) < 8 and tokens[-1].is_name:
             self.file.field_types.setdefault(tokens[-1].text, []).append(tokens[:-1])
 
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter(texts(self.tokens))
+
+    def _name_constant(self, name: Token, declared: Tokens, initialiser: Tokens) -> None:
+        """To work one out may mean reading many headers, so it must be used, and be no record."""
+        is_record = any(token.is_string or token.text == "&" for token in initialiser[:3])
+        if self._uses[name.text] > 1 and not is_record:
+            super()._name_constant(name, declared, initialiser)
+
     def _name_type(self, name: Token, tokens: Tokens) -> None:
-        super()._name_type(name, tokens)
+        if self._uses[name.text] > 1:
+            super()._name_type(name, tokens)
         if target := path(tokens):
             self.file.aliases[name.text] = target
 

@@ -21,15 +21,21 @@ class FileTables(NamedTuple):
     enums: VisibleEnums
 
 
-def find_tables(tree: SourceTree, source: Source, *, whole: bool = False) -> FileTables | None:
+def find_tables(
+    tree: SourceTree,
+    source: Source,
+    *,
+    whole: bool = False,
+    focus: prefilter.NameTest | None = None,
+) -> FileTables | None:
     """None if a glance shows that there is none. Raises Error if the file is too large.
 
-    With `whole`, no glance decides what is read.
+    With `whole`, no glance decides what is read. What fails `focus` may be passed over.
     """
     text = source.text
     if not whole:
         wanted = prefilter.wanted_part(
-            text, tree.text_macros.__contains__, tree.enums_by_word.__contains__
+            text, tree.text_macros.__contains__, tree.is_of_an_enum, focus
         )
         if wanted is None:
             return None

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from enumsmith.csource import directives
@@ -56,13 +56,27 @@ class SourceTree:
         self._reader = cache(lambda cpp: HeaderReader(self.graph, preprocessor.predefined, cpp))
         self.is_cpp = cache(_is_cpp)
         self.enums_in = cache(self._enums_in)
-        self.enums_by_word = by_word(
-            enum
-            for file in self.graph.headers
-            if is_header(file.path)
-            for enum in self.enums_in(file)
-        )
+        self.enums_with = cache(self._enums_with)
         self._compiled_macros = cache(self._ask_preprocessor)
+        self._enums_by_word = cache(lambda file: by_word(self.enums_in(file)))
+
+    def is_of_an_enum(self, word: str) -> bool:
+        """Whether a header has an enum with this name, tag or enumerator."""
+        return any(word in self._enums_by_word(file) for file in self._by_word.get(word, ()))
+
+    def _enums_with(self, word: str) -> list[EnumDecl]:
+        files = self._by_word.get(word, ())
+        return [enum for file in files for enum in self._enums_by_word(file).get(word, ())]
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Header]]:
+        """The headers in which each word may belong to an enum. Most need never be parsed."""
+        found: dict[str, list[Header]] = {}
+        for file in (file for file in self.graph.headers if is_header(file.path)):
+            words = self._reader(True).written_words(file)
+            for word in self._enums_by_word(file) if words is None else words:
+                found.setdefault(word, []).append(file)
+        return found
 
     def _add(self, path: str, source: Source | None) -> None:
         self._by_path[path] = None

@@ -189,8 +189,8 @@ def _read_at_most(file: BinaryIO, most: int) -> bytes:
     return data if len(data) < _USUAL_SIZE else data + file.read(max(most - len(data), -1))
 
 
-def text_with(word: str, name: str | Path, most_megabytes: int) -> bool:
-    """Whether a file is text, and holds an ASCII word. It is not decoded, and so quick to ask."""
+def searchable(name: str | Path, most_megabytes: int) -> bytes:
+    """A file's text as UTF-8, or nothing if it is binary. It is not decoded, which is slow."""
     try:
         with open(name, "rb", buffering=0) as file:
             data = _read_at_most(file, most_megabytes * 2**20)
@@ -198,7 +198,7 @@ def text_with(word: str, name: str | Path, most_megabytes: int) -> bool:
         raise os_error(paths.shown(Path(name)), "read the file", cause) from None
     if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
         data = data.decode(encoding, "replace").encode()
-    return word.encode() in data and b"\0\0" not in data  # One NUL may be a slip in a text.
+    return b"" if b"\0" in data and b"\0\0" in data else data  # One NUL may be a slip in a text.
 
 
 def decode_source(name: str, data: bytes, *, lenient: bool = False) -> Source:

@@ -294,11 +294,24 @@ def tracked(top: Path) -> list[Path]:
     return [top / name for name in ask(top, "ls-files", "-z", "--recurse-submodules")]
 
 
-def matching(top: Path, patterns: Sequence[str], *options: str) -> list[Path]:
-    """The tracked text files in which an extended regular expression matches, in any case."""
-    arguments = ["grep", "--no-color", "-lzIiE", *options, "-f", "-"]
-    printed = run(top, *arguments, given="\n".join(patterns).encode(), searches=True)
-    return [top / os.fsdecode(name) for name in printed.split(b"\0") if name]
+def being_merged(top: Path) -> list[str]:
+    """The commits of a merge that is under way. Its hook runs before git writes MERGE_HEAD."""
+    named = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    file = _git_folder(top) / "MERGE_HEAD"
+    heads = file.read_text(encoding="ascii").split() if paths.is_file(file) else named
+    return [commit for name in heads if (commit := object_named(top, name.lower()))]
+
+
+def off_disk(top: Path) -> dict[Path, Blob]:
+    """The files that a sparse checkout leaves out."""
+    files = listed(top, {}).items() if may_be_sparse(top) else ()
+    absent = ((path, one) for path, one in files if one.is_skipped and not os.path.lexists(path))
+    return {path: Blob(top, one.object_name) for path, one in absent if not one.is_submodule}
+
+
+def is_partial_clone(top: Path) -> bool:
+    """Whether git downloads a file's content only once it is asked for."""
+    return bool(run(top, "config", "--get-regexp", r"^remote\..*\.promisor$", searches=True))
 
 
 def may_be_sparse(top: Path) -> bool:
