@@ -1,7 +1,7 @@
 """A schema, resolved and checked: its enums as tables, and its outputs, each with its place."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -384,6 +384,15 @@ class MarkedFile(NamedTuple):
     regions: list[Region]
 
 
+class Markable(NamedTuple):
+    """What a new marker may say, and where it would be read."""
+
+    enums: dict[str, Enum]  # By the name that it would give.
+    sought: list[Enum]  # Those that the user named.
+    unusable: list[str]  # The names of those that have an error.
+    has_file: Callable[[str], bool] | None  # Given an absolute path. None if it has no `regions`.
+
+
 class Schema(NamedTuple):
     file: str  # As the user named it.
     name: str  # The same, without its folder and suffix.
@@ -395,6 +404,7 @@ class Schema(NamedTuple):
     outputs: tuple[Output, ...]
     scan: ScanInputs | None = None
     marked: tuple[MarkedFile, ...] = ()
+    markable: Markable | None = None  # Only `mark` asks for it.
 
 
 class Symbol(NamedTuple):

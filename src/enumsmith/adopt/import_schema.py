@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +26,7 @@ from enumsmith.diagnostics import (
 )
 from enumsmith.model import Enum
 from enumsmith.schema import annotations, keys
+from enumsmith.schema.enums import Purpose
 from enumsmith.tables.source_tree import SourceTree
 from enumsmith.targets.c.syntax import first_free
 from enumsmith.workspace import banner, paths
@@ -46,7 +47,10 @@ class Part(NamedTuple):
 
 
 class SchemaDraft:
-    """`name` is the schema's file, if it has one. `project_files` are git's, if it has any."""
+    """`name` is the schema's file, if it has one. `project_files` are git's, if it has any.
+
+    With `regions`, the schema has those in place of an output.
+    """
 
     def __init__(
         self,
@@ -55,7 +59,9 @@ class SchemaDraft:
         name: str | None,
         project_files: set[Path] | None,
         named: Sequence[Source],
+        regions: list[str] | str | None,
     ) -> None:
+        self.regions = regions
         self.tree = tree
         self.path = paths.located(name or "enums.yaml")
         self.project_files = project_files
@@ -76,8 +82,8 @@ class SchemaDraft:
         if all(part.why_no_output for part in self.parts):
             self.remarks += [left_enum(part.enum, part.why_no_output or "") for part in self.parts]
             return None
-        self.remarks += [remark for part in self.parts for remark in _caveats(part)]
-        return self._text(self.parts)
+        self.remarks += [remark for part in self.parts for remark in self._caveats(part)]
+        return self._text(self.parts, self.regions)
 
     def _in_language(self, enum: EnumDecl) -> EnumDecl:
         """C++ gives an enum in a struct a longer name than C does."""
@@ -99,7 +105,8 @@ class SchemaDraft:
     def _part(self, entry: EnumEntry, may_scan: bool) -> Part:
         enum = entry.enum
         file = self._file_of(enum)
-        if may_scan and is_header(file.path) and enum.scope.public and self._is_in_project(file):
+        can_be_used = self.regions or (is_header(file.path) and enum.scope.public)
+        if may_scan and can_be_used and self._is_in_project(file):
             doubt = enum.why_incomplete
             return self._listed(entry, doubt.text) if doubt else Part(entry, True, None)
         return self._listed(entry)
@@ -115,7 +122,7 @@ class SchemaDraft:
             why = "only its own source file can name it"
         elif enum.scope.doubts:
             why = enum.scope.doubts[0].text
-        return Part(entry, False, why)
+        return Part(entry, False, None if self.regions else why)
 
     def _fitting(self, parts: list[Part]) -> list[Part]:
         """A draft with errors is split until each has one enum to blame."""
@@ -149,20 +156,25 @@ class SchemaDraft:
         if all(part.why_no_output for part in parts):  # A schema needs an output.
             parts = [part._replace(why_no_output=None) for part in parts]
         report = Report()
-        schema = targets.READER.read(Source(str(self.path), self._text(parts)), report)
+        # The markers that the project has already are no fault of these enums.
+        file = from_schema(self._file_of(parts[0].enum).path, self.path)
+        text = self._text(parts, self.regions and {"paths": file, "exclude": file})
+        purpose: Purpose = "marking" if self.regions else "enums"
+        schema = targets.READER.read(Source(str(self.path), text), report, purpose=purpose)
         if schema:
             for target in targets.ALL:
                 target.plan(schema, report)
         if report.errors or not schema:
             return report.errors
-        read = {enum.full_name: enum for enum in schema.enums}
+        enums = schema.markable.enums.values() if schema.markable else schema.enums
+        read = {enum.full_name: enum for enum in enums}
         if len(read) > len(parts):
             return [Diagnostic(None, "'scan' cannot tell it from another enum by its name")]
         if not all(_is_alike(read.get(part.enum.full_name), part.entry) for part in parts):
             return [Diagnostic(None, "'scan' reads its members, aliases or labels otherwise")]
         return []
 
-    def _text(self, parts: list[Part]) -> str:
+    def _text(self, parts: list[Part], regions: object) -> str:
         names = _entry_names(parts)
         listed = [part.enum for part in parts if not part.is_scanned]
         namespaces = {_namespace(enum, names[enum]) for enum in listed}
@@ -174,7 +186,8 @@ class SchemaDraft:
             "namespace": shared or None,
             "scan": self._scan([part.enum for part in parts if part.is_scanned]),
             "enums": {name: entry for name, entry in enums.items() if entry} or None,
-            "outputs": {self.output_name: {"emit": _items(parts, names)}},
+            "regions": regions or None,
+            "outputs": None if regions else {self.output_name: {"emit": _items(parts, names)}},
         }
         return as_yaml(present(top))
 
@@ -206,47 +219,46 @@ class SchemaDraft:
             inside = [folder for folder in folders if Path(file.path).is_relative_to(folder)]
             if inside:
                 return f"<{paths.relative(file.path, max(inside, key=len))}>"
-        return self._from_schema(file.path)
+        return from_schema(file.path, self.path)
 
     @cached_property
     def _system_dirs(self) -> list[str]:
         return self.tree.preprocessor.system_dirs()
 
-    def _from_schema(self, path: str) -> str:
-        return paths.in_text(paths.relative(str(paths.located(path)), self.path.parent))
-
     def _scan(self, enums: list[EnumDecl]) -> Keys | None:
         headers = list(dict.fromkeys(map(self._file_of, enums)))
         if not headers:
             return None
-        reached = {file for header in headers for file in (header, *header.reached)}
-        own = set(filter(self._is_in_project, reached))
-        folders: set[str] = set()
-        absent: set[str] = set()
-        for file in own:
-            absent.update(
-                file.missing, (name for name, to in file.includes.items() if to not in own)
-            )
-            for spelling, folder in file.include_dirs():
-                # A bare <name.h> may be the system's, though the project has a file of that name.
-                is_sure = spelling[0] == '"' or "/" in spelling
-                if file.includes[spelling] in own and (
-                    is_sure or folder in self.tree.preprocessor.include_dirs
-                ):
-                    folders.add(self._from_schema(folder))
+        include_dirs, absent = include_keys(self.tree, headers, self._is_in_project, self.path)
         # `only` matches the end of a name, so one that is also the end of another gets a root.
         others = (enum.full_name for header in headers for enum in self.tree.enums_in(header))
         endings = {tail for name in others for tail in naming.tails(name)[1:]}
         only = ["::" * (enum.full_name in endings) + enum.full_name for enum in enums]
         return present(
             {
-                "paths": short_list([self._from_schema(header.path) for header in headers]),
+                "paths": short_list([from_schema(header.path, self.path) for header in headers]),
                 "only": short_list(only),
-                "include_dirs": short_list(sorted(folders)),
-                # So that later runs do not warn of them.
-                "exclude": short_list(sorted(name[1:-1] for name in absent if name[0] == '"')),
+                "include_dirs": short_list(include_dirs),
+                "exclude": short_list(absent),
             }
         )
+
+    def _caveats(self, part: Part) -> list[Diagnostic]:
+        remarks, enum = _label_caveats(part), part.enum
+        title, at = quote(enum.title), (part.entry.table or enum).at
+        if self.regions and not part.is_scanned:
+            message = (
+                f"the lists of {title} follow the schema, which does not see a new member here"
+            )
+            remarks.append(note(enum.at, message, "add each new member to its 'values' too"))
+        elif part.why_no_output:
+            remarks.append(note(enum.at, f"the output leaves out {title}: {part.why_no_output}"))
+        elif not self.regions and (repeated := part.entry.repeated_label()) is not None:
+            label = quote_label(repeated)
+            remarks.append(
+                note(at, f"{title} gets no parser, since two members have the label {label}")
+            )
+        return remarks
 
     @cached_property
     def output_name(self) -> str:
@@ -259,6 +271,31 @@ class SchemaDraft:
             return os.path.lexists(path) and banner.schema_of_file(path, path) != self.path
 
         return first_free(f"{stem}_gen", is_taken) + suffix
+
+
+def from_schema(path: str, schema: Path) -> str:
+    return paths.in_text(paths.relative(str(paths.located(path)), schema.parent))
+
+
+def include_keys(
+    tree: SourceTree, headers: list[Header], is_in_project: Callable[[Header], bool], schema: Path
+) -> tuple[list[str], list[str]]:
+    """A scan's `include_dirs`, and the includes to `exclude` so that no run warns of them."""
+    reached = {file for header in headers for file in (header, *header.reached)}
+    own = set(filter(is_in_project, reached))
+    folders: set[str] = set()
+    absent: set[str] = set()
+    for file in own:
+        absent.update(file.missing, (name for name, to in file.includes.items() if to not in own))
+        for spelling, folder in file.include_dirs():
+            # A bare <name.h> may be the system's, though the project has a file of that name.
+            is_sure = (
+                spelling[0] == '"' or "/" in spelling or folder in tree.preprocessor.include_dirs
+            )
+            if file.includes[spelling] in own and is_sure:
+                folders.add(folder)
+    names = sorted(name[1:-1] for name in absent if name[0] == '"')
+    return sorted({from_schema(folder, schema) for folder in folders}), names
 
 
 def _entry_names(parts: list[Part]) -> dict[EnumDecl, str]:
@@ -301,7 +338,7 @@ def _is_alike(read: Enum | None, entry: EnumEntry) -> bool:
     )
 
 
-def _caveats(part: Part) -> list[Diagnostic]:
+def _label_caveats(part: Part) -> list[Diagnostic]:
     entry, title, remarks = part.entry, quote(part.enum.title), []
     at = entry.table.at if entry.table else part.enum.at
     if unlabelled := entry.unlabelled:
@@ -317,11 +354,4 @@ def _caveats(part: Part) -> list[Diagnostic]:
                 remarks.append(
                     note(at, message, "the table gives both, under an #if or for an alias")
                 )
-    if part.why_no_output:
-        remarks.append(note(part.enum.at, f"the output leaves out {title}: {part.why_no_output}"))
-    elif (repeated := entry.repeated_label()) is not None:
-        message = (
-            f"{title} gets no parser, since two members have the label {quote_label(repeated)}"
-        )
-        remarks.append(note(at, message))
     return remarks

@@ -54,10 +54,17 @@ def new_drifts(
             new
             for new in findings
             if not any(
-                old.covers(new) and _is_same_table(old, new, changed.values()) for old in former
+                _says_as_much(old, new) and _is_same_table(old, new, changed.values())
+                for old in former
             )
         ]
     return findings
+
+
+def _says_as_much(old: Finding, new: Finding) -> bool:
+    """It is no news that a table which is partial by design lacks one more."""
+    is_wider = old.is_minor and new.is_minor and old.kind == new.kind
+    return old.covers(new) or (is_wider and not old.members.isdisjoint(new.members))
 
 
 def _is_same_table(old: Finding, new: Finding, changed: Collection[Source]) -> bool:

@@ -22,6 +22,7 @@ _MODULES = {
     "compat": "compat",
     "audit": "audit",
     "import": "adopt",
+    "mark": "mark",
 }
 
 

@@ -6,28 +6,44 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from enumsmith import pipeline, targets
 from enumsmith.adopt import selection
 from enumsmith.adopt.import_schema import Part, SchemaDraft
+from enumsmith.adopt.mark import SearchedFile, files_to_search, read_schema
+from enumsmith.adopt.mark_schema import regions_of
 from enumsmith.adopt.overwrite_guard import check_overwrite
 from enumsmith.adopt.selection import Request
 from enumsmith.cli import console
-from enumsmith.csource.input_files import as_skipped, exclusion_test, is_c_or_cpp, open_all
-from enumsmith.diagnostics import Diagnostic, Source, by_place, counted, error, quote, whole_file
+from enumsmith.cli.mark import DEFAULT_SCHEMA, apply_marks, check_schema_name, write_or_show
+from enumsmith.csource.input_files import as_skipped, exclusion_test, open_all
+from enumsmith.diagnostics import (
+    Diagnostic,
+    Report,
+    Source,
+    by_place,
+    counted,
+    error,
+    quote,
+    whole_file,
+)
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.tables.source_tree import SourceTree
 from enumsmith.tables.table import Table
 from enumsmith.workspace import banner, git, paths
-from enumsmith.workspace.files import write_files
+from enumsmith.workspace.outputs import destinations_of
 
 
 def run_import(args: Namespace) -> int:
-    if args.output:
-        _check_schema_name(args.output)
+    applies = args.apply or args.diff
+    name = args.output or (DEFAULT_SCHEMA if applies else None)
+    if name:
+        check_schema_name(name)
     remarks: list[Diagnostic] = []
     gc.disable()  # The collector would walk all that was read so far, again and again.
     try:
+        files = files_to_search(args.paths, args.exclude, []) if applies else None
         with console.progress() as progress:
-            draft = _draft(args, remarks, progress)
+            draft = _draft(args, name, files, remarks, progress)
             progress("drafting the schema")
             text = draft.fill(may_scan=not args.list)
         remarks += draft.remarks
@@ -38,28 +54,45 @@ def run_import(args: Namespace) -> int:
     if text is None:
         console.status("imported nothing, and wrote no file")
         return 0
-    if args.output and os.path.lexists(args.output):
-        check_overwrite(args.output, text, args.paths)
+    if name and os.path.lexists(name):
+        check_overwrite(name, text, args.paths)
         if not args.force:
-            raise error(whole_file(args.output), "the file exists", "add --force to overwrite it")
-    if args.output:
-        write_files({Path(args.output): text.encode()})
+            raise error(whole_file(name), "the file exists", "add --force to overwrite it")
+    if name and files is not None and draft.regions:
+        schema = read_schema(Source(name, text), [])
+        _show_summary(draft.parts)
+        apply_marks(schema, text, files, None, is_any_size=True, only_shows=args.diff)
+        return 0
+    if name:
+        outputs = _outputs(Source(name, text)) if applies else {}
+        write_or_show({Path(name): text.encode(), **outputs}, args.diff)
     else:
         console.result(text.removesuffix("\n"))
-    _show_summary(draft.parts, args.output)
+    _show_summary(draft.parts)
+    if not name:
+        console.status("its paths start from the current folder, so save it there, or give -o")
+    elif not applies:
+        console.status(f"next, run: {paths.command_line(['enumsmith', 'generate', name])}")
     return 0
 
 
-def _check_schema_name(name: str) -> None:
-    is_special = os.path.exists(name) and not paths.is_file(name)
-    if is_special or not os.path.basename(name) or is_c_or_cpp(name):
-        message = "-o takes the name of a schema, and not a folder, a device or a C or C++ file"
-        raise error(whole_file(name), message, "give one such as schema/enums.yaml")
+def _outputs(source: Source) -> dict[Path, bytes]:
+    """Of a schema that is not on the disk yet."""
+    report = Report()
+    schema = targets.READER.read(source, report, purpose="outputs")
+    places = destinations_of(schema, paths.located(source.name), None) if schema else []
+    built = pipeline.build([pipeline.Loaded(schema, places)] if schema else [], report)
+    return {one.destination.path: one.content for one in built}
 
 
 def _draft(
-    args: Namespace, remarks: list[Diagnostic], progress: Callable[[str], None]
+    args: Namespace,
+    name: str | None,
+    searched: list[SearchedFile] | None,
+    remarks: list[Diagnostic],
+    progress: Callable[[str], None],
 ) -> SchemaDraft:
+    """`searched` are the files in which lists are to be marked, if any are."""
     sources, project_files = open_all(args.paths, remarks), git.project_files()
     is_excluded = exclusion_test(args.exclude)
     wanted = [one for one in sources if not is_excluded(one.name) and _is_own(one, args.paths)]
@@ -79,7 +112,10 @@ def _draft(
         choices = selection.choose(tree, tables, request, remarks)
     finally:
         remarks += [one for failure in tree.too_large for one in as_skipped(failure, "warning")]
-    return SchemaDraft(tree, choices, args.output, project_files, request.named)
+    regions = None
+    if name and searched is not None and (with_tables := [one for one in choices if one.table]):
+        choices, regions = with_tables, regions_of(searched, paths.located(name))
+    return SchemaDraft(tree, choices, name, project_files, request.named, regions)
 
 
 def _is_own(source: Source, named: list[str]) -> bool:
@@ -90,7 +126,7 @@ def _is_own(source: Source, named: list[str]) -> bool:
     return any(git.top_of(Path(os.path.realpath(name))) in (top, None) for name in named)
 
 
-def _show_summary(parts: list[Part], schema: str | None) -> None:
+def _show_summary(parts: list[Part]) -> None:
     tables = [(part.entry.table, part.enum) for part in parts if part.entry.table]
     for table, enum in tables:
         console.status(f"{table.at}: {quote(table.name)} gave the labels of {quote(enum.title)}")
@@ -99,7 +135,3 @@ def _show_summary(parts: list[Part], schema: str | None) -> None:
         f"imported {counted(len(parts), 'enum')} with {counted(members, 'enumerator')}, "
         f"and the labels of {counted(len(tables), 'table')}"
     )
-    if schema:
-        console.status(f"next, run: {paths.command_line(['enumsmith', 'generate', schema])}")
-    else:
-        console.status("its paths start from the current folder, so save it there, or give -o")

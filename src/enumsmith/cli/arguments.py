@@ -13,6 +13,7 @@ _EXAMPLES = """\
 examples:
   enumsmith generate                    write the outputs of every schema in schema/
   enumsmith check                       fail if an output is stale, as in CI
+  enumsmith mark --diff                 show the markers that would guard your lists
   enumsmith import color.h color.c -o schema/color.yaml
                                         make a schema from the code that you have
   enumsmith audit .                     find hand-written tables that have drifted
@@ -112,6 +113,30 @@ def _add_generating(commands: Any) -> None:
 
 
 def _add_adopting(commands: Any) -> None:
+    mark = _command(
+        commands,
+        "mark",
+        "put markers around the lists of your enums, and change nothing else",
+        "enumsmith mark --since HEAD~200 --diff",
+        "enumsmith mark --enum Color",
+        "enumsmith mark src/names.cpp",
+    )
+    mark.add_argument(
+        "paths", nargs="*", metavar="PATH", help="a file or a folder to search (default: .)"
+    )
+    mark.add_argument(
+        "-o",
+        "--output",
+        metavar="SCHEMA",
+        help="the schema, which is written if it is absent (default: schema/enums.yaml)",
+    )
+    _add_list(mark, "--enum", "enums", "NAME", "only this enum or family, however small")
+    mark.add_argument(
+        "--since", metavar="REV", help="only the enums that have grown since a git revision"
+    )
+    _add_list(mark, "--exclude", "exclude", "GLOB", "seek no list in this file, folder or glob")
+    _add_flag(mark, "--diff", "write nothing, and print the changes as a patch")
+
     import_ = _command(
         commands,
         "import",
@@ -121,7 +146,12 @@ def _add_adopting(commands: Any) -> None:
         "enumsmith import /usr/include/vulkan/vulkan_core.h --enum VkResult",
     )
     import_.add_argument("paths", nargs="+", metavar="PATH", help="a C or C++ file, or a folder")
-    import_.add_argument("-o", "--output", metavar="SCHEMA", help="default: standard output")
+    import_.add_argument(
+        "-o",
+        "--output",
+        metavar="SCHEMA",
+        help="default: standard output, or with --apply schema/enums.yaml",
+    )
     _add_flag(import_, "--force", "overwrite SCHEMA if it exists")
     _add_list(import_, "--enum", "enums", "NAME", "import only this enum")
     _add_list(
@@ -129,6 +159,9 @@ def _add_adopting(commands: Any) -> None:
     )
     _add_flag(import_, "--tables-only", "leave out enums that have no table")
     _add_flag(import_, "--list", "list each enum's members in the schema, and scan no header")
+    marking = import_.add_mutually_exclusive_group()
+    _add_flag(marking, "--apply", "also put markers around the lists, in place of an output")
+    _add_flag(marking, "--diff", "write nothing, and print what --apply would do, as a patch")
 
     audit = _command(
         commands,

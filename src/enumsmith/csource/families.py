@@ -242,6 +242,7 @@ def _add_doubts(family: Family, constants: list[_Constant], reading: HeaderReadi
     for unnamed in dict.fromkeys(one.enum for one in constants if one.enum):
         enum.why_incomplete = enum.why_incomplete or unnamed.why_incomplete
         enum.why_unsafe_outside = enum.why_unsafe_outside or unnamed.why_unsafe_outside
+        enum.why_replaced = enum.why_replaced or unnamed.why_replaced
         family.tests.extend((text, at, header) for text, at in unnamed.settings.items())
     for branch in dict.fromkeys(b for one in constants for b in one.branches if not b.is_guard):
         at = header.source.at_offset(branch.start)

@@ -237,6 +237,7 @@ class HeaderReading(DeclarationReader):
         for enum in enums:
             enum.why_incomplete = next(filter(None, self._doubts_of_members(enum)), None)
             enum.why_unsafe_outside = next(filter(None, self._doubts_outside(enum)), None)
+            self._note_replacing_macros(enum)
             enum.settings = dict(self._settings(enum))
         return enums
 
@@ -341,10 +342,6 @@ class HeaderReading(DeclarationReader):
         yield from (enum.why_unsafe_outside, self.file.unbalanced)
         if found.scope_guessed_at is not None and found.scope_guessed_at < enum.span.end:
             yield self._note_at(found.scope_guessed_at, "this #if changes its name or its scope")
-        for token in self._unexpanded_macros(enum):
-            if member := enum.by_name.get(token.text):
-                yield self._replacing_macro(token, token.start)
-                member.why_unnameable = self._replacing_macro(token, len(self.file.source.text))
         for branches in dict.fromkeys(token.branches for token in self._body(enum)):
             for start in (branch.start for branch in branches if branch.start in found.too_deep):
                 text = f"this #if is past the limit of {DEEPEST_IF} levels or #elifs"
@@ -352,6 +349,12 @@ class HeaderReading(DeclarationReader):
             for branch in (branch for branch in branches if not branch.is_guard):
                 if reason := self.reader.conditions.why_changed(branch, self.header, self.file):
                     yield self._note_at(branch.start, reason)
+
+    def _note_replacing_macros(self, enum: EnumDecl) -> None:
+        for token in self._unexpanded_macros(enum):
+            if member := enum.by_name.get(token.text):
+                enum.why_replaced = enum.why_replaced or self._replacing_macro(token, token.start)
+                member.why_unnameable = self._replacing_macro(token, len(self.file.source.text))
 
     def _settings(self, enum: EnumDecl) -> Iterator[tuple[str, Position]]:
         body = self._body(enum)

@@ -129,6 +129,7 @@ class EnumDecl:
     why_incomplete: Note | None = None  # Why members may be missing.
     # Why code elsewhere might name it wrongly, or find its conditions changed. `scope` has more.
     why_unsafe_outside: Note | None = None
+    why_replaced: Note | None = None  # A macro may have the name of an enumerator.
     why_no_numbers: Note | None = None
     # The conditions and the macros by which it may differ between builds, each with its place.
     settings: dict[str, Position] = field(default_factory=dict)

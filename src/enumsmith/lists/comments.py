@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from enumsmith.csource.input_files import is_c_or_cpp
@@ -120,7 +121,8 @@ def likely_syntax(file: str) -> Syntax | None:
     return named_syntax(file) or (C if is_c_or_cpp(file) else None)
 
 
-def spans(text: str, syntax: Syntax) -> list[Span]:
+@lru_cache(maxsize=8)  # Several steps ask about one file.
+def spans(text: str, syntax: Syntax) -> Sequence[Span]:
     """The comments and the quoted texts, in order."""
     pattern = re.compile(f"{syntax.comments}|{syntax.quotes}", re.MULTILINE)
     comment = re.compile(syntax.comments, re.MULTILINE)

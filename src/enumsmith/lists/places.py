@@ -12,10 +12,10 @@ from typing import NamedTuple, TypeVar
 from enumsmith import naming
 from enumsmith.csource.enumerator_names import name_parts, real_members
 from enumsmith.csource.input_files import is_c_or_cpp
-from enumsmith.csource.outline import Outline, enum_definitions, offsets_of
+from enumsmith.csource.outline import Outline, enum_definitions, offsets_of, words_among
 from enumsmith.csource.source_file import EnumDecl
-from enumsmith.csource.tokens import comments_in
 from enumsmith.diagnostics import Source
+from enumsmith.lists.comments import C, spans
 from enumsmith.lists.names import Mention
 from enumsmith.workspace.files import SCHEMA_SUFFIXES
 
@@ -44,7 +44,8 @@ _END = re.compile(r"[;{}]")
 _OPENS_SCOPE = re.compile(r"\b(?:namespace|class|struct|union|extern)\b[^=()]*$")
 _DECLARES_ENUM = re.compile(r"\benum\b[^=()]*$")
 _NAME = re.compile(r"(\w+)\s*(?:\(|\[[^\]]*\]\s*[={]|=|\{)")
-_INITIALISER = re.compile(r"[=\]]\s*\{[^;]*(?<=\})\s*;")
+_OPENS_INITIALISER = re.compile(r"[=\]]\s*\{")
+_INITIALISER = re.compile(rf"{_OPENS_INITIALISER.pattern}[^;]*(?<=\}})\s*;")
 _WORD = re.compile(r"\w+")
 _QUALIFIER = re.compile(r"\b(?:\w+::)+\Z")
 _RESULT = re.compile(r"(?:\breturn|[^=!<>]=|\?)[\s(]*(?:\w+::)*$")
@@ -105,7 +106,8 @@ class Members:
         self.words = {name: own or [name] for name, own in words.items()}  # Less their prefix.
         self.labels = {f'"{label}"': name for name, label in (labels or {}).items()}
         self.own_name = _folded(naming.stem(enum.name)) if enum.name else ""
-        self.has_similar_enum = False  # Another enum has most of those names too.
+        self.has_similar_enum = False  # Another enum has most of those names too,
+        self.has_similar_words = False  # or has them but for the prefix.
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -188,6 +190,10 @@ def _fold(content: bytes) -> bytes:
     return plain.translate(_FOLDING, _SEPARATORS)
 
 
+def _fold_text(text: str) -> str:
+    return _fold(text.encode(errors="replace")).decode()
+
+
 def _folded(word: str) -> str:
     return word.replace("_", "").replace("-", "").lower()
 
@@ -224,6 +230,10 @@ class PlaceFinder:
             return list(self._in_text(self._text_mentions(members), members))
         return [*found, *self._in_initialisers(members, found)]
 
+    def mentions(self, members: Members) -> list[Mention]:
+        """All in the file, by any spelling, less the words of sentences."""
+        return [one.mention for one in self._text_mentions(members) if one.counts]
+
     def declares_similar_enum(self, members: Members) -> bool:
         if not (is_c_or_cpp(self.path.name) and "enum" in self.text):
             return False
@@ -236,7 +246,11 @@ class PlaceFinder:
 
     @cached_property
     def _comments(self) -> list[tuple[int, int]]:
-        return [found.span() for found in comments_in(self.text, 0, len(self.text))]
+        return [span[:2] for span in spans(self.text, C) if span.is_comment]
+
+    def _is_in_comment(self, offset: int) -> bool:
+        index = self._outline.code[offset] == " " and bisect_left(self._comments, (offset, offset))
+        return index > 0 and offset < self._comments[index - 1][1]
 
     @cached_property
     def _blocks(self) -> list[_Block]:
@@ -245,11 +259,12 @@ class PlaceFinder:
     def _in_code(self, members: Members) -> list[Place]:
         """Functions, initialisers and macros that have the enumerators themselves."""
         text, enum = self.text, members.enum
-        words = (_WORD.match(text, offset) for offset in offsets_of(members.words.keys(), text))
-        everywhere = [Mention(*word.span(), word[0]) for word in words if word]
-        if not members.is_most(one.member for one in everywhere):
+        present = words_among(members.words.keys(), text)
+        if not members.is_most(present) or (enum.kind == "class" and enum.name not in text):
             return []
-        everywhere = [one for one in everywhere if not _is_in(self._comments, one.start)]
+        words = (_WORD.match(text, offset) for offset in offsets_of(present, text))
+        everywhere = [Mention(*word.span(), word[0]) for word in words if word]
+        everywhere = [one for one in everywhere if not self._is_in_comment(one.start)]
         found = []
         for title, start, end, is_enum in self._blocks:
             own = everywhere[bisect_left(everywhere, (start,)) : bisect_left(everywhere, (end,))]
@@ -296,23 +311,24 @@ class PlaceFinder:
 
     def _in_initialisers(self, members: Members, known: list[Place]) -> Iterator[Place]:
         """Those that name the members only in their strings or comments."""
-        if not self._initialisers:
-            return
-        code, everywhere = self._outline.code, self._text_mentions(members)
-        outside_code = [one for one in everywhere if code[one.mention.start] == " "]
-        starts = [one.mention.start for one in outside_code]
         taken = [mention.start for place in known for mention in place.mentions]
-        for start, end in self._initialisers:
-            own = outside_code[bisect_left(starts, start) : bisect_left(starts, end)]
-            if own and not any(start < offset < end for offset in taken):
+        for start, end, words in self._initialisers:
+            spelt = map(members.spellings.__getitem__, members.spellings.keys() & words)
+            is_likely = members.labels or members.is_most(spelt)
+            if is_likely and not any(start < offset < end for offset in taken):
+                code, inside = self._outline.code, self._text_mentions(members, start, end)
+                own = [one for one in inside if code[one.mention.start] == " "]
                 head = code[max(code.rfind(sign, 0, start) for sign in ";{}") + 1 : start + 1]
                 name = _NAME.search(head + "{")
                 for place in self._in_text(own, members):
-                    yield place._replace(title=name[1] if name else "")
+                    yield place._replace(title=name[1] if name else "", respells=True)
 
     @cached_property
-    def _initialisers(self) -> list[tuple[int, int]]:
-        return [found.span() for found in _INITIALISER.finditer(self._outline.code)]
+    def _initialisers(self) -> list[tuple[int, int, set[str]]]:
+        """Each with its folded words."""
+        code = self._outline.code if _OPENS_INITIALISER.search(self.text) else ""
+        own = (found.span() for found in _INITIALISER.finditer(code))
+        return [(start, end, {*_fold_text(self.text[start:end]).split()}) for start, end in own]
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -321,13 +337,14 @@ class PlaceFinder:
 
     @cached_property
     def _folded_text(self) -> str:
-        return _fold(self.text.encode(errors="replace")).decode()
+        return _fold_text(self.text)
 
-    def _text_mentions(self, members: Members) -> list[_TextMention]:
-        """By any spelling. Only the lines that have one are taken apart."""
-        numbers, number, done = set(), 0, 0
-        for offset in offsets_of(members.spellings.keys(), self._folded_text):
-            number, done = number + self._folded_text.count("\n", done, offset), offset
+    def _text_mentions(self, members: Members, first: int = 0, end: int = 0) -> list[_TextMention]:
+        """By any spelling, in a part or in all. Only the lines that have one are taken apart."""
+        folded = _fold_text(self.text[first:end]) if end else self._folded_text
+        numbers, number, done = set(), self.source.line_at(first) - 1, 0
+        for offset in offsets_of(members.spellings.keys(), folded):
+            number, done = number + folded.count("\n", done, offset), offset
             numbers.add(number)
         found = {}
         for number in numbers:
@@ -345,21 +362,22 @@ class PlaceFinder:
                 mention = Mention(quoted.start() + 1, quoted.end() - 1, name)
                 number = self.source.line_at(mention.start) - 1
                 found[mention.start] = _TextMention(mention, number, True, True, False)
-        return sorted(found.values())
+        return sorted(found[start] for start in found if first <= start < (end or len(self.text)))
 
     def _in_text(self, mentions: list[_TextMention], members: Members) -> Iterator[Place]:
         """Runs of lines."""
         for run in _runs(mentions, members):
             first, last = run[0].line, run[-1].line
             span = "\n".join(self._lines[max(first - _LONGEST_LOOSE_GAP, 0) : last + 2])
+            is_loose = not any(one.is_exact for one in run)
+            is_doubtful = members.has_similar_enum or (is_loose and members.has_similar_words)
             if _has_name(f"{self.path.name} {span}", members.own_name) or not (
-                members.has_similar_enum or _is_incidental(run, self._lines[first : last + 1])
+                is_doubtful or (is_loose and _is_incidental(run, self._lines[first : last + 1]))
             ):
                 # Beside `LOW` and `HIGH`, the `value` of a sentence or a field names no member.
                 is_lower = any(one.is_lower for one in run if one.counts)
                 named = {o.mention.member for o in run if o.counts or is_lower or not o.is_lower}
-                is_whole = members.among(named) == members.names
-                respells = not (is_whole or any(one.is_exact for one in run))
+                respells = is_loose and members.among(named) != members.names
                 yield Place("", [one.mention for one in run if one.counts], named, span, respells)
 
 
@@ -388,11 +406,6 @@ def _opens_scope(head: str) -> bool:
     return _OPENS_SCOPE.search(re.sub(r"\benum \w+|<.*>", "", head)) is not None
 
 
-def _is_in(spans: list[tuple[int, int]], offset: int) -> bool:
-    index = bisect_left(spans, (offset, offset))
-    return index > 0 and offset < spans[index - 1][1]
-
-
 def _only_returns(text: str, mentions: list[Mention]) -> bool:
     """A long function may give each error code somewhere, and still be no list of them."""
     results = sum(bool(_RESULT.search(text, max(m.start - 60, 0), m.start)) for m in mentions)
@@ -409,8 +422,7 @@ def _has_name(text: str, name: str) -> bool:
 def _is_incidental(run: list[_TextMention], lines: list[str]) -> bool:
     """Short names among many others are more likely of a list of something else."""
     words = {_folded(word) for line in lines for word in _TOKEN.findall(line) if not word.isdigit()}
-    is_loose = not any(one.is_exact for one in run)
-    return is_loose and 2 * len({one.mention.member for one in run}) < len(words) + run[0].is_lower
+    return 2 * len({one.mention.member for one in run}) < len(words) + run[0].is_lower
 
 
 def _is_in_sentence(line: str, token: re.Match[str]) -> bool:

@@ -19,14 +19,7 @@ _GOES_ON = re.compile(r"[ \t]*(?:<<|[-+*/|][ \t]*\d)")  # After a part of a numb
 
 def findings(region: Region, text: str, syntax: Syntax, schema: Schema) -> list[Diagnostic]:
     """`text` is what stands between the markers."""
-    if region.name:
-        listing, sought, leftovers = _by_name(region, region.name, text, syntax, schema)
-    else:
-        vocabulary = _vocabulary(region)
-        listing = names.listing_in(text, syntax, vocabulary)
-        sought = {name.member: _as_listed(name, listing) for name in reversed(vocabulary.names)}
-        strangers = names.strangers(listing, vocabulary) if region.ordered else ()
-        leftovers = [word.span() for word in strangers]
+    listing, sought, leftovers = listing_of(region, text, syntax, schema)
     keys = names.row_keys(listing)
     found = _missing(region, keys, sought, text)
     if region.ordered:
@@ -37,6 +30,19 @@ def findings(region: Region, text: str, syntax: Syntax, schema: Schema) -> list[
         hint = "correct or remove it, or move it out of the region"
         found.append(Diagnostic(region.place(start, end), message, hint))
     return found
+
+
+def listing_of(
+    region: Region, text: str, syntax: Syntax, schema: Schema
+) -> tuple[Listing, dict[str, str], list[tuple[int, int]]]:
+    """Also gives what was sought for each member, and the places of the leftovers."""
+    if region.name:
+        return _by_name(region, region.name, text, syntax, schema)
+    vocabulary = _vocabulary(region)
+    listing = names.listing_in(text, syntax, vocabulary)
+    sought = {name.member: _as_listed(name, listing) for name in reversed(vocabulary.names)}
+    strangers = names.strangers(listing, vocabulary) if region.ordered else ()
+    return listing, sought, [word.span() for word in strangers]
 
 
 def _as_listed(name: Name, listing: Listing) -> str:
@@ -76,7 +82,6 @@ def _vocabulary(region: Region) -> Vocabulary:
 def _by_name(
     region: Region, name: Jinja, text: str, syntax: Syntax, schema: Schema
 ) -> tuple[Listing, dict[str, str], list[tuple[int, int]]]:
-    """Also gives what was sought for each member, and the other texts of that shape."""
     renderer, owners = Renderer(region, schema, syntax), _owners(region)
     renderings = renderer.each(name, region.members)
     sought = {r.member.identifier: quote(r.text) for r in renderings if r.member and r.text.strip()}

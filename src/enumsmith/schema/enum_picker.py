@@ -64,7 +64,7 @@ class EnumPicker:
         """Gives the full names of the enums to build, in order."""
         only = {pattern for pattern, _ in self.only}
         has_wildcard = any("*" in pattern for pattern in only)
-        wants_all = self.uses.every_enum or self.uses.purpose == "enums"
+        wants_all = self.uses.every_enum or self.uses.purpose in ("enums", "marking")
         if has_wildcard or (wants_all and not only):
             self._parse(self.headers)
         self._parse_definers({name for name in only | self._named if "*" not in name})
@@ -81,7 +81,7 @@ class EnumPicker:
         # An enum that was missed matters, unless every one that is wanted was found by name.
         any_matters = self._unmatched or (self.uses.every_enum and (has_wildcard or not only))
         for header, reading in self._readings.items():
-            if any_matters or self._may_have_missed(header, reading, absent):
+            if any_matters or self._may_have_missed(header, reading, self._named, absent):
                 self._report_missed(reading)
         if self.reader.cpp:
             taken = [(one.enum, one.header) for own in self.taken.values() for one in own]
@@ -125,18 +125,24 @@ class EnumPicker:
         ways = _ways_to_name(name)
         return self.uses.every_enum or bool(ways & self._named or ways & self._column_types)
 
+    def may_be_doubled(self, name: str) -> bool:
+        """Whether to use the enum would be an error, since an unread header may define it too."""
+        readings = self._readings.items()
+        unread = ((h, r) for h, r in readings if isinstance(r, Error) or r.why_incomplete)
+        return any(self._may_have_missed(*pair, {name}, set()) for pair in unread)
+
     def _may_have_missed(
-        self, header: Header, reading: ScannedHeader | Error, absent: set[str]
+        self, header: Header, reading: ScannedHeader | Error, named: set[str], absent: set[str]
     ) -> bool:
         """Whether what could not be read may define an enum in use, even a second time."""
         if any(unqualified(name) in header.source.text for name in absent):
             return True
         if isinstance(reading, Error):
-            names = {*self._named, *(name for name, _ in self.only)}
+            names = {*named, *(name for name, _ in self.only)}
             return self.reader.may_define(header, frozenset(map(unqualified, names)))
         at = reading.why_incomplete and not self.only and reading.why_incomplete.at
         words = re.findall(r"\w+", at.source.line(at.line)) if at else ()
-        return any(unqualified(name) in words for name in self._named)
+        return any(unqualified(name) in words for name in named)
 
     def _report_missed(self, reading: ScannedHeader | Error) -> None:
         if isinstance(reading, Error):
@@ -183,7 +189,7 @@ class EnumPicker:
             self._by_tag.setdefault(enum.tag, name)
         ways, uses = _ways_to_name(name), self.uses
         is_for_regions = ways & uses.by_regions or (uses.has_regions and ways & uses.by_entries)
-        reason = None if is_for_regions else why_unreachable(enum)
+        reason = None if is_for_regions or uses.purpose == "marking" else why_unreachable(enum)
         if not (enum.members or enum.why_incomplete):
             reason = reason or "it has no members"
         wanting = {pattern for pattern, _ in self.only if matches(name, pattern)}
@@ -255,10 +261,15 @@ class EnumPicker:
     def _check_certain(self, enum: EnumDecl, leave: str) -> None:
         name = enum.full_name
         doubts = [enum.why_incomplete, enum.why_unsafe_outside]
-        # A region names no scope but those that its own row does.
+        # A region names no scope and no enumerator but as the user's own code does.
         in_outputs = _ways_to_name(name) & {*self.uses.by_outputs, *self._column_types}
         if (self.uses.every_enum or in_outputs) and not why_unreachable(enum):
-            doubts += [*enum.scope.doubts, enum.scope.unknown_access]
+            doubts += [enum.why_replaced, *enum.scope.doubts, enum.scope.unknown_access]
+        elif not self.uses.has_regions:
+            doubts.append(enum.why_replaced)
+        else:
+            for member in enum.members:
+                member.why_unnameable = None
         if doubt := next(filter(None, doubts), None):
             at, reason = doubt
             raise error(at, f"cannot be sure of {quote(name)}: {reason}", f"{_HELP} {leave}")

@@ -23,8 +23,9 @@ from enumsmith.schema.shapes import Entry, Fields
 # What a run needs of a schema:
 # - outputs, or outputs and regions;
 # - copies: the regions that may write the members of an enum, less those whose own has an error;
-# - enums: the outputs, and every enum that has no error.
-Purpose = Literal["outputs", "regions", "copies", "enums"]
+# - enums: the outputs, and every enum that has no error;
+# - marking: the regions, and every enum that a new one could name.
+Purpose = Literal["outputs", "regions", "copies", "enums", "marking"]
 
 
 class LabelledEnum(NamedTuple):

@@ -16,7 +16,7 @@ from enumsmith.workspace.globs import PathMatcher
 from enumsmith.workspace.paths import in_text, on_disk, relative
 from enumsmith.workspace.views import DiskView
 
-_SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
+SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
 
 
 class HeaderFinder:
@@ -31,7 +31,7 @@ class HeaderFinder:
         self.report = report
         self.include_dirs = [self._absolute(name) for name in scan.values("include_dirs")]
         self.excluded = Exclusions(map(on_disk, scan.values("exclude")), folder)
-        self.matcher = PathMatcher(view, report, self.excluded.has_path, _SUFFIXES)
+        self.matcher = PathMatcher(view, report, self.excluded.has_path, SUFFIXES)
         self.missing: dict[str, list[Header]] = {}  # Quoted includes, each with its files.
         self.absent: dict[str, None] = {}  # Where any include was sought in vain.
         self._by_real_path: dict[str, Header | None] = {}
@@ -49,7 +49,7 @@ class HeaderFinder:
         for pattern, at in patterns:
             matches = self.matcher.files(self.folder, pattern)
             if not matches:
-                hint = f"a path is relative to the schema; a folder gives {' '.join(_SUFFIXES)}"
+                hint = f"a path is relative to the schema; a folder gives {' '.join(SUFFIXES)}"
                 self.report.error(at, f"found no header at {quote(pattern)}", hint)
             found.update(matches)
         in_order = sorted(found, key=self._from(str(self.folder)))

@@ -197,7 +197,7 @@ def _closing_brace(text: str, start: int, at: Position) -> int:
 
 
 def _warn_of_lookalikes(
-    source: Source, syntax: Syntax, spans: list[Span], markers: list[Marker], report: Report
+    source: Source, syntax: Syntax, spans: Sequence[Span], markers: list[Marker], report: Report
 ) -> None:
     """Whoever wrote one believes that a list is guarded."""
     text = source.text

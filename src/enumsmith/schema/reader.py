@@ -3,11 +3,12 @@
 import os
 import posixpath
 import re
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from enumsmith.diagnostics import Error, Position, Report, Source, error, quote
-from enumsmith.model import Enum, Output, Schema
+from enumsmith.diagnostics import Error, Position, Report, Source, error, quote, whole_file
+from enumsmith.model import Enum, Markable, Output, Schema
 from enumsmith.schema import keys, rules, yaml_nodes
 from enumsmith.schema.columns import named_types
 from enumsmith.schema.enums import Purpose, Uses, build_enums, check_spellings, full_name
@@ -42,9 +43,17 @@ class SchemaReader:
         return {"$schema": draft, "title": "enumsmith schema", **described}
 
     def read(
-        self, source: Source, report: Report, view: DiskView = DISK, purpose: Purpose = "enums"
+        self,
+        source: Source,
+        report: Report,
+        view: DiskView = DISK,
+        purpose: Purpose = "enums",
+        sought: Sequence[str] = (),
     ) -> Schema | None:
-        """The schema, or None if it has errors. All that can be found go to `report`."""
+        """The schema, or None if it has errors. All that can be found go to `report`.
+
+        `sought` are names of enums or families, to be taken as if markers gave them.
+        """
         errors_before = report.error_count
         try:
             root = yaml_nodes.parse(source, report)
@@ -58,10 +67,11 @@ class SchemaReader:
             return None  # Most checks depend on it.
         _check_needed_keys(top, report)
         entries = [] if purpose == "copies" else top.get("outputs", [])
-        unresolved = _marked_files(top, purpose, view, report)
+        unresolved, has_file = _marked_files(top, purpose, view, report)
+        asked_for = dict.fromkeys(sought, whole_file(source.name))
         scanner, scanned = None, None
         if "scan" in top.keys:
-            uses = _uses(root, entries, unresolved, additions, purpose)
+            uses = _uses(root, entries, unresolved, asked_for, additions, purpose)
             scanner = self._scanner(top, view, report)
             if not (scanned := scanner and scanner.run(additions, uses, self._has_cpp(top))):
                 return None
@@ -93,6 +103,11 @@ class SchemaReader:
             scanned.inputs if scanned else None,
             tuple(file.resolved(find_enum, report) for file in unresolved),
         )
+        if purpose == "marking":
+            named = [*filter(None, (find_enum(name, at) for name, at in asked_for.items()))]
+            unusable = [key.removeprefix("::") for key, enum in by_name.items() if not enum]
+            markable = Markable(by_name.by_marker_name(), named, unusable, has_file)
+            schema = schema._replace(markable=markable)
         _check_reachable(schema, report)
         check_spellings(schema, report)
         asked = sum(len(entry.fields.get("emit", [None])) for entry in entries)
@@ -153,29 +168,33 @@ def _check_needed_keys(top: Fields, report: Report) -> None:
 
 def _marked_files(
     top: Fields, purpose: Purpose, view: DiskView, report: Report
-) -> "list[UnresolvedFile]":
-    if purpose not in ("regions", "copies") or "regions" not in top:
-        return []
+) -> "tuple[list[UnresolvedFile], Callable[[str], bool] | None]":
+    """Also a test of whether `regions` has a file."""
+    if purpose not in ("regions", "copies", "marking") or "regions" not in top:
+        return [], None
     from enumsmith.schema.regions import MarkedFileFinder
 
     errors_before = report.error_count
-    files = MarkedFileFinder(top, view, report).files()
-    if not files and report.error_count == errors_before:
-        hint = "put 'enumsmith: check NAME' and 'enumsmith: end' in comments around a list"
+    finder = MarkedFileFinder(top, view, report)
+    files = finder.files()
+    if not files and purpose != "marking" and report.error_count == errors_before:
+        hint = "run 'enumsmith mark', or put markers around a list yourself"
         report.warning(top.keys["regions"], "found no marker in these files", hint)
-    return [file.copies() for file in files] if purpose == "copies" else files
+    return [file.copies() for file in files] if purpose == "copies" else files, finder.has
 
 
 def _uses(
     root: yaml_nodes.Node,
     outputs: list[Entry],
     marked: "list[UnresolvedFile]",
+    sought: dict[str, Position],
     additions: Pairs,
     purpose: Purpose,
 ) -> Uses:
     """An output with a template has no items, and says `for` itself."""
     items = [i for one in outputs for i in (one.fields.values("emit") or [one])]
     markers = {pair.opener.name: pair.opener.at for file in marked for pair in file.pairs}
+    markers |= sought
     entries = yaml_nodes.value_of(root, "enums")
     nodes = [node for _, node in entries.pairs] if isinstance(entries, yaml_nodes.Mapping) else []
     return Uses(

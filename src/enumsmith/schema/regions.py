@@ -26,7 +26,7 @@ from enumsmith.workspace.globs import PathMatcher
 from enumsmith.workspace.views import DiskView
 
 # A template holds the markers of its output, and a patch those of other files.
-_QUOTING_SUFFIXES = (".j2", ".jinja", ".jinja2", ".patch", ".diff", ".rej", ".orig", "~")
+QUOTING_SUFFIXES = (".j2", ".jinja", ".jinja2", ".patch", ".diff", ".rej", ".orig", "~")
 _SCHEMA = re.compile(
     r"(?ms)(?=.*^version: \W?1\W?\s*(?:#|$))(?=.*^(?:enums|scan):)(?=.*^(?:outputs|regions):)"
 )
@@ -68,6 +68,7 @@ class MarkedFileFinder:
         self.is_ignored = git.ignore_test(self._without_git)
         templates = (one.fields.get("template", "") for one in top.get("outputs", []))
         own = [schema, *(self.folder / paths.on_disk(name) for name in templates)]
+        self._named: dict[str, bool] = {}  # Each file of `paths`, and whether one names just it.
         self.own = {os.path.realpath(path) for path in (*map(str, own), *output_paths(top))}
 
     def files(self) -> list[UnresolvedFile]:
@@ -81,6 +82,7 @@ class MarkedFileFinder:
                 hint = "a path is relative to the schema"
                 self.report.error(at, f"found no file at {quote(pattern)}", hint)
             for name in names:
+                self._named[name] = self._named.get(name) or name == named
                 try:
                     content = searchable(self.view.name_to_read(name), MOST_MEGABYTES)
                     if markers.CLUE.encode() in content:
@@ -92,11 +94,18 @@ class MarkedFileFinder:
                         )
         return [file for file in found.values() if file.pairs]
 
+    def has(self, name: str) -> bool:
+        """Whether markers in a file would be read. `files` must have been called."""
+        return name in self._named and not self._is_passed_over(name, self._named[name])
+
+    def _is_passed_over(self, name: str, is_named: bool) -> bool:
+        if os.path.realpath(name) in self.own or self.excluded.has_path(name):
+            return True
+        return not is_named and (name.endswith(QUOTING_SUFFIXES) or self._is_left_out(Path(name)))
+
     def _add(self, name: str, is_named: bool, found: dict[str, UnresolvedFile]) -> None:
         path, real = Path(name), os.path.realpath(name)
-        if real in found or real in self.own or self.excluded.has_path(name):
-            return
-        if not is_named and (name.endswith(_QUOTING_SUFFIXES) or self._is_left_out(path)):
+        if real in found or self._is_passed_over(name, is_named):
             return
         content = read_bytes(paths.shown(path), MOST_MEGABYTES, self.view.file_to_read(path))
         if banner.schema_of_template_output(content, path) and not banner.is_quoted(content):

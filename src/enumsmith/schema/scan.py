@@ -131,7 +131,9 @@ class Scanner:
             found = self.picker.enum(name, report)
             fields = found and keys_of(found, entries.get(name, []), self.shapes.enum, report)
             draft = self._draft(found, fields, report) if found and fields else None
-            if is_used or not report.errors:
+            if uses.purpose == "marking" and not is_used:
+                yield name, None if report.errors or self.picker.may_be_doubled(name) else draft
+            elif is_used or not report.errors:
                 yield name, draft
             elif uses.purpose == "enums":
                 at, message, hint, _ = report.errors[0]

@@ -75,7 +75,8 @@ def walk_files(
 ) -> Iterator[str]:
     """The files that `walk` finds on the disk."""
     for folder, names in walk(Path(top), unreadable, is_left_out):
-        yield from (str(folder / name) for name in names)
+        start = os.path.join(folder, "") if folder.parts else ""  # A Path for each would be slow.
+        yield from (start + name for name in names)
 
 
 class Exclusions:
@@ -87,10 +88,11 @@ class Exclusions:
     def __init__(self, patterns: Iterable[str], base: Path) -> None:
         self.patterns = list(patterns)
         self.base = base
-        self._parts = [self._pattern_parts(pattern) for pattern in self.patterns]
+        self._plain = {os.path.normpath(base / one) for one in self.patterns}
+        self._parts = [self._pattern_parts(one) for one in self.patterns if has_magic(one)]
 
     def _pattern_parts(self, pattern: str) -> tuple[str, ...]:
-        if has_magic(pattern) and "/" not in pattern:
+        if "/" not in pattern:
             base, pattern = self.base.anchor, f"**/{pattern}"
         else:
             base = str(self.base)
@@ -100,6 +102,11 @@ class Exclusions:
         """Whether a pattern matches an absolute path, or a folder above it."""
         if not self.patterns:
             return False
+        above = os.path.normpath(path)
+        while above not in self._plain and above != paths.parent(above):
+            above = paths.parent(above)
+        if above in self._plain or not self._parts:
+            return above in self._plain
         parts = PurePath(path).parts
         # The folders above the base are no part of the project's names.
         shared = sum(map(Path(path).is_relative_to, [self.base, *self.base.parents]))

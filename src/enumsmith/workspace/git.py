@@ -214,9 +214,14 @@ def ignore_test(unanswered: Callable[[Path, Error], None]) -> Callable[[str | Pa
             unanswered(Path(folder), failure)
             return set()
 
+    @cache
+    def real_folder(name: str) -> str:
+        return real_path(os.path.abspath(name))
+
     def is_ignored(name: str | Path) -> bool:
-        above, own = os.path.split(os.path.abspath(name))
-        return paths.child(folder := real_path(above), own) in ignored_in(folder)
+        above, own = os.path.split(name)
+        ignored = ignored_in(folder := real_folder(above))
+        return bool(ignored) and paths.child(folder, own) in ignored
 
     return is_ignored
 

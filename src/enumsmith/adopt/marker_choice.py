@@ -1,0 +1,175 @@
+"""The markers that one list gets, if any. Each is first tried as `check` would try it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from enumsmith.adopt import list_bounds, row_inference
+from enumsmith.adopt.list_bounds import Bounds
+from enumsmith.adopt.marker_text import Keys, MarkerWriter
+from enumsmith.diagnostics import Error, Report, Source
+from enumsmith.lists import comments
+from enumsmith.lists.places import Members, is_case
+from enumsmith.model import Enum, MarkedFile, Schema
+from enumsmith.regions import checked
+from enumsmith.regions.files import judge
+from enumsmith.schema import markers
+from enumsmith.schema.regions import UnresolvedFile
+
+# A "subset" lacks too many members to be a list of them all, and compilers check a "switch".
+Verdict = Literal["generate", "check", "left", "subset", "switch"]
+
+_HAS_KEYS = re.compile(r"""\]\s*=|["'\w]\s*(?::(?!:)|=>|=(?!\s*(?:\w+\.)?(?:auto|range)\b))""")
+_OPENS_ENUM = re.compile(r"(?:\benum\b|Enum\)).*[{\s]*\Z")
+_SUBJECT = re.compile(r"(\w+)(?:\(\s*\)|\[[^]]*\])?[\s)]*\{\Z")
+_CAST_TO_NUMBER = re.compile(r"[(<]\s*(?:unsigned|int|long|short|char|size_t|u?int\d+_t)\b")
+
+
+class Target(NamedTuple):
+    """An enum whose lists are sought."""
+
+    name: str  # As a marker writes it.
+    enum: Enum
+    members: Members
+    is_wanted: bool  # Or else its lists are only kept from being taken for another enum's.
+    is_generated: bool
+
+
+class Decision(NamedTuple):
+    verdict: Verdict
+    why_left: str = ""
+    markers: tuple[str, str] | None = None  # Their lines.
+    lacking: Sequence[str] = ()  # The real members in `except`.
+
+
+class MarkerChoice:
+    """`code` is the file's text with neither comments nor what its strings hold."""
+
+    def __init__(
+        self, writer: MarkerWriter, code: str, schema: Schema, target: Target, bounds: Bounds
+    ) -> None:
+        self.writer = writer
+        self.source = writer.source
+        self.syntax = writer.syntax
+        self.code = code
+        self.schema = schema
+        self.target = target
+        self.bounds = bounds
+        self.text = self.source.text[bounds.start : bounds.end]
+        self.mentioned = {mention.member for mention in bounds.mentions}
+
+    def decide(self, allows_subset: bool) -> Decision:
+        members = self.target.members
+        is_whole = members.among(self.mentioned) == members.names
+        for keys in self._generating_keys() if is_whole else ():
+            if self._passes("generate", keys):
+                return Decision("generate", markers=self._markers("generate", keys))
+        if self._is_checked_by_compilers():
+            return Decision("switch")
+        keys = self._naming_keys() if self.syntax.kind == "prose" else {}
+        if self.syntax.kind == "prose" and not keys:
+            return Decision("left", "no one pattern gives its members' names")
+        unnamed = self._unnamed(keys)
+        if not members.is_most(members.names - {*unnamed}):
+            return Decision("left", "it spells its members in no way that a region knows")
+        if not (allows_subset or members.is_nearly_all(members.names - {*unnamed})):
+            return Decision("subset")
+        for ordered in [True, None] if self._may_be_positional() else [None]:
+            if self._passes("check", own := {**keys, "except": unnamed, "ordered": ordered}):
+                lacking = [name for name in unnamed if name in members.names]
+                return Decision("check", markers=self._markers("check", own), lacking=lacking)
+        return Decision("left", "it holds other text that looks like a member or a marker")
+
+    def _generating_keys(self) -> Iterator[Keys]:
+        """Those of each row that may give the list, and says more than the member's name."""
+        text, head, enum = self.text, [], self.target.enum
+        if self.syntax.kind == "prose" and text.startswith("|"):
+            *head, text = text.split("\n", 2)
+        by_name = {member.identifier: member for member in enum.listed}
+        mentions = (one.member for one in self.bounds.mentions if one.member in by_name)
+        as_named = [by_name[name] for name in dict.fromkeys(mentions)]
+        in_order = [member for member in enum.listed if member.identifier in self.mentioned]
+        for members in [in_order] if as_named == in_order else [in_order, as_named]:
+            for row in row_inference.rows_of(text, self.syntax, enum, members):
+                if row.facts > 1:
+                    yield {
+                        "prefix": row.prefix,
+                        "except": [name for name in by_name if name not in self.mentioned],
+                        "ordered": None if members is in_order else False,
+                        "head": [" ".join(line.split()) for line in head],
+                        "row": row.lines,
+                    }
+
+    def _naming_keys(self) -> Keys:
+        text, enum = self.source.text, self.target.enum
+        by_name = {member.identifier: member for member in enum.members}
+        keys = [one for one in self.bounds.mentions if one.member in by_name]
+        name = row_inference.name_of(
+            list_bounds.lead_of(text, keys[0]),
+            [(text[one.start : one.end], text[one.end : one.end + 3]) for one in keys],
+            self.syntax,
+            enum,
+            [by_name[one.member] for one in keys],
+        )
+        return {"prefix": name.prefix, "name": name.lines} if name else {}
+
+    def _is_checked_by_compilers(self) -> bool:
+        """Whether it is a switch on the enum's own type, with no default."""
+        bounds, members, enum = self.bounds, self.target.members, self.target.members.enum
+        cases = (one.member for one in bounds.mentions if is_case(self.source.text, one))
+        if self.syntax.kind != "c" or bounds.has_default or not members.is_most(cases):
+            return False
+        if enum.kind in ("class", "constants") or _CAST_TO_NUMBER.search(bounds.head):
+            return enum.kind == "class"
+        subject = _SUBJECT.search(bounds.head)
+        name = subject[1] if subject else "(?!)"
+        declaration = re.compile(rf"\b(?!return\b|case\b|const\b)(\w+)(?:\s+const)?[ &*]+{name}\b")
+        # The nearest declaration of that name decides.
+        types = declaration.findall(
+            self.code, max(bounds.start - 20_000, 0), bounds.mentions[0].start
+        )
+        types = types or declaration.findall(enum.at.source.text)
+        return types[-1:] == [enum.name] or enum.name in re.findall(r"\w+", bounds.head)
+
+    def _may_be_positional(self) -> bool:
+        """Whether a name may stand for its position: in an array, or in a copy of the enum."""
+        code, (start, end, mentions, *_) = self.code, self.bounds
+        if self.syntax.kind == "prose" or _HAS_KEYS.search(code, start, end):
+            return False
+        if any(code[one.start] not in ' "' for one in mentions):
+            is_in_enum = _OPENS_ENUM.search(code, max(start - 200, 0), start) is not None
+            return is_in_enum and self.syntax.kind != "c"
+        openers = "[(" if self.syntax is comments.PYTHON else "[{"
+        return (
+            self.bounds.head.endswith((*openers,)) and ";" not in code[start : mentions[-1].start]
+        )
+
+    def _markers(self, verb: str, keys: Keys) -> tuple[str, str]:
+        return self.writer.around(self.bounds, f"{verb} {self.target.name}", keys)
+
+    def _trial(self, verb: str, keys: Keys) -> MarkedFile | None:
+        """The list between its markers, as a file of its own. None if they would have an error."""
+        opener, closer = self._markers(verb, keys)
+        source, report = Source(f"trial/{self.source.name}", opener + self.text + closer), Report()
+        pairs = markers.pairs_in(source, report)
+        content = source.text.encode(errors="surrogateescape")
+        file = UnresolvedFile(Path(source.name), source, content, pairs)
+        marked = file.resolved(lambda name, at: self.target.enum, report)
+        return marked if len(pairs) == 1 and not (report.errors or report.warnings) else None
+
+    def _passes(self, verb: str, keys: Keys) -> bool:
+        report, file = Report(), self._trial(verb, keys)
+        judged = judge([self.schema._replace(scan=None, marked=(file,))], report) if file else None
+        return judged == ([], []) and not report.errors
+
+    def _unnamed(self, keys: Keys) -> list[str]:
+        """The members that a `check` region would miss, sentinels too."""
+        with suppress(Error):
+            if file := self._trial("check", keys):
+                [region] = file.regions
+                text = file.source.text[region.start : region.end]
+                named = checked.listing_of(region, text, self.syntax, self.schema)[0].named
+                return [one.identifier for one in region.members if one.identifier not in named]
+        return sorted(self.target.members.names)

@@ -1,0 +1,182 @@
+"""The Jinja that gives a list's lines from its members. It is a guess until it is rendered."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from enumsmith import naming
+from enumsmith.lists import comments
+from enumsmith.lists.comments import Syntax
+from enumsmith.model import Enum, Member
+from enumsmith.regions.rows import Token, tokens_of
+from enumsmith.targets.c.syntax import string_literal
+
+_FILTERS: dict[str, Callable[[str], str]] = {
+    "": str,
+    " | lower": str.lower,
+    " | upper": str.upper,
+    **{f' | style("{name}")': style for name, style in naming.CASE_STYLES.items()},
+    " | capitalize": str.capitalize,
+}
+_BOUNDARY = re.compile(r"(?<=_)(?!_)|(?<=[a-z0-9])(?=[A-Z])")
+_CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(?:if|el|endif).*", re.MULTILINE)
+_HEXADECIMAL = re.compile(r"0x([0-9a-fA-F]+)")
+_LAST_SIGNS = {"": '{{ "," if not loop.last }}', ";": '{{ ";" if loop.last else "," }}'}
+
+
+class Expression(NamedTuple):
+    jinja: str
+    texts: list[str]  # What it prints for each member.
+    prefix: str | None = None  # The marker's, if it uses the word.
+
+
+class Inferred(NamedTuple):
+    lines: list[str]
+    prefix: str | None
+    facts: int  # How many things in a row follow from its member.
+
+
+def rows_of(text: str, syntax: Syntax, enum: Enum, members: list[Member]) -> Iterator[Inferred]:
+    """`members` are in the order of the rows. A comment that differs freely is the user's."""
+    if syntax.kind == "c":
+        text = comments.blanked(text, (line.span() for line in _CONDITIONAL.finditer(text)))
+    tokens = tokens_of(text, syntax)
+    code = [token for token in tokens if not token.comment]
+    for own in [tokens] if code == tokens else [tokens, code]:
+        if found := _row(text, own, _Guesser(enum, members, syntax)):
+            yield found
+
+
+def _row(text: str, tokens: list[Token], guesser: "_Guesser") -> Inferred | None:
+    """The rows have equally many tokens, so those in one position are compared."""
+    count = len(guesser.members)
+    size, last_sign = -(-len(tokens) // count), None
+    if count < 2 or size * count - len(tokens) > 1 or not tokens:
+        return None
+    if tokens[size - 1].key == "," and (len(tokens) % size or tokens[-1].key == ";"):
+        last_sign = "" if len(tokens) % size else ";"
+    elif len(tokens) % size:
+        return None
+    # Each row needs lines of its own, as a new one would get.
+    breaks = (
+        text[tokens[n - 1].outer_end : tokens[n].outer_start]
+        for n in range(size, len(tokens), size)
+    )
+    if not all("\n" in gap for gap in breaks):
+        return None
+    pieces: list[str] = []
+    for index in range(size - (last_sign is not None)):
+        piece = guesser.column([text[one.start : one.end] for one in tokens[index::size]])
+        if piece is None:
+            return None
+        pieces.append(piece)
+    pieces += [] if last_sign is None else [_LAST_SIGNS[last_sign]]
+    lines = _in_layout(text, tokens[:size], pieces, guesser.syntax)
+    return Inferred(lines, guesser.prefix, guesser.facts)
+
+
+def _in_layout(text: str, tokens: list[Token], pieces: list[str], syntax: Syntax) -> list[str]:
+    """With the line breaks of the first row, and without its alignment or the user's comments."""
+    if not any(token.comment for token in tokens):
+        spans = comments.spans(text, syntax)
+        text = comments.blanked(text, (span[:2] for span in spans if span.is_comment))
+    start = tokens[0].outer_start
+    margin = start - text.rfind("\n", 0, start) - 1
+    row = text[start : tokens[0].start] + pieces[0]
+    for (before, after), piece in zip(pairwise(tokens), pieces[1:], strict=True):
+        gap, line_break, indent = text[before.end : after.start].rpartition("\n")
+        if line_break:
+            row += gap.partition("\n")[0].rstrip() + "\n" + indent[margin:]
+        else:
+            row += re.sub(r"\s+", " ", indent)
+        # Three braces would be no Jinja, and `{{-` prints no space.
+        row += f" {{{{-{piece[2:]}" if row.endswith("{") and piece.startswith("{{") else piece
+    return (row + text[tokens[-1].end : tokens[-1].outer_end]).split("\n")
+
+
+def name_of(
+    lead: str, mentions: list[tuple[str, str]], syntax: Syntax, enum: Enum, members: list[Member]
+) -> Inferred | None:
+    """For a document, in which `lead` comes before each mention. Each has the text after it."""
+    guesser = _Guesser(enum, members, syntax)
+    piece = guesser.column([text for text, _ in mentions])
+    if piece is None or not guesser.facts:
+        return None
+    prefix = guesser.prefix
+    if piece == "{{ identifier }}" and (prefix := max(guesser.prefixes(), key=len) or None):
+        piece = prefix + "{{ word }}"  # Less of the other text then has its shape.
+    signs = re.match(r"[^\w\s]+| [^\w\s]", _shared_start([after for _, after in mentions]))
+    return Inferred([lead + piece + (signs[0] if signs else "")], prefix, guesser.facts)
+
+
+class _Guesser:
+    def __init__(self, enum: Enum, members: list[Member], syntax: Syntax) -> None:
+        self.enum = enum
+        self.members = members
+        self.syntax = syntax
+        self.facts = 0
+        self._prefix: str | None = None  # Once a word is used, with "" for that of the schema.
+
+    @property
+    def prefix(self) -> str | None:
+        return self._prefix or None
+
+    def column(self, texts: list[str]) -> str | None:
+        """The Jinja of one token, given what each row has there."""
+        if len(set(texts)) == 1:
+            return texts[0]
+        for jinja, printed, prefix in self._expressions(texts):
+            before, found, after = texts[0].partition(printed[0] or "\0")
+            is_number = printed[0].isdigit() and (before[-1:].isdigit() or after[:1].isdigit())
+            if found and not is_number and texts == [before + one + after for one in printed]:
+                self._prefix = self._prefix if prefix is None else prefix
+                # An array of the schema's own labels is no bare list.
+                self.facts += 1 + ("label" in jinja and has_own_labels(self.enum))
+                return f"{before}{{{{ {jinja} }}}}{after}"
+        return None
+
+    def _expressions(self, texts: list[str]) -> Iterator[Expression]:
+        """The plainest come first."""
+        enum, members, is_c = self.enum, self.members, self.syntax.kind == "c"
+        labels = [enum.labels.text(member) for member in members]
+        if None not in labels and is_c:
+            yield Expression("label | c_string", [string_literal(one or "") for one in labels])
+        elif None not in labels and has_own_labels(enum) and not texts[0][0].isalpha():
+            yield Expression("label", [one or "" for one in labels])
+        yield Expression("identifier", [member.identifier for member in members])
+        numbers = [member.number.value for member in members if member.number]
+        if numbers:
+            yield Expression("value", [*map(str, numbers)])
+        if numbers and (digits := _HEXADECIMAL.findall(" ".join(texts))):
+            case = "X" if re.search("[A-F]", "".join(digits)) else "x"
+            form = f"0x%0{min(map(len, digits))}{case}"
+            yield Expression(f'"{form}" | format(value)', [form % one for one in numbers])
+        for prefix in self.prefixes():
+            words = [one.identifier.removeprefix(prefix) if prefix else one.word for one in members]
+            for name, style in _FILTERS.items():
+                yield Expression(f"word{name}", [*map(style, words)], prefix)
+        for column in enum.columns[1:]:
+            cells = [column.text(member) or "" for member in members]
+            if is_c and column.type.kind == "text":
+                yield Expression(f"cells.{column.name} | c_string", [*map(string_literal, cells)])
+            yield Expression(f"cells.{column.name}", cells)
+
+    def prefixes(self) -> list[str]:
+        if self._prefix is not None:
+            return [self._prefix]
+        shared = _shared_start([member.identifier for member in self.members])
+        first = self.members[0].identifier
+        ends = [
+            found.start() for found in _BOUNDARY.finditer(first) if found.start() <= len(shared)
+        ]
+        return ["", *(shared[:end] for end in reversed(ends) if end < len(first))]
+
+
+def has_own_labels(enum: Enum) -> bool:
+    return any(enum.labels.text(one) not in (None, one.identifier) for one in enum.members)
+
+
+def _shared_start(texts: list[str]) -> str:
+    return os.path.commonprefix(texts)  # noqa: RUF071 These are no paths.
