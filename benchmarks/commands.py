@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 
-from common import ENUMSMITH, ROOT, WORK, run, seconds, table
+from common import ENUMSMITH, ROOT, WORK, release, run, seconds, table
 
 FIRST_RELEASE = "b8bef6e"
 
@@ -19,18 +19,6 @@ def check():
     peer, ours = map(min, zip(*runs, strict=True))
     row = [f"{ours * 1000:.0f}", f"{peer * 1000:.0f}", f"{ours / peer:.1f}"]
     table("Checking this repository", ["check, ms", "Python's imports, ms", "ratio"], [row])
-
-
-def _first_release():
-    """Its command, installed from this repository's history."""
-    folder = WORK / "first-release"
-    if not (folder / "bin/enumsmith").exists():
-        run(sys.executable, "-m", "venv", folder)
-        run(
-            "git", "archive", "-o", folder / "source.tar.gz", "--prefix=e/", FIRST_RELEASE, cwd=ROOT
-        )
-        run(folder / "bin/pip", "install", folder / "source.tar.gz")
-    return folder / "bin/enumsmith"
 
 
 def _mixed_schema(number):
@@ -49,7 +37,7 @@ def releases():
     """Each release checks its own outputs, in turn."""
     rows = []
     for count, style in [(1, ""), (10, ""), (300, ""), (300, "BasedOnStyle: Google")]:
-        commands = {"old": [_first_release()], "new": ENUMSMITH}
+        commands = {"old": [release(FIRST_RELEASE)], "new": ENUMSMITH}
         for name, command in commands.items():
             shutil.rmtree(WORK / name, ignore_errors=True)
             (WORK / name / "schema").mkdir(parents=True)

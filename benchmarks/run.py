@@ -3,6 +3,7 @@
 import argparse
 import compileall
 
+import changes
 import chart
 import columns
 import commands
@@ -22,6 +23,7 @@ PARTS = {
     "adopting": commands.adopting,
     "scanning": scanning.main,
     "regions": regions.main,
+    "changes": changes.main,
 }
 
 if __name__ == "__main__":

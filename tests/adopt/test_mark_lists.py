@@ -123,6 +123,34 @@ CODE = {
         $  // enumsmith: end
         };
         """,
+    "array on one line": """
+        $// enumsmith: check tone {ordered: true}
+        const char* tone_names[] = {"low", "mid", "high", "deep-bass", "mute"};
+        $// enumsmith: end
+        """,
+    "array with no equals sign": """
+        constexpr std::array<const char*, 5> tone_names{{
+        $  // enumsmith: check tone {ordered: true}
+          "@w",
+        $  // enumsmith: end
+        }};
+        """,
+    "array of structs that the enum indexes": """
+        Row rows[] = {
+        $  // enumsmith: check tone {ordered: true}
+          {@T, "@x"},
+        $  // enumsmith: end
+        };
+        Row row_of(tone t) { return rows[t]; }
+        """,
+    "array that is searched": """
+        Row rows[] = {
+        $  // enumsmith: check tone
+          {@T, "@x"},
+        $  // enumsmith: end
+        };
+        Row first(int i) { return rows[i]; }
+        """,
     "array whose comments name the members": """
         int gains[] = {
         $  // enumsmith: check tone {ordered: true}
@@ -309,6 +337,69 @@ OTHER_FILES = {
             def is_loud(self):
                 return False
         """,
+    "count.py": """
+        $# enumsmith: generate Fan {row: 'FAN_{{ word | upper }} = {{ value }}'}
+        FAN_OFF = 0
+        FAN_SLOW = 1
+        FAN_FAST = 2
+        FAN_AUTO = 3
+        FAN_NIGHTMODE = 4
+        FAN_COUNT = 5
+        $# enumsmith: end
+        """,
+    "iota.go": """
+        const (
+        $\t// enumsmith: check tone {ordered: true}
+        \tTONE_LOW Tone = iota
+        \tTONE_MID
+        \tTONE_HIGH
+        \tTONE_DEEP_BASS
+        \tTONE_MUTE
+        $\t// enumsmith: end
+        )
+        """,
+    "numbered.md": """
+        The tones.
+
+        $<!-- enumsmith: check tone {prefix: TONE_, name: '. `TONE_{{ word }}`:'} -->
+        7. First, choose one.
+
+        @n. `@T`: @x
+        +
+        9. Last, play it.
+        $<!-- enumsmith: end -->
+
+        The end.
+        """,
+    "paragraph.md": """
+        $<!-- enumsmith: check tone {prefix: TONE_, name: '`TONE_{{ word }}`'} -->
+        The tones:
+        `@T` says @x,
+        and that is all.
+        $<!-- enumsmith: end -->
+        """,
+    "examples.md": """
+        $<!-- enumsmith: check tone {prefix: TONE_, name: '## `TONE_{{ word }}`'} -->
+        ## `@T`
+        +```sh
+        +# Plays it.
+        +```
+        $<!-- enumsmith: end -->
+        """,
+    "terms.rst": """
+        $.. enumsmith: check tone {prefix: TONE_, name: '``TONE_{{ word }}``'}
+        $
+        Tones
+           are these.
+
+        ``@T``
+        +   says @x.
+        +
+        Others
+           are none.
+        $
+        $.. enumsmith: end
+        """,
     "auto.py": """
         class Tone(IntEnum):
         $    # enumsmith: check tone {ordered: true}
@@ -414,13 +505,21 @@ OTHER_FILES = {
 
         # Other things
         """,
+    "retired.md": """
+        $<!-- enumsmith: check tone {name: '{{ "## " ~ identifier }}'} -->
+        ## @T
+        ## TONE_GONE
+        ## TONE_LOW
+        $<!-- enumsmith: end -->
+        """,
     "t.3": """
         .SH TONES
         $.\\" enumsmith: check tone {prefix: TONE_, name: '.IP TONE_{{ word }}'}
         .IP @T
         +It says @x.
         $.\\" enumsmith: end
-        .SH NOTES
+        .PP
+        Of something else.
         """,
     "t.rst": """
         The tones:
@@ -482,7 +581,7 @@ def ops(letters, marker=None):
 
 def test_a_list_that_lacks_a_tenth_gets_except_and_a_note(project):
     result = mark(project, "t.cpp", ops("ABCDEFGHI", "check op {except: OP_JJ}"), header=MANY)
-    assert "t.cpp:2:1: note: this list lacks OP_JJ" in result.err
+    assert "t.cpp:2:1: note: found no OP_JJ" in result.err
 
 
 def test_one_that_lacks_more_is_marked_only_if_its_file_is_named(project):
@@ -506,6 +605,37 @@ def test_one_that_lacks_more_is_marked_only_if_its_file_is_named(project):
 def test_a_marker_is_wrapped_at_the_column_limit(project, limit, marker):
     project.write(".clang-format", f"BasedOnStyle: LLVM\nColumnLimit: {limit}\n")
     mark(project, "t.cpp", f"void f() {{\n{marker}  add(@T, @n);\n$  // enumsmith: end\n}}\n")
+
+
+@pytest.mark.parametrize("zero", ["NONE", "EMPTY"])
+def test_a_list_of_flags_needs_no_zero_or_union(project, zero):
+    bits = ", ".join(f"TONE_{word} = 1 << {n}" for n, word in enumerate(TONES))
+    header = f"enum tone {{ TONE_{zero} = 0, {bits}, TONE_BOTH = TONE_LOW | TONE_MID }};"
+    text = f"tone all[] = {{\n$  // enumsmith: check tone {{except: [TONE_{zero}, TONE_BOTH]}}\n"
+    result = mark(project, "t.cpp", text + "  @T,\n$  // enumsmith: end\n};\n", header=header)
+    assert "note" not in result.err
+
+
+def test_to_lack_a_member_for_no_value_is_no_choice(project):
+    text = "tone all[] = {\n$  // enumsmith: check tone {except: TONE_UNKNOWN}\n"
+    text += "  @T,\n$  // enumsmith: end\n};\n"
+    mark(project, "t.cpp", text, header=HEADER.replace("TONE_MUTE", "TONE_MUTE, TONE_UNKNOWN"))
+
+
+def test_an_indexed_array_in_another_order_gets_a_note(project):
+    array = 'char* tone_names[] = {"mid", "low", "high", "deep_bass", "mute"};'
+    text = f"$// enumsmith: check tone\n{array}\n$// enumsmith: end\n"
+    text += "char* f(tone t) { return tone_names[t]; }\n"
+    assert "'ordered: true'" in mark(project, "t.cpp", text).err
+
+
+def test_no_more_of_a_name_is_cut_than_the_rows_need(project):
+    header = "enum e { " + ", ".join(f"E_TONE_{word}" for word in TONES) + " };"
+    text = "void f() {\n$  // enumsmith: generate e {prefix: E_,\n"
+    text += "$  // row: 'add({{ identifier }}, \"{{ word | lower }}\");'}\n"
+    mark(
+        project, "t.cpp", text + '  add(E_@T, "tone_@w");\n$  // enumsmith: end\n}\n', header=header
+    )
 
 
 def test_the_rows_that_make_an_enum_are_no_list_of_it(project):

@@ -212,6 +212,17 @@ def test_a_merge_reports_only_what_the_two_branches_do_together(forest, monkeypa
     assert since(forest) == ["new.c:4", "new.c:14"]
 
 
+def test_a_merge_does_not_report_what_the_branch_removed(forest):
+    forest.write("copy.py", PLACES["copy.py"])
+    base = commit_all(forest)
+    forest.write("tree.h", HEADER.replace("TREE_FIR,", "/* No TREE_FIR. */"))
+    assert since(forest) == ["copy.py:5"]
+    theirs = commit_all(forest)
+    forest.git("checkout", "-qb", "work", base)
+    forest.git("merge", "--no-commit", "--no-ff", theirs)
+    assert since(forest) == []
+
+
 def test_files_that_the_change_cannot_break_are_not_read(forest, monkeypatch):
     other = 'enum e { A, B };\nconst char* f(enum e v) { switch (v) { case A: return "a";\n'
     forest.write("other.c", other + 'case B: return "b"; } }')

@@ -374,6 +374,11 @@ LOSSES = {
 }
 
 
+def test_a_removed_member_may_stay_in_a_comment(project):
+    after = {"tree.h": NO_FIR, "t.py": SHORT.replace("FIR", "# FIR")}
+    changed(project, {"tree.h": tree(), "t.py": SHORT}, after)
+
+
 @cases(LOSSES)
 def test_member_that_is_removed_or_renamed(project, case):
     header, copy, edited_copy, *expected = case
@@ -397,6 +402,14 @@ TOLD = {
     "table that gets only a note": (
         {"t.c": TABLE.replace('"?"', "other_name(c)")},
         *[note(at="t.c:1"), warning(at="t.c:3")],
+    ),
+    "array in a function": (
+        {
+            "t.c": function(
+                "char* f(enum tree t)", f"char* all[] = {{{each(QUOTED)}}};", "return all[t];"
+            )
+        },
+        warning("all TREE_LIME"),
     ),
     "generated table": ({"t.c": "// Do not edit.\n" + TABLE}, warning("name", "t.c:2")),
 }
@@ -448,6 +461,22 @@ def edited(before, after, *expected):
     return {"e.h": COLOR, "t.c": before}, {"t.c": after}, *expected
 
 
+def swapped(code, between=""):
+    """The file gets the enum through another header, and two members change places."""
+    before, after = (enum(f"{two}, BLUE, COLOR_COUNT") for two in ("RED, GREEN", "GREEN, RED"))
+    files = {
+        "e.h": before,
+        "app.h": f'#include "e.h"\n{between}',
+        "t.cpp": f'#include "app.h"\n{code}',
+    }
+    return files, {"e.h": after}, warning("names")
+
+
+STD = "std::array<const char*, COLOR_COUNT> names"
+BOUNDED = indexed("r g b", first=['if (c >= MOST) return "?";'])
+PASTED = "#define CASE(x) case C_##x: return #x;\n" + function(
+    "const char* name(enum color c)", "switch (c) { CASE(A) CASE(B) CASE(C) }", 'return "?";'
+)
 NEW_FINDINGS = {
     "table loses a case": edited(WHOLE, GAP, warning("name BLUE", "t.c:1")),
     "array loses an entry": edited(indexed("r g b"), indexed("r g"), warning("names BLUE")),
@@ -459,6 +488,10 @@ NEW_FINDINGS = {
         note("COUNT"),
     ),
     "old gap": ({"e.h": COLOR, "t.c": GAP}, {"e.h": COLOR + OTHER_ENUM}),
+    "partial table lacks one more": (
+        {"e.h": TEAL, "t.c": switch(RED="r: ", GREEN="g: ", BLUE="b: ")},
+        {"e.h": TEAL.replace("TEAL", "TEAL, LIME")},
+    ),
     "old note": edited(switch(RED="r: ", GREEN="g: "), switch(RED="x: ", GREEN="g: ")),
     "gap widens": ({"e.h": COLOR, "t.c": GAP}, {"e.h": PINK}, warning("BLUE PINK")),
     "gap narrows": ({"e.h": TEAL, "t.c": WHOLE}, {"e.h": PINK}),
@@ -516,6 +549,56 @@ NEW_FINDINGS = {
     ),
     "method of a class": edited(
         *(f"struct a {{\n{indent(t, '  ')}}};" for t in (WHOLE, GAP)), warning()
+    ),
+    "size of a std::array": swapped(
+        array("red green blue").replace("const char* const names[]", STD)
+    ),
+    "size by a macro": swapped(array("red green blue", size="N"), "#define N COLOR_COUNT\n"),
+    "copy of a field": swapped(
+        indexed("red green blue", "i", kind="struct s*", first=["int i = c->hue;"]),
+        "struct s { enum color hue; };",
+    ),
+    "head of two lines": swapped(indexed("red green blue", kind="enum color\n")),
+    "cases that a macro pastes": (
+        {"e.h": enum("C_A, C_B, C_C"), "t.c": PASTED},
+        {"e.h": enum("C_A, C_B, C_C, C_D")},
+        warning("C_D"),
+    ),
+    "parser of an array in another file": (
+        {"e.h": COLOR, "t.c": indexed("red green blue"), "u.c": parser("RED GREEN BLUE")},
+        {"u.c": parser("RED GREEN", BLUE="navy")},
+        warning("parse BLUE"),
+    ),
+    "bound in the file": edited(
+        *(f"const int MOST = {n};\n{BOUNDED}" for n in (3, 2)), warning("BLUE")
+    ),
+    "bound in a header": (
+        {"e.h": COLOR + "#define N0 3\n#define MOST N0\n", "t.c": '#include "e.h"\n' + BOUNDED},
+        {"e.h": COLOR + "#define N0 2\n#define MOST N0\n"},
+        warning("BLUE"),
+    ),
+    "number from a macro": (
+        {
+            "e.h": "#define ONE 0\n" + enum("RED = ONE, GREEN, BLUE"),
+            "t.c": indexed("red green blue"),
+        },
+        {"e.h": "#define ONE 1\n" + enum("RED = ONE, GREEN, BLUE")},
+        warning("names"),
+    ),
+    "included rows": (
+        {"e.h": COLOR, "n.inc": '"r",\n"g",\n"b",\n', "t.c": indexed('\n#include "n.inc"\n')},
+        {"n.inc": '"r",\n"g",\n'},
+        warning("BLUE"),
+    ),
+    "no longer ignored": edited("// enumsmith: ignore\n" + GAP, GAP, warning("BLUE")),
+    "other header": (
+        {"e.h": COLOR, "f.h": PINK, "t.c": '#include "e.h"\n' + WHOLE},
+        {"t.c": '#include "f.h"\n' + WHOLE},
+        warning("PINK"),
+    ),
+    "member of an old gap is renamed": (
+        {"e.h": COLOR, "t.c": GAP},
+        {"e.h": COLOR.replace("BLUE", "NAVY")},
     ),
     "included list grows": (
         {"hues.def": "RED,\nGREEN,\n", "t.c": LISTED + GAP},

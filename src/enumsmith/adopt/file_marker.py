@@ -7,8 +7,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from enumsmith.adopt import list_bounds
-from enumsmith.adopt.list_bounds import Bounds, CodeBounds
+from enumsmith.adopt.list_bounds import Bounds, CodeBounds, DocumentBounds
 from enumsmith.adopt.marker_choice import Decision, MarkerChoice, Target
 from enumsmith.adopt.marker_text import MarkerWriter
 from enumsmith.csource.includes import shared_folders
@@ -81,7 +80,7 @@ class FileMarker:
             offset = self._in_source(bounds.start if decision.markers else bounds.mentions[0].start)
             found.append(FoundList(offset, target.name, decision))
             if decision.markers:
-                end = self._in_source(bounds.end, is_end=True)
+                end = self._in_source(decision.end, is_end=True)
                 openers.append(Edit(offset, offset, decision.markers[0]))
                 closers.append(Edit(end, end, decision.markers[1]))
         edits = sorted([*reversed(closers), *openers], key=lambda edit: edit.start)
@@ -118,11 +117,13 @@ class FileMarker:
                 continue
             others = [one.target for one in rivals if one.target is not target]
             # Of several that fit equally well, the user has named one.
+            decision = Decision("left")
             if chosen := [one for one in (target, *others) if one.is_wanted]:
                 decision = self._decide(chosen[0], bounds, chosen[1:])
                 yield chosen[0], bounds, decision
-            verdict = decision.verdict if chosen else "left"
-            claims.append(_Claim(bounds.start, bounds.end, target.name, verdict))
+            claims.append(
+                _Claim(bounds.start, max(bounds.end, decision.end), target.name, decision.verdict)
+            )
 
     def _decide(self, target: Target, bounds: Bounds, rivals: list[Target]) -> Decision:
         if not (self.is_named or target.members.is_nearly_all(m.member for m in bounds.mentions)):
@@ -159,7 +160,7 @@ class FileMarker:
                 found += self._code_bounds.lists(place.mentions, members)
         elif places:  # A sentence about the members may have cut a place short.
             mentions = finder.mentions(members)
-            found += list_bounds.in_document(self.plain, self.syntax, mentions, members)
+            found += DocumentBounds(self.plain, self.syntax).lists(mentions, members)
         return [one for one in found if one.mentions and not self._declares(one, members)]
 
     def _declares(self, bounds: Bounds, members: Members) -> bool:

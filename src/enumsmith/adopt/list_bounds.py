@@ -1,11 +1,12 @@
 """Where a list starts and ends: the whole lines that a pair of markers would enclose."""
 
 import re
+import string
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Source
@@ -27,8 +28,10 @@ _MOST_OTHER_LINES = 2  # Of a statement, besides those of the list in it.
 _MOST_LINES, _MOST_LINES_IF_ALIKE = 6, 16  # For each member, in a list that is no switch.
 
 # In documents.
-_SECTION = re.compile(r"#+(?= )|\.(?:SH|SS|IP|TP)\b")
-_MAN_DEPTHS = {".SH": 1, ".SS": 2, ".IP": 3, ".TP": 3}
+_SECTION = re.compile(r"#+(?= )|\.(?:SH|SS|IP|TP|PP)\b")
+_ITEM = re.compile(r"(?:[-*+]|\d+[.)]|#\.)[ \t]")
+_DEEPEST = 6
+_MAN_DEPTHS = {".SH": 1, ".SS": 2, ".IP": 3, ".TP": 3, ".PP": 3}
 
 
 class Bounds(NamedTuple):
@@ -39,6 +42,7 @@ class Bounds(NamedTuple):
     head: str = ""  # The code before its bracket, with that. It is empty if it has none.
     has_default: bool = False  # Of a switch.
     margins: tuple[str, str] = ("", "")  # Those of its two markers.
+    with_count: "Bounds | None" = None  # With the next row too, if that names a sentinel.
 
 
 def _left(mentions: list[Mention], why: str) -> Bounds:
@@ -141,9 +145,14 @@ class CodeBounds:
         lines, keys = by_label if is_switch else lines, cases if is_switch and has_cases else rest
         rows = [(one, self._row_of(one, lines)) for one in keys if one.member in members.expected]
         for run in passes(rows, lambda pair: (pair[0].member, pair[1]), members):
-            if bounds := self._bounds(bracket, lines, run, members, is_switch):
-                inside = [one for one in keys if bounds.start <= one.start < bounds.end]
-                yield bounds._replace(mentions=inside)
+            if not (bounds := self._bounds(bracket, lines, run, is_switch)):
+                continue
+            after = ((one, self._row_of(one, lines)) for one in keys if one.start >= bounds.end)
+            count = [pair for pair in islice(after, 1) if pair[0].member not in members.expected]
+            wider = self._bounds(bracket, lines, run + count, is_switch) if count else None
+            yield _with_mentions(bounds, keys)._replace(
+                with_count=wider and _with_mentions(wider, keys)
+            )
 
     def _head(self, bracket: int) -> str:
         before = self.code[max(bracket - 400, 0) : bracket + 1] if bracket != _FILE else ""
@@ -184,7 +193,6 @@ class CodeBounds:
         bracket: int,
         lines: Sequence[_Line],
         run: list[tuple[Mention, int]],
-        members: Members,
         is_switch: bool,
     ) -> Bounds | None:
         """None if the mentions are too scattered to be a list."""
@@ -288,7 +296,8 @@ class CodeBounds:
                     break
                 unopened -= 1
             above -= 1
-        first = first if above == 1 else above  # The comments at the top are the file's.
+        # The comments at the top are the file's, but for a linter's word on the next line.
+        first = above if above > 1 or "next" in source.line(first - 1).lower() else first
         while self._has_no_code(last + 1):
             line, offset = source.line(last + 1), source.line_starts[last]
             if unclosed and re.match(r"\s*#\s*endif", line):
@@ -304,6 +313,10 @@ class CodeBounds:
         line = self.source.line(number)
         start = self.source.line_starts[number - 1] if line.strip() else 0
         return bool(line.strip()) and not self.code[start : start + len(line)].strip()
+
+
+def _with_mentions(bounds: Bounds, mentions: list[Mention]) -> Bounds:
+    return bounds._replace(mentions=[m for m in mentions if bounds.start <= m.start < bounds.end])
 
 
 def _is_most(mentions: list[Mention], members: Members) -> bool:
@@ -324,51 +337,67 @@ def _shortest_cover(run: list[tuple[Mention, int]]) -> tuple[int, int]:
     return min(covers, key=lambda cover: cover[1] - cover[0])
 
 
-def in_document(
-    source: Source, syntax: Syntax, mentions: list[Mention], members: Members
-) -> Iterator[Bounds]:
+class DocumentBounds:
     """Its rows are the items, table rows or headings that name their members in one way."""
-    spans = comments.spans(source.text, syntax)
-    blocks = [span for span in spans if "\n" in source.text[span.start : span.end]]
-    by_lead: dict[str | Span, list[Mention]] = {}
-    for one in mentions:
-        block = next((span for span in blocks if span.start < one.start < span.end), None)
-        by_lead.setdefault(block or lead_of(source.text, one), []).append(one)
-    for lead, keys in by_lead.items():
-        for run in passes(keys, lambda one: (one.member, source.line_at(one.start)), members):
-            if isinstance(lead, Span):
-                yield _left(run, "it stands in a block of code, or in a comment")
-            elif not lead.strip():
-                yield _left(run, "nothing tells its members from the words of a sentence")
-            else:
-                yield _paragraphs(source, run)
+
+    def __init__(self, source: Source, syntax: Syntax) -> None:
+        self.source = source
+        self.syntax = syntax
+        spans = comments.spans(source.text, syntax)
+        self.blocks = [span for span in spans if "\n" in source.text[span.start : span.end]]
+        # What a block of code holds is no heading, and belongs to the text above it.
+        fills = (Edit(a, b, re.sub(".", "x", source.text[a:b])) for a, b, _ in self.blocks)
+        self.lines = ["", *applied(source.text, fills).split("\n"), ""]  # By their numbers.
+
+    def lists(self, mentions: list[Mention], members: Members) -> Iterator[Bounds]:
+        by_lead: dict[str | Span, list[Mention]] = {}
+        for one in mentions:
+            block = next((span for span in self.blocks if span.start < one.start < span.end), None)
+            by_lead.setdefault(block or lead_of(self.source.text, one), []).append(one)
+        for lead, keys in by_lead.items():
+            for run in passes(keys, lambda m: (m.member, self.source.line_at(m.start)), members):
+                if isinstance(lead, Span):
+                    yield _left(run, "it stands in a block of code, or in a comment")
+                elif not lead.strip():
+                    yield _left(run, "nothing tells its members from the words of a sentence")
+                else:
+                    yield self._bounds(run)
+
+    def _bounds(self, keys: list[Mention]) -> Bounds:
+        lines, starts = self.lines, [0, *self.source.line_starts, len(self.source.text)]
+        first, last = (self.source.line_at(one.start) for one in (keys[0], keys[-1]))
+        if lines[first][:1].isspace():
+            return _left(keys, "it is indented, and so a part of something else")
+        first -= lines[first - 1].startswith(".TP")
+        depth, is_item = _depth_of(lines[first]), self._is_item(first)
+        # A comment would split a paragraph, a table or a list, so those are taken whole.
+        for number in range(first - 1, 0, -1) if not depth else ():
+            if _depth_of(lines[number]) or not (is_item or lines[number].strip()):
+                break
+            if not is_item or self._is_item(number):
+                first = number
+            elif self._starts_paragraph(number):
+                break
+        for number in range(last + 1, len(lines)):
+            is_apart = self._starts_paragraph(number) and not (is_item and self._is_item(number))
+            if 0 < _depth_of(lines[number]) <= (depth or _DEEPEST) or (is_apart and not depth):
+                break
+            last = number if lines[number].strip() else last
+        return Bounds(starts[first], starts[last + 1], keys)
+
+    def _starts_paragraph(self, number: int) -> bool:
+        return bool(self.lines[number][:1].strip()) and not self.lines[number - 1].strip()
+
+    def _is_item(self, number: int) -> bool:
+        line, below = self.lines[number : number + 2]
+        is_term = line[:1].strip() and below[:1].isspace() and below.strip()
+        return bool(_ITEM.match(line) or (is_term and self.syntax is comments.RESTRUCTURED_TEXT))
 
 
 def lead_of(text: str, mention: Mention) -> str:
-    """What stands before a mention on its line, or in its cell of a table."""
+    """What stands before a mention on its line, or in its cell, less the number of an item."""
     before = text[text.rfind("\n", 0, mention.start) + 1 : mention.start]
-    return before[max(before.rfind("|"), 0) :]
-
-
-def _paragraphs(source: Source, keys: list[Mention]) -> Bounds:
-    """A comment would split a table or a tight list, so those are taken whole."""
-    first, last = source.line_at(keys[0].start), source.line_at(keys[-1].start)
-    if source.line(first)[:1].isspace():
-        return _left(keys, "it is indented, and so a part of something else")
-    first -= source.line(first - 1).startswith(".TP")
-    depth = _depth_of(source.line(first))
-    while not depth and source.line(first - 1).strip() and not _depth_of(source.line(first - 1)):
-        if re.match(r"\w.*:$", source.line(first - 1)) and "|" not in source.line(first):
-            break  # The sentence that leads to it.
-        first -= 1
-    for number in range(last + 1, len(source.lines) + 1):
-        line = source.line(number)
-        is_apart = not (source.line(number - 1).strip() or line[:1].isspace())
-        if line.strip() and (0 < _depth_of(line) <= (depth or 9) or (is_apart and not depth)):
-            break
-        last = number if line.strip() else last
-    end = source.line_starts[last] if last < len(source.line_starts) else len(source.text)
-    return Bounds(source.line_starts[first - 1], end, keys)
+    return before[max(before.rfind("|"), 0) :].lstrip(string.digits)
 
 
 def _depth_of(line: str) -> int:

@@ -123,14 +123,15 @@ def _declaration(enum: Enum) -> EnumDecl:
     """In the form from which sentinels and placeholders are guessed."""
     numbers = [member.number.value for member in enum.listed if member.number]
     bits = [number for number in numbers if number.bit_count() == 1]
-    are_flags = enum.flags or (3 * len(bits) > 2 * len(numbers) and max(bits) > len(numbers))
+    is_mostly_bits = 3 * len(bits) >= 2 * len(numbers) and max(bits, default=0) > len(numbers)
+    are_flags = enum.flags or (is_mostly_bits and len(bits) >= FEWEST_MEMBERS - 1)
     members = []
     for member in (member for member in enum.members if not member.sentinel):
         own = MemberDecl(member.identifier, member.at, member.condition, value=member.canonical)
         own.same_as = enum.by_word[member.same_as].identifier if member.same_as else None
         if member.number:
             own.number = member.number.value
-            own.notation = "union" if are_flags and own.number.bit_count() > 1 else "decimal"
+            own.notation = "union" if are_flags and own.number.bit_count() != 1 else "decimal"
         members.append(own)
     *scope, name = enum.full_name.split("::")
     name = name if is_identifier(name) else ""  # A pattern.

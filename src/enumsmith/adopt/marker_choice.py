@@ -21,8 +21,10 @@ from enumsmith.schema.regions import UnresolvedFile
 # A "subset" lacks too many members to be a list of them all, and compilers check a "switch".
 Verdict = Literal["generate", "check", "left", "subset", "switch"]
 
-_HAS_KEYS = re.compile(r"""\]\s*=|["'\w]\s*(?::(?!:)|=>|=(?!\s*(?:\w+\.)?(?:auto|range)\b))""")
-_OPENS_ENUM = re.compile(r"(?:\benum\b|Enum\)).*[{\s]*\Z")
+_AFTER_KEY = re.compile(r"""["'\]]* *(?::(?!:)|=(?! *(?:\w+\.)?(?:auto|iota|range)\b))""")
+_COUNTS_UP = re.compile(r"\b(?:enum|iota)\b|Enum\)|= *range\(")
+_MAP = re.compile(r"(?i)(?:map|set|hash)\s*<")
+_ARRAY_NAME = re.compile(r"(\w+)\s*(?:\[[^]]*\]\s*)*=?\s*[{[(]\Z")
 _SUBJECT = re.compile(r"(\w+)(?:\(\s*\)|\[[^]]*\])?[\s)]*\{\Z")
 _CAST_TO_NUMBER = re.compile(r"[(<]\s*(?:unsigned|int|long|short|char|size_t|u?int\d+_t)\b")
 
@@ -41,7 +43,9 @@ class Decision(NamedTuple):
     verdict: Verdict
     why_left: str = ""
     markers: tuple[str, str] | None = None  # Their lines.
+    end: int = 0  # Where the second one goes.
     lacking: Sequence[str] = ()  # The real members in `except`.
+    is_misordered: bool = False  # An array that may be indexed by the enum is in another order.
 
 
 class MarkerChoice:
@@ -62,24 +66,35 @@ class MarkerChoice:
 
     def decide(self, allows_subset: bool) -> Decision:
         members = self.target.members
-        is_whole = members.among(self.mentioned) == members.names
-        for keys in self._generating_keys() if is_whole else ():
-            if self._passes("generate", keys):
-                return Decision("generate", markers=self._markers("generate", keys))
+        if members.among(self.mentioned) == members.names:
+            # A copy of the enum's count would go stale outside the region.
+            for bounds in filter(None, (self.bounds.with_count, self.bounds)):
+                choice = MarkerChoice(self.writer, self.code, self.schema, self.target, bounds)
+                for keys in choice._generating_keys():
+                    if choice._passes("generate", keys):
+                        return choice._decision("generate", keys)
         if self._is_checked_by_compilers():
             return Decision("switch")
-        keys = self._naming_keys() if self.syntax.kind == "prose" else {}
-        if self.syntax.kind == "prose" and not keys:
-            return Decision("left", "no one pattern gives its members' names")
-        unnamed = self._unnamed(keys)
+        decision = Decision("left", "no one pattern gives its members' names")
+        for keys in self._naming_keys() if self.syntax.kind == "prose" else [{}]:
+            if (decision := self._checking(keys, allows_subset)).markers:
+                break
+        return decision
+
+    def _checking(self, keys: Keys, allows_subset: bool) -> Decision:
+        members, unnamed = self.target.members, self._unnamed(keys)
         if not members.is_most(members.names - {*unnamed}):
             return Decision("left", "it spells its members in no way that a region knows")
         if not (allows_subset or members.is_nearly_all(members.names - {*unnamed})):
             return Decision("subset")
-        for ordered in [True, None] if self._may_be_positional() else [None]:
+        is_positional = self._may_be_positional()
+        for ordered in [True, None] if is_positional else [None]:
             if self._passes("check", own := {**keys, "except": unnamed, "ordered": ordered}):
                 lacking = [name for name in unnamed if name in members.names]
-                return Decision("check", markers=self._markers("check", own), lacking=lacking)
+                is_misordered = not ordered and is_positional and self._is_indexed()
+                return self._decision("check", own)._replace(
+                    lacking=lacking, is_misordered=is_misordered
+                )
         return Decision("left", "it holds other text that looks like a member or a marker")
 
     def _generating_keys(self) -> Iterator[Keys]:
@@ -102,18 +117,18 @@ class MarkerChoice:
                         "row": row.lines,
                     }
 
-    def _naming_keys(self) -> Keys:
+    def _naming_keys(self) -> list[Keys]:
         text, enum = self.source.text, self.target.enum
         by_name = {member.identifier: member for member in enum.members}
         keys = [one for one in self.bounds.mentions if one.member in by_name]
-        name = row_inference.name_of(
+        names = row_inference.names_of(
             list_bounds.lead_of(text, keys[0]),
             [(text[one.start : one.end], text[one.end : one.end + 3]) for one in keys],
             self.syntax,
             enum,
             [by_name[one.member] for one in keys],
         )
-        return {"prefix": name.prefix, "name": name.lines} if name else {}
+        return [{"prefix": name.prefix, "name": name.lines} for name in names]
 
     def _is_checked_by_compilers(self) -> bool:
         """Whether it is a switch on the enum's own type, with no default."""
@@ -135,16 +150,26 @@ class MarkerChoice:
 
     def _may_be_positional(self) -> bool:
         """Whether a name may stand for its position: in an array, or in a copy of the enum."""
-        code, (start, end, mentions, *_) = self.code, self.bounds
-        if self.syntax.kind == "prose" or _HAS_KEYS.search(code, start, end):
+        text, code, (start, end, mentions, *_) = self.source.text, self.code, self.bounds
+        if self.syntax.kind == "prose" or any(_AFTER_KEY.match(text, m.end) for m in mentions):
             return False
-        if any(code[one.start] not in ' "' for one in mentions):
-            is_in_enum = _OPENS_ENUM.search(code, max(start - 200, 0), start) is not None
-            return is_in_enum and self.syntax.kind != "c"
-        openers = "[(" if self.syntax is comments.PYTHON else "[{"
-        return (
-            self.bounds.head.endswith((*openers,)) and ";" not in code[start : mentions[-1].start]
-        )
+        before = code[max(start - 200, 0) : start].rstrip("{ \t\n").rpartition("\n")[2]
+        if self.syntax.kind != "c" and _COUNTS_UP.search(before + code[start:end]):
+            return True
+        openers = ("[", "(") if self.syntax is comments.PYTHON else ("[", "{")
+        is_array = self.bounds.head.endswith(openers) and not _MAP.search(self.bounds.head)
+        if not is_array or ";" in code[mentions[0].start : mentions[-1].start]:
+            return False
+        return all(code[one.start] in ' "' for one in mentions) or self._is_indexed()
+
+    def _is_indexed(self) -> bool:
+        """Whether the file takes an entry of the array by something other than a loop's counter."""
+        name = _ARRAY_NAME.search(self.bounds.head)
+        subscript = rf"\b{name[1]}\s*(?:\[|\.at\()(?![ijkn\d]*[])])" if name else "(?!)"
+        return re.compile(subscript).search(self.code, self.bounds.end) is not None
+
+    def _decision(self, verb: Verdict, keys: Keys) -> Decision:
+        return Decision(verb, markers=self._markers(verb, keys), end=self.bounds.end)
 
     def _markers(self, verb: str, keys: Keys) -> tuple[str, str]:
         return self.writer.around(self.bounds, f"{verb} {self.target.name}", keys)

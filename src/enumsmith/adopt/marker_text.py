@@ -135,7 +135,7 @@ class MarkerWriter:
 
     def _without_comments(self, text: str) -> list[str]:
         spans = comments.spans(text, self.syntax)
-        code = comments.blanked(text, (span[:2] for span in spans if span.is_comment))
+        code = comments.code_of(text, self.syntax)
         quoted = (text[span.start : span.end] for span in spans if not span.is_comment)
         return [*filter(str.strip, code.split("\n")), *quoted]
 

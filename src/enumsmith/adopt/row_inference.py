@@ -1,5 +1,6 @@
 """The Jinja that gives a list's lines from its members. It is a guess until it is rendered."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -35,7 +36,7 @@ class Expression(NamedTuple):
 class Inferred(NamedTuple):
     lines: list[str]
     prefix: str | None
-    facts: int  # How many things in a row follow from its member.
+    facts: int = 1  # How many things in a row follow from its member.
 
 
 def rows_of(text: str, syntax: Syntax, enum: Enum, members: list[Member]) -> Iterator[Inferred]:
@@ -80,8 +81,7 @@ def _row(text: str, tokens: list[Token], guesser: "_Guesser") -> Inferred | None
 def _in_layout(text: str, tokens: list[Token], pieces: list[str], syntax: Syntax) -> list[str]:
     """With the line breaks of the first row, and without its alignment or the user's comments."""
     if not any(token.comment for token in tokens):
-        spans = comments.spans(text, syntax)
-        text = comments.blanked(text, (span[:2] for span in spans if span.is_comment))
+        text = comments.code_of(text, syntax)
     start = tokens[0].outer_start
     margin = start - text.rfind("\n", 0, start) - 1
     row = text[start : tokens[0].start] + pieces[0]
@@ -96,19 +96,25 @@ def _in_layout(text: str, tokens: list[Token], pieces: list[str], syntax: Syntax
     return (row + text[tokens[-1].end : tokens[-1].outer_end]).split("\n")
 
 
-def name_of(
+def names_of(
     lead: str, mentions: list[tuple[str, str]], syntax: Syntax, enum: Enum, members: list[Member]
-) -> Inferred | None:
+) -> Iterator[Inferred]:
     """For a document, in which `lead` comes before each mention. Each has the text after it."""
     guesser = _Guesser(enum, members, syntax)
     piece = guesser.column([text for text, _ in mentions])
-    if piece is None or not guesser.facts:
-        return None
-    prefix = guesser.prefix
-    if piece == "{{ identifier }}" and (prefix := max(guesser.prefixes(), key=len) or None):
-        piece = prefix + "{{ word }}"  # Less of the other text then has its shape.
     signs = re.match(r"[^\w\s]+| [^\w\s]", _shared_start([after for _, after in mentions]))
-    return Inferred([lead + piece + (signs[0] if signs else "")], prefix, guesser.facts)
+    trail = signs[0] if signs else ""
+    if piece != "{{ identifier }}":
+        yield from (
+            [Inferred([lead + piece + trail], guesser.prefix)] if piece and guesser.facts else []
+        )
+        return
+    # With the prefix as fixed text, less of the other text has the shape of a name.
+    prefix = max(guesser.prefixes(), key=len)
+    yield Inferred([lead + (prefix + "{{ word }}" if prefix else piece) + trail], prefix or None)
+    # With no fixed text, none has. So the list may also tell of members that are gone.
+    parts = [json.dumps(lead), "identifier", *[json.dumps(trail)] * bool(trail)]
+    yield Inferred([f"{{{{ {' ~ '.join(parts)} }}}}"], None)
 
 
 class _Guesser:
@@ -127,15 +133,23 @@ class _Guesser:
         """The Jinja of one token, given what each row has there."""
         if len(set(texts)) == 1:
             return texts[0]
+        fits: list[tuple[int, int, str, str | None, str]] = []
         for jinja, printed, prefix in self._expressions(texts):
             before, found, after = texts[0].partition(printed[0] or "\0")
             is_number = printed[0].isdigit() and (before[-1:].isdigit() or after[:1].isdigit())
             if found and not is_number and texts == [before + one + after for one in printed]:
-                self._prefix = self._prefix if prefix is None else prefix
-                # An array of the schema's own labels is no bare list.
-                self.facts += 1 + ("label" in jinja and has_own_labels(self.enum))
-                return f"{before}{{{{ {jinja} }}}}{after}"
-        return None
+                # The less of a word is fixed, the more new members it will fit.
+                fixed = len(re.findall(r"\w", before + after))
+                fits.append((fixed, len(fits), jinja, prefix, f"{before}{{{{ {jinja} }}}}{after}"))
+                if not fixed:
+                    break
+        if not fits:
+            return None
+        *_, jinja, prefix, piece = min(fits)
+        self._prefix = self._prefix if prefix is None else prefix
+        # An array of the schema's own labels is no bare list.
+        self.facts += 1 + ("label" in jinja and has_own_labels(self.enum))
+        return piece
 
     def _expressions(self, texts: list[str]) -> Iterator[Expression]:
         """The plainest come first."""

@@ -65,10 +65,8 @@ class EnumChange:
     @cached_property
     def gone(self) -> list[str]:
         """The old names that the enum's file no longer has, not even as a macro."""
-        text = self.enum.at.source.text
-        remarks = (span[:2] for span in comments.spans(text, comments.C) if span.is_comment)
         absent = [name for name in self.old if name not in self.enum.by_name]
-        code = comments.blanked(text, remarks) if absent else ""
+        code = comments.code_of(self.enum.at.source.text, comments.C) if absent else ""
         return [name for name in absent if not offsets_of({name}, code)]
 
     @cached_property

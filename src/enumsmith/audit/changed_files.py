@@ -12,7 +12,7 @@ from pathlib import Path
 
 from enumsmith.csource.includes import included_by
 from enumsmith.csource.input_files import MOST_MEGABYTES, is_c_or_cpp, is_header, source_on_disk
-from enumsmith.csource.outline import Outline
+from enumsmith.csource.outline import Outline, words_among
 from enumsmith.diagnostics import Error, Source
 from enumsmith.tables import prefilter
 from enumsmith.workspace import git, paths
@@ -24,6 +24,8 @@ _ROW = re.compile(
     re.MULTILINE,
 )
 _LIST_SUFFIXES = (".list", ".tbl", ".x", ".in")
+_MOST_CLUES = 20  # To seek more words in a text is slower than to split it.
+_CONSTANT = re.compile(r"const(?:expr)? [\w: *]*?\b([A-Zk]\w+) *= *([^;{\n]*);")
 _MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)((?:.*\\\n)*.*)", re.MULTILINE)
 
 
@@ -95,38 +97,65 @@ class CodeChange:
         self._contents |= git.contents(self._off_disk[path] for path in absent)
         return files
 
+    def code_naming(self, words: set[str]) -> dict[Path, str]:
+        """The same, for whole words. There may be very many."""
+        files = self.code_with(words if len(words) <= _MOST_CLUES else [""])
+        return {path: text for path, text in files.items() if words_among(words, text)}
+
     @cached_property
     def enum_files(self) -> list[Path]:
-        """Those whose enums may differ: by their own text, or by that of a list they include."""
+        """Those whose enums may differ: by their own text, a list that they include, or a macro."""
         found = [path for path in self.code_files if self._differs(path, _enums)]
         lists = [path for path in self.code_files if _may_be_a_list(path, self.now(path))]
         lists += [path for path in self.blobs if path.suffix in _LIST_SUFFIXES]
         lists = [path for path in lists if path not in found and self._differs(path, _ROW.findall)]
-        names = {path.name for path in lists}
-        found += [p for p in lists if is_c_or_cpp(p.name) and _enums(self.texts(p)[1])]
-        for path, text in self.code_with(names).items():
-            included = {os.path.basename(spelling[1:-1]) for spelling in included_by(text)}
-            found += [path] if "enum" in text and included & names else []
+        found += [path for path in lists if is_c_or_cpp(path.name) and _enums(self.texts(path)[1])]
+        found += [path for path, text in self._includers(lists).items() if "enum" in text]
+        for path, text in self._constant_users.items():
+            found += [path] if words_among(self.constants, "\n".join(_enums(text))) else []
         return list(dict.fromkeys(found))
 
     @cached_property
     def table_files(self) -> list[Path]:
-        """Those in which a table may differ."""
-        return [path for path in self.code_files if self._differs(path, prefilter.table_parts)]
+        """Those in which a table may differ: by its own text, its included rows, or a constant."""
+        found = [path for path in self.code_files if self._differs(path, prefilter.table_parts)]
+        found += [
+            p for p, text in self._includers(self.row_files).items() if prefilter.table_parts(text)
+        ]
+        for path, text in self._constant_users.items():
+            found += (
+                [path] if words_among(self.constants, " ".join(prefilter.table_parts(text))) else []
+            )
+        return list(dict.fromkeys(found))
 
     @cached_property
-    def macros(self) -> dict[str, str]:
-        """Those that now differ, each with the text that it had."""
-        found: dict[str, str] = {}
+    def row_files(self) -> list[Path]:
+        """The changed ones that an initialiser or a switch may include."""
+        return [path for path in self.blobs if path.suffix in (".def", ".inc", *_LIST_SUFFIXES)]
+
+    def _includers(self, files: list[Path]) -> dict[Path, str]:
+        names = {path.name for path in files}
+        return {
+            path: text
+            for path, text in self.code_with(names).items()
+            if any(os.path.basename(spelling[1:-1]) in names for spelling in included_by(text))
+        }
+
+    @cached_property
+    def constants(self) -> set[str]:
+        """The macros and constants that now differ, and those that their files make from them."""
+        found: set[str] = set()
         for path in self.code_files:
-            old, new = ({*_MACRO.findall(text)} for text in self.texts(path))
-            found.update(sorted(old - new))
+            old, new = ({*_MACRO.findall(t), *_CONSTANT.findall(t)} for t in self.texts(path))
+            own = {name for name, _ in old - new} & {name for name, _ in new - old}
+            found |= own | {name for name, body in new if own and words_among(own, body)}
         return found
 
     @cached_property
-    def text_macros(self) -> set[str]:
-        """Those of them that held several strings, and so may be a table in another file."""
-        return {name for name, body in self.macros.items() if body.count('"') > 2}
+    def _constant_users(self) -> dict[Path, str]:
+        """Those of a source file are its own."""
+        headers = (self.texts(path)[1] for path in self.code_files if is_header(path.name))
+        return self.code_naming(words_among(self.constants, "\n".join(headers)))
 
     def _differs(self, path: Path, part: Callable[[str], list[str]]) -> bool:
         old, new = self.texts(path)

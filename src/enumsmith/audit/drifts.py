@@ -10,9 +10,12 @@ from enumsmith.audit.changed_files import CodeChange
 from enumsmith.audit.findings import Finding
 from enumsmith.audit.tree import Outcome, audit_tree
 from enumsmith.csource.enumerator_names import name_suffixes, normalised, real_members, sentinels_of
+from enumsmith.csource.includes import included_by
 from enumsmith.csource.input_files import is_header
 from enumsmith.csource.outline import Outline, offsets_of, words_among
+from enumsmith.csource.source_file import EnumDecl
 from enumsmith.diagnostics import Source
+from enumsmith.lists.places import IGNORE
 from enumsmith.naming import unqualified
 from enumsmith.tables import prefilter
 from enumsmith.tables.preprocessor import Preprocessor
@@ -22,8 +25,13 @@ _WORD = re.compile(r"\w+")
 _STRING = re.compile(r'"([^"\n]+)"\s*[,}]')
 _FIELD = re.compile(r"\w+\s+(\w+)\s*[;:={]")
 _VARIABLE = re.compile(r"\w+(?:\s+const)?[\s&*]+(\w+)")
-_SET_OR_BOUNDED = re.compile(r"\b(\w+) *(?:[<>!]=?|=)(?:[ (]*[\w<>]+(?:\)|\(|::))*[ (]*\Z")
+_SET_OR_BOUNDED = re.compile(r"\b(\w+) *(?:[<>!]=?|=)(?:[ (]*[\w<>]+(?:\)|\(|::|\.|->))*[ (]*\Z")
 _SUBSCRIPT = re.compile(r"\w+\s*(?:\[|\.at\()([^\]\n]*)")
+_PASTED_CASE = re.compile(r"\bcase\s[^;\n]*##")
+_SYNONYM = re.compile(
+    r"\s*(?:#\s*define\s+(\w+)\s[^,]*$|using\s+(\w+)\s*=[\w\s:]*;|typedef\s[\w\s:]*\s(\w+);"
+    r"|(?:static |inline )*const(?:expr)? (?:std::)?(?:u?int|unsigned|size_t|auto)[\w ]* (\w+) *=)"
+)
 _MOST_CLUES = 8
 
 
@@ -41,7 +49,7 @@ def new_drifts(
     paired = {one.enum for one in outcome.label_sets if one.file_name in names}
     names |= {one.file_name for one in outcome.label_sets if one.enum in paired}
     files = [p for p in suspects.files if (now := changes[0].now(p)) and now.name in names]
-    findings = outcome.findings
+    findings, renamed = outcome.findings, {k: v for one in enums for k, v in one.renamed.items()}
     for base in changes if findings else ():
         tables = {unqualified(finding.table) for finding in findings}
         changed = {path: old for path in base.code_files if (old := base.before(path))}
@@ -49,7 +57,10 @@ def new_drifts(
         origins = [
             p for p, (old, now) in texts.items() if any(old.count(t) > now.count(t) for t in tables)
         ]
-        former = suspects.audit([*files, *origins], base.before).findings
+        former = [
+            old._replace(members=frozenset(renamed.get(name, name) for name in old.members))
+            for old in suspects.audit([*files, *origins], base.before).findings
+        ]
         findings = [
             new
             for new in findings
@@ -88,13 +99,22 @@ class _Suspects:
         self.change = change = changes[0]
         self.preprocessor = preprocessor
         self.progress = progress
-        self.files = dict.fromkeys([*change.table_files, *change.code_with(change.text_macros)])
+        self.files = dict.fromkeys(change.table_files)
         self.headers = dict.fromkeys(change.enum_files)
-        self.words = set(change.macros)
-        for search in map(_TableSearch, enums):
-            self.files |= dict.fromkeys(search.files(change))
-            self.words |= search.members | search.types | search.fields
-        self._sought = {str(one.enum.at) for one in enums}  # Those whose tables are all here.
+        self.words = {
+            *change.constants,
+            *(w for p in change.row_files for w in _WORD.findall(p.stem)),
+        }
+        self._sought: set[str] = set()  # The places of the enums whose tables are all here.
+        self._tree: SourceTree | None = None
+        for one in enums:
+            self._add_tables_of(one.enum, one.former)
+
+    def _add_tables_of(self, enum: EnumDecl, former: EnumDecl) -> None:
+        search = _TableSearch(self.change, enum, former)
+        self.files |= dict.fromkeys(search.files())
+        self.words |= search.words
+        self._sought.add(str(enum.at))
 
     def audit_now(self) -> Outcome:
         """A changed table may lead to further files, and then all are audited again."""
@@ -106,14 +126,16 @@ class _Suspects:
 
     def audit(self, files: Iterable[Path], read: ReadFile) -> Outcome:
         wanted = {source: path for path in files if (source := read(path))}
+        changed = (one for one, path in wanted.items() if path in self.change.blobs)
+        in_full = {one for one in changed if _concerns_every_table(*self.change.texts(wanted[one]))}
 
         def focus(source: Source, code: str) -> bool:
             versions = (text for change in self.changes for text in change.texts(wanted[source]))
             is_changed = len({text.count(code) for text in versions}) > 1
-            return is_changed or bool(words_among(self.words, code))
+            return is_changed or source in in_full or bool(words_among(self.words, code))
 
         sources = list(dict.fromkeys([*wanted, *filter(None, map(read, self.headers))]))
-        tree = SourceTree(sources, self.change.tracked, self.preprocessor, read)
+        self._tree = tree = SourceTree(sources, self.change.tracked, self.preprocessor, read)
         return audit_tree(tree, wanted, self.progress, focus)
 
     def _former_texts(self) -> dict[str, str]:
@@ -123,18 +145,18 @@ class _Suspects:
 
     def _add_partners(self, outcome: Outcome) -> bool:
         """The parser of a changed to-string function may be anywhere, and the reverse."""
-        former, count = self._former_texts(), len(self.words)
+        former, count = self._former_texts(), len(self._sought)
         for table in (one for one in outcome.label_sets if one.file_name in former):
             first, last = table.words[0].at, table.words[-1].at
             rows = "\n".join(first.source.lines[first.line - 1 : last.line + 1])
             if table.enum not in self._sought and rows not in former[table.file_name]:
                 self._sought.add(table.enum)
-                members = {word.member for word in table.words}
-                self.words |= members
-                for path, text in self.change.code_with(_sample(members)).items():
-                    is_half = 2 * len(words_among(members, text)) >= len(members)
-                    self.files |= {path: None} if is_half and prefilter.table_parts(text) else {}
-        return len(self.words) > count
+                self.words.update(word.member for word in table.words)
+                # That of a source file has all its tables in that file.
+                for enum in self._tree.enums_with(table.words[0].member) if self._tree else ():
+                    if str(enum.at) == table.enum:
+                        self._add_tables_of(enum, enum)
+        return len(self._sought) > count
 
     def _add_enums(self, outcome: Outcome) -> bool:
         """A file need not include the header of its enum, as with a precompiled one."""
@@ -147,6 +169,12 @@ class _Suspects:
         return len(self.headers) > count
 
 
+def _concerns_every_table(old: str, new: str) -> bool:
+    """With another header in the place of one, any of a file's tables may have another enum."""
+    is_no_longer_ignored = len(IGNORE.findall(old)) > len(IGNORE.findall(new))
+    return is_no_longer_ignored or not {*included_by(old)} <= {*included_by(new)}
+
+
 def _sample(members: Collection[str]) -> list[str]:
     """A list of half of them surely has one of these, or all but surely if they are many."""
     names = sorted(members)
@@ -155,31 +183,53 @@ def _sample(members: Collection[str]) -> list[str]:
 
 
 class _TableSearch:
-    """Finds the files that may have a table which the change to one enum can break."""
+    """Finds the files that may have a table of one enum."""
 
-    def __init__(self, change: EnumChange) -> None:
-        self.enum = enum = change.enum
-        self.types = {enum.name, enum.tag, change.former.name} - {""}
-        self.members = {*change.former.by_name, *enum.by_name}
-        self.fields: set[str] = set()  # Those of its type, once the files have been sought.
-        self.clues = set(self.types)
-        if enum.kind != "class":  # An array may have only the last member, as its size.
-            last = (member.name for one in (enum, change.former) for member in one.members[-1:])
-            self.clues.update(_sample(change.old), sentinels_of(enum), last)
+    def __init__(self, change: CodeChange, enum: EnumDecl, former: EnumDecl) -> None:
+        self.change = change
+        self.enum = enum
+        self.members = {*former.by_name, *enum.by_name}
         # A table with fewer rows is partial by design.
-        self.half = max(2, min(len(change.old), len(real_members(enum))) // 2)
-
-    def files(self, change: CodeChange) -> Iterator[Path]:
-        naming = change.code_with(self.clues)
-        yield from (path for path, text in naming.items() if self._has_table(text))
-        # These need not name the enum: an array that a field indexes, and one of its names.
-        self.fields = fields = {
-            name for text in naming.values() for name in self._declared(text, _FIELD)
+        self.half = max(2, min(len(real_members(one)) for one in (enum, former)) // 2)
+        self.types = {enum.name, enum.tag, former.name} - {""}
+        self.counts = {
+            *sentinels_of(enum),
+            *(m.name for e in (enum, former) for m in e.members[-1:]),
         }
-        subscripts = (name + end for name in fields for end in ("]", ")]", " - 1]"))
-        yield from (p for p, text in change.code_with(subscripts).items() if _indexes(text, fields))
+        clues = [] if enum.kind == "class" else [*_sample(former.by_name), *self.counts]
+        self.naming = change.code_with({*self.types, *clues})
+        # A file may know the type or the count only by another name.
+        other_types, other_counts = self._synonyms(self.types), self._synonyms(self.counts)
+        self.naming |= change.code_naming(other_types | other_counts)
+        self.types |= other_types
+        self.counts |= other_counts
+        self.fields = {
+            name for text in self.naming.values() for name in self._declared(text, _FIELD)
+        }
+
+    @property
+    def words(self) -> set[str]:
+        return self.members | self.types | self.counts | self.fields
+
+    def _synonyms(self, names: set[str]) -> set[str]:
+        """The macros, constants and type aliases that a header makes of just one of the names."""
+        found = set()
+        for text in (text for path, text in self.naming.items() if is_header(path.name)):
+            for offset in offsets_of(names, text):
+                line = text[text.rfind("\n", 0, offset) + 1 : offset + 200].partition("\n")[0]
+                if synonym := _SYNONYM.match(line):
+                    found.add(synonym[1] or synonym[2] or synonym[3] or synonym[4])
+        return found - names - self.members
+
+    def files(self) -> Iterator[Path]:
+        yield from (path for path, text in self.naming.items() if self._has_table(text))
+        # These need not name the enum: an array that a field indexes, and one of its names.
+        uses = (name + end for name in self.fields for end in ("]", ")]", " - 1]", ";"))
+        for path, text in self.change.code_with(uses).items():
+            yield from [path] if _indexes(text, self.fields) else []
         labels = {label for name in self.members for label in name_suffixes(name)}
-        for path, text in change.code_with([os.path.basename(self.enum.at.source.name)]).items():
+        header = os.path.basename(self.enum.at.source.name)
+        for path, text in self.change.code_with([header]).items():
             if len(labels.intersection(map(normalised, _STRING.findall(text)))) >= self.half:
                 yield path
 
@@ -189,19 +239,20 @@ class _TableSearch:
 
     def _has_table(self, text: str) -> bool:
         named = words_among(self.members, text)
-        if len(named) >= self.half and prefilter.table_parts(text):
+        may_paste = "##" in text and _PASTED_CASE.search(text)
+        if (len(named) >= self.half or may_paste) and prefilter.table_parts(text):
             return True
         bare = () if self.enum.kind == "class" else named
-        return _indexes(text, {*self.types, *bare, *self._declared(text, _VARIABLE)})
+        return _indexes(text, {*self.types, *self.counts, *bare, *self._declared(text, _VARIABLE)})
 
 
 def _indexes(text: str, words: set[str]) -> bool:
     """Whether one of the words sizes or indexes an array of the file's own."""
-    uses = (
-        _SUBSCRIPT.match(text, offset) for offset in offsets_of(prefilter.arrays_in(text), text)
-    )
+    heads = {name: whole.partition("{")[0] for name, whole in prefilter.definitions(text)}
+    uses = (_SUBSCRIPT.match(text, offset) for offset in offsets_of(heads.keys(), text))
     used = {word for use in uses if use for word in _WORD.findall(use[1])}
+    sizes = {word for head in heads.values() if "array<" in head for word in _WORD.findall(head)}
     # A variable that is bounded by one of the words, or is a copy of one, stands for it.
     offsets = offsets_of(words, text) if used else ()
     others = (_SET_OR_BOUNDED.search(text, max(offset - 60, 0), offset) for offset in offsets)
-    return bool(used & words) or any(other[1] in used for other in others if other)
+    return bool((used | sizes) & words) or any(other[1] in used for other in others if other)

@@ -1,6 +1,7 @@
 """What a change left behind: lists that did not follow an enum, and tables that it broke."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from enumsmith.audit.findings import Finding, Findings, in_order, member_list, n
 from enumsmith.csource.outline import offsets_of
 from enumsmith.csource.source_file import MemberDecl
 from enumsmith.diagnostics import Report, Source, first_few, quote
-from enumsmith.lists import places
+from enumsmith.lists import comments, places
 from enumsmith.lists.names import Mention
 from enumsmith.lists.places import FEWEST_MEMBERS, Place, PlaceFinder, Prefilter
 from enumsmith.naming import unqualified
@@ -50,10 +51,12 @@ def _concerns_lists(enum: EnumChange) -> bool:
 
 
 def _tells(drift: Finding, finding: Finding) -> bool:
-    is_here = drift.at.source.name == finding.at.source.name
-    is_of_it = unqualified(drift.table) == finding.table
-    is_about_it = finding.members <= drift.members or drift.kind == "surplus entry"
-    return is_here and is_of_it and not drift.is_minor and is_about_it
+    """Whether a finding of the plain audit is about the same table, and says as much."""
+    if drift.is_minor or drift.at.source.name != finding.at.source.name:
+        return False
+    has_its_row = bool(drift.row and drift.row.line == finding.at.line)
+    is_about_it = finding.members <= drift.members or drift.kind in ("surplus entry", "wrong order")
+    return is_about_it and (has_its_row or unqualified(drift.table) == finding.table)
 
 
 def _left_behind(changes: Sequence[CodeChange], enums: list[EnumChange]) -> Findings:
@@ -89,14 +92,15 @@ def _has_cause(merged: CodeChange, enum: EnumChange, finding: Finding) -> bool:
     for name in finding.members:
         at = enum.enum.by_name[name].at if is_missing else enum.enum.at
         theirs = merged.before(paths.located(at.source.name))
-        if not theirs or bool(offsets_of({name}, theirs.text)) != is_missing:
+        code = comments.code_of(theirs.text, comments.C) if theirs else None
+        if code is None or bool(offsets_of({name}, code)) != is_missing:
             return False
     return True
 
 
 def _is_unchanged(place: Place, former: Place) -> bool:
     """Whether it stood so at the base. One that has gained a word may have gained the member."""
-    if place.respells and not set(place.text.split()) <= set(former.text.split()):
+    if place.respells and Counter(place.text.split()) - Counter(former.text.split()):
         return False
     members = [{mention.member for mention in one.mentions} for one in (place, former)]
     return place.title == former.title or members[0] == members[1]
@@ -108,18 +112,26 @@ def _findings(source: Source, place: Place, enum: EnumChange) -> Findings:
     is_switch = members.is_most(one.member for one in mentions if places.is_case(source.text, one))
     if places.IGNORE.search(place.text) or not (is_switch or members.is_nearly_all(place.named)):
         return
+    syntax = comments.likely_syntax(source.name)
     what = quote(place.title) if place.title else "this list"
     if lacking := _lacking(place, enum):
         named, count = len(members.among(one.member for one in mentions)), len(members.names)
         share = f"all {count}" if named == count else f"{named} of the {count}"
         message = f"{what} names {share} earlier members of {title}, but not {member_list(lacking)}"
         hint = f"it is new at {lacking[0].at}; if it does not belong here, name it in a comment"
-        if enum.enum.name:
+        if enum.enum.name and syntax and os.path.exists(source.name):
             command = ["enumsmith", "mark", "--enum", enum.enum.title, source.name]
             hint += f". To have this list checked from now on, run: {paths.command_line(command)}"
         finding = Finding("missing member", place.title, source.at_offset(0), message, hint)
         yield _at(mentions[0], finding._replace(members=names_of(lacking)), enum)
     stale = [one for one in place.mentions if one.member in enum.gone]
+    if stale and syntax and syntax.kind != "c":  # It may have been commented out.
+        code = comments.code_of(source.text, syntax)
+        stale = [
+            one
+            for one in stale
+            if code[one.start] == code[mentions[0].start] == " " or code[one.start] != " "
+        ]
     if lost := [one for one in stale if one.member not in enum.renamed]:
         names = dict.fromkeys(one.member for one in lost)
         message = f"{what} still has {first_few([*names], _MOST_NAMED)}, which {title} has lost"

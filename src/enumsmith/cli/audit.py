@@ -89,7 +89,7 @@ def _repository(names: list[str]) -> Path:
 
 def _findings_of(change: CodeChange, args: Namespace) -> tuple[int, list[Finding]]:
     """How many enums gained members, and the findings."""
-    if not (change.enum_files or change.table_files or change.text_macros):
+    if not (change.enum_files or change.table_files):
         return 0, []
     from enumsmith.audit.since import audit_change
 

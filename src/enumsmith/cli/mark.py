@@ -120,6 +120,9 @@ def apply_marks(
         else:
             message = "not marked, since it was saved meanwhile"
             console.problem(warning(whole_file(file.source.name), message, "run this again"))
+    if schema_text is None:
+        count = counted(sum(target.is_wanted for target in enums), "enum")
+        console.status(f"sought the lists of {count} that {schema.file} has")
     for line in _summary(done, only_shows):
         console.status(line)
 
@@ -152,11 +155,18 @@ def _show_lists(file: FileMarks, only_shows: bool) -> None:
             console.status(printable(f"{name}:{line}: left a list of {enum}: {decision.why_left}"))
         elif decision.markers and not only_shows:
             console.result(printable(f"{name}:{line}: {decision.verdict} {enum}"))
+        at = Position(Source(name), line)
         if decision.lacking:
             lacking = ", ".join(decision.lacking)
-            message = f"this list lacks {lacking} of {quote(enum)}, so the marker has 'except'"
-            hint = "if that is a bug, mend the list, and take the name out of the marker"
-            console.problem(note(Position(Source(name), line), message, hint))
+            message = (
+                f"found no {lacking} of {quote(enum)} in this list, so the marker has 'except'"
+            )
+            hint = "if that is a bug, mend the list and the marker; for another spelling, use 'as'"
+            console.problem(note(at, message, hint))
+        if decision.is_misordered:
+            message = f"this array does not follow {quote(enum)} row by row"
+            hint = "if the enum indexes it, mend it, and give the marker 'ordered: true'"
+            console.problem(note(at, message, hint))
 
 
 def _summary(files: Sequence[FileMarks], only_shows: bool) -> Iterator[str]:

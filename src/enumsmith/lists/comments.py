@@ -132,6 +132,11 @@ def spans(text: str, syntax: Syntax) -> Sequence[Span]:
     ]
 
 
+def code_of(text: str, syntax: Syntax) -> str:
+    """With spaces for its comments."""
+    return blanked(text, (span[:2] for span in spans(text, syntax) if span.is_comment))
+
+
 def lines_of(text: str, comment: Span) -> Iterator[tuple[int, int]]:
     """Where each line of a comment has its text, without the signs that make it a comment."""
     opener = _OPENER.match(text, comment.start, comment.end)

@@ -24,6 +24,9 @@ T = TypeVar("T")
 FEWEST_MEMBERS = 5  # Code that names three members of four often means just those three.
 IGNORE = re.compile(r"enumsmith: ?ignore")
 
+# Even a list of all the members leaves out one of these.
+_NO_VALUE = ("none", "null", "invalid", "unknown", "undefined", "unspecified", "unset")
+
 # Files whose lists are not kept up.
 _TEST = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|unittests?|testdata)(?:$|[/_.-])")
 _RECORD = re.compile(
@@ -44,7 +47,7 @@ _END = re.compile(r"[;{}]")
 _OPENS_SCOPE = re.compile(r"\b(?:namespace|class|struct|union|extern)\b[^=()]*$")
 _DECLARES_ENUM = re.compile(r"\benum\b[^=()]*$")
 _NAME = re.compile(r"(\w+)\s*(?:\(|\[[^\]]*\]\s*[={]|=|\{)")
-_OPENS_INITIALISER = re.compile(r"[=\]]\s*\{")
+_OPENS_INITIALISER = re.compile(r"(?:[=\]]|> ?\w+)\s*\{")
 _INITIALISER = re.compile(rf"{_OPENS_INITIALISER.pattern}[^;]*(?<=\}})\s*;")
 _WORD = re.compile(r"\w+")
 _QUALIFIER = re.compile(r"\b(?:\w+::)+\Z")
@@ -124,7 +127,8 @@ class Members:
 
     def is_nearly_all(self, enumerators: Iterable[str]) -> bool:
         """A list that lacks more than a tenth is likely a choice, such as one device's modes."""
-        return 10 * len(self.among(enumerators)) >= 9 * len(self.names)
+        lacking = (self.words[name] for name in self.names - self.among(enumerators))
+        return 10 * sum(words[-1] not in _NO_VALUE for words in lacking) <= len(self.names)
 
     def is_like(self, name: str, enumerators: Iterable[str]) -> bool:
         """Whether an enum of another name has most of the members too."""
@@ -318,8 +322,8 @@ class PlaceFinder:
             if is_likely and not any(start < offset < end for offset in taken):
                 code, inside = self._outline.code, self._text_mentions(members, start, end)
                 own = [one for one in inside if code[one.mention.start] == " "]
-                head = code[max(code.rfind(sign, 0, start) for sign in ";{}") + 1 : start + 1]
-                name = _NAME.search(head + "{")
+                statement = max(code.rfind(sign, 0, start) for sign in ";{}") + 1
+                name = _NAME.search(code, statement, code.index("{", start) + 1)
                 for place in self._in_text(own, members):
                     yield place._replace(title=name[1] if name else "", respells=True)
 

@@ -36,7 +36,7 @@ _BODY = re.compile(r"\)[ \t\w]{0,40}(?:\n\{|\{(?=\n))")
 _NO_HEAD = re.compile(r"#|[^\n]*\b(?:switch|if|for|while|catch) ?\(")
 _MARGIN = re.compile(r"[ \t]*")
 _EMPTY_FUNCTION = re.compile(r"\n[ \t]*\w[^;{}#]{0,600}\{ +\n[ \t]*\}")
-_LONGEST_FLAT = 20_000
+_LONGEST_FLAT, _LONGEST_HEAD = 20_000, 400
 
 _KEYWORDS = """
     const static inline constexpr extern volatile sizeof static_cast signed unsigned char short int
@@ -61,7 +61,7 @@ def wanted_part(
     arrays = _likely_arrays(text, lambda name: name in own_words or in_enums(name))
     if not (arrays or "NLOHMANN_JSON" in text or _has_dispatch(text, is_text_macro)):
         return None
-    in_focus = {name for name, whole in _definitions(text) if focus(whole)} if focus else arrays
+    in_focus = {name for name, whole in definitions(text) if focus(whole)} if focus else arrays
     use, use_in_focus = _uses(text, arrays), _uses(text, arrays & in_focus)
 
     def is_wanted(head: str, body: str) -> bool:
@@ -79,7 +79,8 @@ def table_parts(text: str) -> list[str]:
     No header is read, so any name may be one of their macros or enumerators.
     """
     wanted = wanted_part(text, lambda name: True, lambda name: True) or ""
-    return _EMPTY_FUNCTION.sub("", PLAIN_COMMENT.sub("", wanted)).split()
+    code = PLAIN_COMMENT.sub(lambda comment: " ignored " * ("enumsmith" in comment[0]), wanted)
+    return _EMPTY_FUNCTION.sub("", code).split()
 
 
 def _enum_words(text: str) -> set[str]:
@@ -137,12 +138,7 @@ def _likely_arrays(text: str, is_of_an_enum: NameTest) -> set[str]:
     return found
 
 
-def arrays_in(text: str) -> set[str]:
-    """The names of all that have a list of entries."""
-    return {name for name, _ in (*_arrays_from_macros(text), *_lists(text))}
-
-
-def _definitions(text: str) -> Iterator[tuple[str, str]]:
+def definitions(text: str) -> Iterator[tuple[str, str]]:
     """Each array's name, with the text from the start of its line to its `;`."""
     for name, offset in (*_arrays_from_macros(text), *_lists(text)):
         start = text.rfind("\n", 0, text.rfind(name, 0, offset)) + 1
@@ -190,7 +186,7 @@ def _lists(text: str) -> Iterator[tuple[str, int]]:
 
 
 def _blank_bodies(text: str, is_wanted: Callable[[str, str], bool]) -> str:
-    """`is_wanted` is asked about each, with the line before. Every offset stays as it is."""
+    """`is_wanted` is asked about each, with its head. Every offset stays as it is."""
     pieces, done, searched = [], 0, 0
     for opening in _BODY.finditer(text):
         start = opening.end()
@@ -213,12 +209,18 @@ def _blank_bodies(text: str, is_wanted: Callable[[str, str], bool]) -> str:
         body = text[start:end]
         if _is_whole(body):
             searched = end
-            if not is_wanted(text[line:start], body):
+            if not is_wanted(text[_start_of_head(text, line) : start], body):
                 pieces += [text[done:start], " " * len(body)]
                 done = end
         elif len(body) > _LONGEST_FLAT:
             searched = end
     return "".join([*pieces, text[done:]])
+
+
+def _start_of_head(text: str, line: int) -> int:
+    """With the comments above it."""
+    limit = max(line - _LONGEST_HEAD, 0)
+    return max(limit, *(text.rfind(end, limit, line) + 1 for end in ("}\n", ";\n", "\n\n")))
 
 
 def _is_whole(body: str) -> bool:
