@@ -475,7 +475,7 @@ def swapped(code, between=""):
 STD = "std::array<const char*, COLOR_COUNT> names"
 BOUNDED = indexed("r g b", first=['if (c >= MOST) return "?";'])
 PASTED = "#define CASE(x) case C_##x: return #x;\n" + function(
-    "const char* name(enum color c)", "switch (c) { CASE(A) CASE(B) CASE(C) }", 'return "?";'
+    "const char* name(int c)", "switch (c) { CASE(A) CASE(B) CASE(C) }", 'return "?";'
 )
 NEW_FINDINGS = {
     "table loses a case": edited(WHOLE, GAP, warning("name BLUE", "t.c:1")),
@@ -589,6 +589,10 @@ NEW_FINDINGS = {
         {"e.h": COLOR, "n.inc": '"r",\n"g",\n"b",\n', "t.c": indexed('\n#include "n.inc"\n')},
         {"n.inc": '"r",\n"g",\n'},
         warning("BLUE"),
+    ),
+    "header is moved": (
+        {"e.h": COLOR, "t.c": '#include "e.h"\n' + GAP},
+        {"e.h": None, "inc/f.h": COLOR, "t.c": '#include "inc/f.h"\n' + GAP},
     ),
     "no longer ignored": edited("// enumsmith: ignore\n" + GAP, GAP, warning("BLUE")),
     "other header": (

@@ -15,6 +15,7 @@ from enumsmith.csource.input_files import is_header
 from enumsmith.csource.outline import Outline, offsets_of, words_among
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.diagnostics import Source
+from enumsmith.lists.names import usual_prefix
 from enumsmith.lists.places import IGNORE
 from enumsmith.naming import unqualified
 from enumsmith.tables import prefilter
@@ -27,7 +28,6 @@ _FIELD = re.compile(r"\w+\s+(\w+)\s*[;:={]")
 _VARIABLE = re.compile(r"\w+(?:\s+const)?[\s&*]+(\w+)")
 _SET_OR_BOUNDED = re.compile(r"\b(\w+) *(?:[<>!]=?|=)(?:[ (]*[\w<>]+(?:\)|\(|::|\.|->))*[ (]*\Z")
 _SUBSCRIPT = re.compile(r"\w+\s*(?:\[|\.at\()([^\]\n]*)")
-_PASTED_CASE = re.compile(r"\bcase\s[^;\n]*##")
 _SYNONYM = re.compile(
     r"\s*(?:#\s*define\s+(\w+)\s[^,]*$|using\s+(\w+)\s*=[\w\s:]*;|typedef\s[\w\s:]*\s(\w+);"
     r"|(?:static |inline )*const(?:expr)? (?:std::)?(?:u?int|unsigned|size_t|auto)[\w ]* (\w+) *=)"
@@ -57,6 +57,12 @@ def new_drifts(
         origins = [
             p for p, (old, now) in texts.items() if any(old.count(t) > now.count(t) for t in tables)
         ]
+        # A header that was moved is known by its new name, which the base did not include.
+        names = {unqualified(finding.enum) for finding in findings} - {""}
+        moved = (
+            p for p, old in changed.items() if is_header(p.name) and words_among(names, old.text)
+        )
+        suspects.headers |= dict.fromkeys(moved)
         former = [
             old._replace(members=frozenset(renamed.get(name, name) for name in old.members))
             for old in suspects.audit([*files, *origins], base.before).findings
@@ -197,7 +203,11 @@ class _TableSearch:
             *(m.name for e in (enum, former) for m in e.members[-1:]),
         }
         clues = [] if enum.kind == "class" else [*_sample(former.by_name), *self.counts]
-        self.naming = change.code_with({*self.types, *clues})
+        # A macro may paste each enumerator together from the prefix and the rest.
+        prefix = "".join(f"{word}_" for word in usual_prefix([*self.members]))
+        pasting = change.code_with([f"{prefix}##", f"{prefix} ##"] if prefix else [])
+        self.members |= {name.removeprefix(prefix) for name in self.members if pasting}
+        self.naming = change.code_with({*self.types, *clues}) | pasting
         # A file may know the type or the count only by another name.
         other_types, other_counts = self._synonyms(self.types), self._synonyms(self.counts)
         self.naming |= change.code_naming(other_types | other_counts)
@@ -224,8 +234,9 @@ class _TableSearch:
     def files(self) -> Iterator[Path]:
         yield from (path for path, text in self.naming.items() if self._has_table(text))
         # These need not name the enum: an array that a field indexes, and one of its names.
-        uses = (name + end for name in self.fields for end in ("]", ")]", " - 1]", ";"))
-        for path, text in self.change.code_with(uses).items():
+        uses = (name + end for name in self.fields for end in ("]", ")]", " - 1]"))
+        copies = (f"{sign}{name};" for name in self.fields for sign in ".>")
+        for path, text in self.change.code_with([*uses, *copies]).items():
             yield from [path] if _indexes(text, self.fields) else []
         labels = {label for name in self.members for label in name_suffixes(name)}
         header = os.path.basename(self.enum.at.source.name)
@@ -239,8 +250,7 @@ class _TableSearch:
 
     def _has_table(self, text: str) -> bool:
         named = words_among(self.members, text)
-        may_paste = "##" in text and _PASTED_CASE.search(text)
-        if (len(named) >= self.half or may_paste) and prefilter.table_parts(text):
+        if len(named) >= self.half and prefilter.table_parts(text):
             return True
         bare = () if self.enum.kind == "class" else named
         return _indexes(text, {*self.types, *self.counts, *bare, *self._declared(text, _VARIABLE)})

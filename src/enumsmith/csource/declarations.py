@@ -361,7 +361,8 @@ class DeclarationReader:
         elif tokens[0].text == "using":
             if tokens[1].text in _BEFORE_SCOPE_NAME:
                 self._add_visible_scope(scope, tokens[1:])
-            elif path(tokens[1:]):
+            # To seek a function as a constant would mean reading each header that has its name.
+            elif path(tokens[1:]) and f" {tokens[-1].text}(" not in self.file.source.text:
                 self._name_constant(tokens[-1], [Token("auto")], tokens[1:])
         elif equals and {"const", "constexpr"} & set(texts(tokens[:equals])):
             declared, rest = tokens[: equals - 1], tokens[equals - 1 :]

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 
 from enumsmith.csource import directives
@@ -239,6 +239,7 @@ def included_by(text: str) -> list[str]:
     return [spelling for _, spelling, _, _ in _includes_and_macros(text) if spelling]
 
 
+@lru_cache(maxsize=4096)  # `audit --since` reads most headers for two revisions.
 def _includes_and_macros(text: str) -> list[tuple[str, str, str, str]]:
     """Its #includes and macros. Comments are slow to pass, so it stops at the last candidate."""
     end = max((found.end() for found in _MAY_BE_ONE.finditer(text)), default=0)
