@@ -42,6 +42,7 @@ fuzz: $(VENV)/has-fuzz
 	$(BIN)/python tests/fuzz/run.py fuzz_c_reader build/fuzz/c -max_total_time=$(FUZZ_SECONDS)
 	$(BIN)/python tests/fuzz/run.py fuzz_scan build/fuzz/scan -max_total_time=$(FUZZ_SECONDS)
 	$(BIN)/python tests/fuzz/run.py fuzz_regions build/fuzz/regions -max_total_time=$(FUZZ_SECONDS)
+	$(BIN)/python tests/fuzz/run.py fuzz_mark build/fuzz/mark -max_total_time=$(FUZZ_SECONDS)
 
 clean:
 	rm -rf build dist $(VENV)

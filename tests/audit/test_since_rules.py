@@ -242,6 +242,7 @@ TEXTS = {
     "capitalised new name in a sentence": (SHORT + "the Lime grows",),
     "list that starts again": (SHORT + "LIME\n" + SHORT, warning(at="list.txt:10")),
     "list that starts again on its line": (each("@ ", WORDS) + "LIME " + each("@ ", WORDS),),
+    "minified line": (each("@,") + "x," * 10_000,),
     "first member twice": ("OAK\nLIME\n" + SHORT,),
     "few members after the list": (SHORT + "OAK\nLIME\n",),
     "ignored": ("# enumsmith: ignore\n" + SHORT,),
@@ -418,6 +419,7 @@ TOLD = {
 REGIONS = {
     "list": (marked(listing(), "check tree"),),
     "table": (marked(TABLE, "check tree"),),
+    "list below another use": (marked(listing(), "check tree").replace("{", "{ f(TREE_OAK);", 1),),
     "family": (marked(listing(), "check TREE_*"),),
     "list beside a marked one": (marked(listing(), "check tree") + listing(title="fell"), LEFT),
     "region of another enum": (marked(listing(), "check wood"), LEFT),

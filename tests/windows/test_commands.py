@@ -99,3 +99,16 @@ def test_many_schemas_in_one_run(project, enumsmith):
         project.write(f"schema/{number}.yaml", schema)
     enumsmith("generate")
     assert project.run("check").out == "60 outputs checked: all fresh\n"
+
+
+def test_mark_in_a_checkout_with_crlf(project, enumsmith):
+    names = [f"GEAR_{word}" for word in ("LOW", "MID", "HIGH", "BACK", "PARK")]
+    rows = "".join(f"{name} = {number}\r\n" for number, name in enumerate(names))
+    project.write("inc/gear.h", f"enum gear {{ {', '.join(names)} }};\r\n".encode())
+    for name in ("tools/gear.py", "tests/gear.py"):
+        project.write(name, rows.encode())
+    assert enumsmith("mark").out.split() == ["tools/gear.py:1:", "generate", "gear"]
+    assert project.read("schema/enums.yaml") == "version: 1\nscan: ../inc\nregions: ..\n"
+    project.edit("inc/gear.h", "GEAR_PARK", "GEAR_PARK, GEAR_SNOW")
+    enumsmith("generate")
+    assert b"GEAR_SNOW = 5\r\n# enumsmith: end\r\n" in (project.root / "tools/gear.py").read_bytes()

@@ -68,10 +68,8 @@ class FileMarker:
 
     def _in_source(self, offset: int, is_end: bool = False) -> int:
         """After the markers that stood there, or if `is_end` before them."""
-        return (
-            offset
-            + self._cut_before[(bisect_left if is_end else bisect_right)(self._cut_at, offset)]
-        )
+        find = bisect_left if is_end else bisect_right
+        return offset + self._cut_before[find(self._cut_at, offset)]
 
     def mark(self, targets: Sequence[Target]) -> tuple[list[Edit], list[FoundList]]:
         """The edits only insert lines."""
@@ -83,22 +81,12 @@ class FileMarker:
                 end = self._in_source(decision.end, is_end=True)
                 openers.append(Edit(offset, offset, decision.markers[0]))
                 closers.append(Edit(end, end, decision.markers[1]))
+        # At one offset, the inner region ends first, and then the next one starts.
         edits = sorted([*reversed(closers), *openers], key=lambda edit: edit.start)
         if edits and not self._adds_only_markers(edits):
             left = Decision("left", "a marker here would be more than a comment")
-            return [], [
-                one._replace(decision=left) if one.decision.markers else one for one in found
-            ]
-
-        def shifted(one: FoundList) -> FoundList:
-            above = (
-                e
-                for e in edits
-                if e.start < one.offset + (e in closers or not one.decision.markers)
-            )
-            return one._replace(offset=one.offset + sum(len(edit.text) for edit in above))
-
-        return edits, [*map(shifted, found)]
+            return [], [f._replace(decision=left) if f.decision.markers else f for f in found]
+        return edits, [one._replace(offset=_shifted(one.offset, openers, closers)) for one in found]
 
     def _adds_only_markers(self, edits: list[Edit]) -> bool:
         new = Source(self.source.name, applied(self.source.text, edits))
@@ -112,18 +100,17 @@ class FileMarker:
         ]
         candidates = sorted(self._candidates(targets), key=lambda one: one.rank)
         for _, equals in groupby(candidates, key=lambda one: one.rank):
-            (_, target, bounds), *rivals = equals
+            own = list(equals)
+            target, bounds, decision = own[0].target, own[0].bounds, Decision("left")
             if any(_clashes(claim, bounds, target) for claim in claims):
                 continue
-            others = [one.target for one in rivals if one.target is not target]
-            # Of several that fit equally well, the user has named one.
-            decision = Decision("left")
-            if chosen := [one for one in (target, *others) if one.is_wanted]:
-                decision = self._decide(chosen[0], bounds, chosen[1:])
-                yield chosen[0], bounds, decision
-            claims.append(
-                _Claim(bounds.start, max(bounds.end, decision.end), target.name, decision.verdict)
-            )
+            # Of several enums that fit equally well, the user may have named one.
+            if wanted := {one.target.name: one.target for one in own if one.target.is_wanted}:
+                target, *rivals = wanted.values()
+                decision = self._decide(target, bounds, rivals)
+                yield target, bounds, decision
+            end = max(bounds.end, decision.end)
+            claims.append(_Claim(bounds.start, end, target.name, decision.verdict))
 
     def _decide(self, target: Target, bounds: Bounds, rivals: list[Target]) -> Decision:
         if not (self.is_named or target.members.is_nearly_all(m.member for m in bounds.mentions)):
@@ -168,15 +155,18 @@ class FileMarker:
         name = os.path.basename(self.source.name)
         for at in (member.at for member in members.enum.members):
             if at.source.name == self.source.name:
-                if (
-                    bounds.start
-                    <= self._in_plain(self.source.line_starts[at.line - 1])
-                    < bounds.end
-                ):
+                offset = self._in_plain(self.source.line_starts[at.line - 1])
+                if bounds.start <= offset < bounds.end:
                     return True
             elif "include" in (line := at.source.line(at.line)) and name in line:
                 return True
         return False
+
+
+def _shifted(offset: int, openers: list[Edit], closers: list[Edit]) -> int:
+    above = [one for one in openers if one.start < offset]
+    above += [one for one in closers if one.start <= offset]
+    return offset + sum(len(edit.text) for edit in above)
 
 
 def _clashes(claim: _Claim, bounds: Bounds, target: Target) -> bool:

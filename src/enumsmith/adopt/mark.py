@@ -4,7 +4,6 @@ import os
 import re
 import stat
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -84,7 +83,7 @@ def files_to_search(
 
 
 def read_schema(source: Source, enums: Sequence[str]) -> Schema:
-    """With all the enums that markers can name, or else those of `enums`. Raises Error."""
+    """With every enum that a marker can name. `enums` are the user's names. Raises Error."""
     report = Report()
     schema = targets.READER.read(source, report, purpose="marking", sought=enums)
     report.raise_errors()
@@ -162,7 +161,7 @@ def _mark_file(
     file: SearchedFile,
 ) -> FileMarks | None:
     path = file.path
-    with suppress(Error):  # It is binary, huge or unreadable.
+    try:
         content = searchable(path, MOST_MEGABYTES)
         # Tools write most XML, such as translations, and it gets no markers.
         if content.startswith((b"<?xml", b"<!DOCTYPE")) and not file.is_named:
@@ -172,15 +171,18 @@ def _mark_file(
             return None
         old = read_bytes(paths.shown(path), MOST_MEGABYTES, path)
         source = decode_source(paths.shown(path), old, lenient=True)
-        is_generated = places.is_generated(paths.relative(str(path), top), source.text)
-        is_output = is_generated or banner.schema_of_template_output(old, path)
-        if (is_output and not file.is_named) or places.is_schema(path.name, source.text):
-            return None
-        why = "the file is generated" if is_output else _why_unwritable(path, schema)
-        edits, lists = FileMarker(source, schema, file.is_named, why).mark(enums)
-        new = Source(source.name, applied(source.text, edits))
-        return FileMarks(path, old, edited(old, source, edits) if edits else old, new, lists)
-    return None
+    except Error:  # It is binary, huge or unreadable.
+        if file.is_named:
+            raise
+        return None
+    is_generated = places.is_generated(paths.relative(str(path), top), source.text)
+    is_output = is_generated or banner.schema_of_template_output(old, path)
+    if (is_output and not file.is_named) or places.is_schema(path.name, source.text):
+        return None
+    why = "the file is generated" if is_output else _why_unwritable(path, schema)
+    edits, lists = FileMarker(source, schema, file.is_named, why).mark(enums)
+    new = Source(source.name, applied(source.text, edits))
+    return FileMarks(path, old, edited(old, source, edits) if edits else old, new, lists)
 
 
 def _why_unwritable(path: Path, schema: Schema) -> str | None:

@@ -95,7 +95,7 @@ class MarkerChoice:
                 return self._decision("check", own)._replace(
                     lacking=lacking, is_misordered=is_misordered
                 )
-        return Decision("left", "it holds other text that looks like a member or a marker")
+        return Decision("left", "a region would misread other text in it")
 
     def _generating_keys(self) -> Iterator[Keys]:
         """Those of each row that may give the list, and says more than the member's name."""

@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import product
 
 from enumsmith.audit.changed_files import CodeChange
 from enumsmith.csource.enumerator_names import name_parts, real_members
 from enumsmith.csource.outline import offsets_of
-from enumsmith.csource.source_file import EnumDecl, MemberDecl
+from enumsmith.csource.source_file import EnumDecl
 from enumsmith.lists import comments
 from enumsmith.lists.places import Members
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.tables.source_tree import ReadFile, SourceTree
-
-_MOST_COMPARED = 10_000  # Pairs of names.
 
 
 class EnumChange:
@@ -29,33 +28,30 @@ class EnumChange:
         self.kept = [name for name in self.old if name in enum.by_name or name in self.renamed]
 
     def _renamed(self) -> Iterator[tuple[str, str]]:
-        """A new name has the words of an old one, or it took that one's place or number."""
+        """The likeliest pairs come first, and each name is in only one."""
         gone = [m for m in real_members(self.former) if m.name not in self.enum.by_name]
         new = [m for m in real_members(self.enum) if m.name not in self.former.by_name]
         old_words, words = name_parts(self.former), name_parts(self.enum)
-        by_words = {tuple(words[member.name]): member for member in new}
-        for old in gone:
-            if same := by_words.pop(tuple(old_words[old.name]), None):
-                old_words = {**old_words, old.name: []}
-                yield old.name, same.name
-        gone, new = [old for old in gone if old_words[old.name]], list(by_words.values())
         old_places, places = (
             _neighbours(self.former, self.enum),
             _neighbours(self.enum, self.former),
         )
-        pairs = [
-            (SequenceMatcher(None, old.name, one.name).ratio() + is_equal / 4, old.name, one.name)
-            for old in (gone if len(gone) * len(new) < _MOST_COMPARED else ())
-            for one in new
-            if (is_equal := _have_one_number(old, one) and one.notation != "counted")
-            or (old_places[old.name] == places[one.name] and one.notation == "counted")
-            or (old_places[old.name] == places[one.name] and None in (old.number, one.number))
-        ]
+        pairs = []
+        for old, one in product(gone, new):
+            # A member whose number is written has the place of any other with that number.
+            is_numbered = one.notation != "counted" and None not in (old.number, one.number)
+            is_next = old_places[old.name] == places[one.name]
+            if old_words[old.name] == words[one.name]:
+                pairs.append((2.0, old.name, one.name))
+            elif old.number == one.number if is_numbered else is_next:
+                pairs.append(
+                    (SequenceMatcher(None, old.name, one.name).quick_ratio(), old.name, one.name)
+                )
         taken: set[str] = set()
-        for _, *pair in sorted(pairs, reverse=True):
-            if taken.isdisjoint(pair):
-                taken.update(pair)
-                yield pair[0], pair[1]
+        for _, before, now in sorted(pairs, reverse=True):
+            if taken.isdisjoint((before, now)):
+                taken.update((before, now))
+                yield before, now
         # The old name may stay, as an alias of the new one.
         for member in real_members(self.enum):
             aliases = (one.name for one in self.enum.members if one.same_as == member.name)
@@ -85,10 +81,6 @@ def _neighbours(enum: EnumDecl, other: EnumDecl) -> dict[str, str]:
         found[member.name] = last
         last = member.name if member.name in other.by_name else last
     return found
-
-
-def _have_one_number(first: MemberDecl, second: MemberDecl) -> bool:
-    return first.number is not None and first.number == second.number
 
 
 def changed_enums(change: CodeChange, preprocessor: Preprocessor) -> list[EnumChange]:

@@ -77,6 +77,11 @@ class CodeChange:
         files = (path for path, content in contents if any(clue in content for clue in sought))
         return {path: source.text for path in files if (source := self.now(path))}
 
+    def code_naming(self, words: set[str]) -> dict[Path, str]:
+        """The same, for whole words. There may be very many."""
+        files = self.code_with(words if len(words) <= _MOST_CLUES else [""])
+        return {path: text for path, text in files.items() if words_among(words, text)}
+
     @cached_property
     def _code(self) -> dict[Path, bytes]:
         files = self._readable(path for path in self.tracked if is_c_or_cpp(str(path)))
@@ -97,11 +102,6 @@ class CodeChange:
         self._contents |= git.contents(self._off_disk[path] for path in absent)
         return files
 
-    def code_naming(self, words: set[str]) -> dict[Path, str]:
-        """The same, for whole words. There may be very many."""
-        files = self.code_with(words if len(words) <= _MOST_CLUES else [""])
-        return {path: text for path, text in files.items() if words_among(words, text)}
-
     @cached_property
     def enum_files(self) -> list[Path]:
         """Those whose enums may differ: by their own text, a list that they include, or a macro."""
@@ -111,21 +111,19 @@ class CodeChange:
         lists = [path for path in lists if path not in found and self._differs(path, _ROW.findall)]
         found += [path for path in lists if is_c_or_cpp(path.name) and _enums(self.texts(path)[1])]
         found += [path for path, text in self._includers(lists).items() if "enum" in text]
-        for path, text in self._constant_users.items():
-            found += [path] if words_among(self.constants, "\n".join(_enums(text))) else []
+        users = self._constant_users.items()
+        found += [p for p, text in users if words_among(self.constants, " ".join(_enums(text)))]
         return list(dict.fromkeys(found))
 
     @cached_property
     def table_files(self) -> list[Path]:
         """Those in which a table may differ: by its own text, its included rows, or a constant."""
         found = [path for path in self.code_files if self._differs(path, prefilter.table_parts)]
-        found += [
-            p for p, text in self._includers(self.row_files).items() if prefilter.table_parts(text)
-        ]
-        for path, text in self._constant_users.items():
-            found += (
-                [path] if words_among(self.constants, " ".join(prefilter.table_parts(text))) else []
-            )
+        includers = self._includers(self.row_files)
+        for path, text in (includers | self._constant_users).items():
+            parts = " ".join(prefilter.table_parts(text))
+            if parts and (path in includers or words_among(self.constants, parts)):
+                found.append(path)
         return list(dict.fromkeys(found))
 
     @cached_property

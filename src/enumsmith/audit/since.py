@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from enumsmith import naming, parallel
 from enumsmith.audit.changed_enums import EnumChange, changed_enums
 from enumsmith.audit.changed_files import CodeChange
 from enumsmith.audit.drifts import new_drifts
-from enumsmith.audit.findings import Finding, Findings, in_order, member_list, names_of
+from enumsmith.audit.findings import Finding, Findings, Kind, in_order, member_list, names_of
 from enumsmith.csource.outline import offsets_of
 from enumsmith.csource.source_file import MemberDecl
 from enumsmith.diagnostics import Report, Source, first_few, quote
@@ -74,16 +74,18 @@ def _left_behind(changes: Sequence[CodeChange], enums: list[EnumChange]) -> Find
     for path, now in candidates.items():
         if places.is_generated(relative[path], now.text) or places.is_schema(now.name, now.text):
             continue
-        for enum in enums:
-            for place in finder(now).places(enum.members):
-                if findings := list(_findings(now, place, enum)):
-                    before = [base.before(path) for base in changes]
-                    former = [finder(one).places(enum.members) if one else [] for one in before]
-                    was_there = [any(_is_unchanged(place, old) for old in own) for own in former]
-                    merged = [base for base, was in zip(changes, was_there, strict=True) if was]
-                    for finding in findings if was_there[0] else ():
-                        if not any(_has_cause(base, enum, finding) for base in merged[1:]):
-                            yield finding
+        for enum, place in ((e, place) for e in enums for place in finder(now).places(e.members)):
+            findings = list(_findings(now, place, enum))
+            bases = [
+                base
+                for base in (changes if findings else ())
+                if (old := base.before(path))
+                and any(_is_unchanged(place, one) for one in finder(old).places(enum.members))
+            ]
+            if change in bases:
+                yield from (
+                    f for f in findings if not any(_has_cause(b, enum, f) for b in bases[1:])
+                )
 
 
 def _has_cause(merged: CodeChange, enum: EnumChange, finding: Finding) -> bool:
@@ -112,41 +114,41 @@ def _findings(source: Source, place: Place, enum: EnumChange) -> Findings:
     is_switch = members.is_most(one.member for one in mentions if places.is_case(source.text, one))
     if places.IGNORE.search(place.text) or not (is_switch or members.is_nearly_all(place.named)):
         return
-    syntax = comments.likely_syntax(source.name)
-    what = quote(place.title) if place.title else "this list"
+
+    def finding(kind: Kind, one: Mention, text: str, hint: str, names: Iterable[str]) -> Finding:
+        at = source.at_offset(one.start, one.end - one.start)
+        message = f"{quote(place.title) if place.title else 'this list'} {text}"
+        row = source.at_offset(mentions[len(mentions) // 2].start)  # The first may be no row.
+        found = Finding(kind, place.title, at, message, hint, frozenset(names))
+        return found._replace(enum=enum.enum.full_name, row=row)
+
     if lacking := _lacking(place, enum):
         named, count = len(members.among(one.member for one in mentions)), len(members.names)
         share = f"all {count}" if named == count else f"{named} of the {count}"
-        message = f"{what} names {share} earlier members of {title}, but not {member_list(lacking)}"
+        text = f"names {share} earlier members of {title}, but not {member_list(lacking)}"
         hint = f"it is new at {lacking[0].at}; if it does not belong here, name it in a comment"
-        if enum.enum.name and syntax and os.path.exists(source.name):
+        if enum.enum.name and comments.likely_syntax(source.name) and os.path.exists(source.name):
             command = ["enumsmith", "mark", "--enum", enum.enum.title, source.name]
             hint += f". To have this list checked from now on, run: {paths.command_line(command)}"
-        finding = Finding("missing member", place.title, source.at_offset(0), message, hint)
-        yield _at(mentions[0], finding._replace(members=names_of(lacking)), enum)
-    stale = [one for one in place.mentions if one.member in enum.gone]
-    if stale and syntax and syntax.kind != "c":  # It may have been commented out.
-        code = comments.code_of(source.text, syntax)
-        stale = [
-            one
-            for one in stale
-            if code[one.start] == code[mentions[0].start] == " " or code[one.start] != " "
-        ]
+        yield finding("missing member", mentions[0], text, hint, names_of(lacking))
+    stale = _not_commented_out(
+        source, [m for m in place.mentions if m.member in enum.gone], mentions
+    )
     if lost := [one for one in stale if one.member not in enum.renamed]:
-        names = dict.fromkeys(one.member for one in lost)
-        message = f"{what} still has {first_few([*names], _MOST_NAMED)}, which {title} has lost"
+        names = [*dict.fromkeys(one.member for one in lost)]
+        text = f"still has {first_few(names, _MOST_NAMED)}, which {title} has lost"
         hint = "remove it; if this list must keep it, write 'enumsmith: ignore' in a comment"
-        finding = Finding("removed member", place.title, source.at_offset(0), message, hint)
-        yield _at(lost[0], finding._replace(members=frozenset(names)), enum)
-    elif old := next((o for o in stale if enum.renamed[o.member] not in place.named), None):
-        message = f"{what} has {old.member}, in whose place {title} has {enum.renamed[old.member]}"
-        finding = Finding("removed member", place.title, source.at_offset(0), message, None)
-        yield _at(old, finding._replace(members=frozenset([old.member]), is_minor=True), enum)
+        yield finding("removed member", lost[0], text, hint, names)
+    elif old := next((one for one in stale if enum.renamed[one.member] not in place.named), None):
+        text = f"has {old.member}, in whose place {title} has {enum.renamed[old.member]}"
+        yield finding("removed member", old, text, "", [old.member])._replace(is_minor=True)
 
 
-def _at(mention: Mention, finding: Finding, enum: EnumChange) -> Finding:
-    at = finding.at.source.at_offset(mention.start, mention.end - mention.start)
-    return finding._replace(at=at, enum=enum.enum.full_name, row=at)
+def _not_commented_out(source: Source, some: list[Mention], others: list[Mention]) -> list[Mention]:
+    """A list may also name all its members in comments."""
+    syntax = comments.likely_syntax(source.name)
+    code = comments.code_of(source.text, syntax) if some and syntax else source.text
+    return some if code[others[0].start] == " " else [one for one in some if code[one.start] != " "]
 
 
 def _lacking(place: Place, enum: EnumChange) -> list[MemberDecl]:
@@ -162,29 +164,20 @@ def _lacking(place: Place, enum: EnumChange) -> list[MemberDecl]:
 
 def _is_left_to_a_region(finding: Finding) -> bool:
     """Whether `check` tells of it, or a marker says that it is meant."""
-    row = finding.row
-    for start, end, name, keys in _regions(row.source) if row else ():
-        is_its_enum = naming.matches(finding.enum, name) or (
-            "*" in name and all(naming.matches(member, name) for member in finding.members)
-        )
-        if row and start <= row.line <= end and is_its_enum:
-            if finding.kind == "missing member":
-                return True
-            if finding.kind in ("removed member", "surplus entry") and keys & {"row", "name"}:
-                return True
-            if finding.kind == "wrong order" and "ordered" in keys:
-                return True
-    return False
-
-
-def _regions(source: Source) -> Iterator[tuple[int, int, str, set[str]]]:
-    """Each with its lines, its enum, and the keys that are on."""
-    if "enumsmith:" not in source.text:
-        return
+    if not (finding.row and "enumsmith:" in finding.row.source.text):
+        return False
     from enumsmith.schema import markers  # Late, since most files have none.
 
-    for opener, closer in markers.pairs_in(source, Report()):
-        keys = {key for key in ("row", "name") if key in opener.fields}
-        if opener.fields.get("ordered", "row" in keys):
-            keys.add("ordered")
-        yield opener.at.line, closer.at.line, opener.name, keys
+    for opener, closer in markers.pairs_in(finding.row.source, Report()):
+        name, keys = opener.name, opener.fields
+        is_its_family = "*" in name and all(naming.matches(one, name) for one in finding.members)
+        checked = {
+            "missing member": True,
+            "wrong order": keys.get("ordered", "row" in keys),
+            **dict.fromkeys(["removed member", "surplus entry"], "row" in keys or "name" in keys),
+        }
+        is_inside = opener.at.line <= finding.row.line <= closer.at.line
+        is_of_it = is_its_family or naming.matches(finding.enum, name)
+        if is_inside and is_of_it and checked.get(finding.kind):
+            return True
+    return False

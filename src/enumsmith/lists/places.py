@@ -65,6 +65,8 @@ _FOLDING = bytes(ord(chr(byte).lower() if chr(byte) in _KEPT else " ") for byte 
 
 _MOST_CLUES = 40  # To seek more words in a text is slower than to split it.
 
+_LONGEST_LINE = 20_000  # A longer one is minified code, or data.
+
 # In lines. A manual may give each member some paragraphs, but short names must stand close.
 _LONGEST_GAP, _LONGEST_LOOSE_GAP = 80, 8
 
@@ -353,7 +355,7 @@ class PlaceFinder:
         found = {}
         for number in numbers:
             line, start = self._lines[number], self.source.line_starts[number]
-            for token in _TOKEN.finditer(line):
+            for token in _TOKEN.finditer(line) if len(line) <= _LONGEST_LINE else ():
                 if (name := members.spellings.get(_folded(token[0]))) and not token[0].isdigit():
                     is_word = len(naming.split(token[0].replace("-", "_"))) == 1
                     counts = not is_word or token[0].isupper() or not _is_in_sentence(line, token)
