@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import NamedTuple
 
 from enumsmith.csource.enums import merge_definitions
@@ -127,9 +128,12 @@ class EnumPicker:
 
     def may_be_doubled(self, name: str) -> bool:
         """Whether to use the enum would be an error, since an unread header may define it too."""
+        return any(self._may_have_missed(*pair, {name}, set()) for pair in self._unread)
+
+    @cached_property
+    def _unread(self) -> list[tuple[Header, ScannedHeader | Error]]:
         readings = self._readings.items()
-        unread = ((h, r) for h, r in readings if isinstance(r, Error) or r.why_incomplete)
-        return any(self._may_have_missed(*pair, {name}, set()) for pair in unread)
+        return [(h, one) for h, one in readings if isinstance(one, Error) or one.why_incomplete]
 
     def _may_have_missed(
         self, header: Header, reading: ScannedHeader | Error, named: set[str], absent: set[str]
