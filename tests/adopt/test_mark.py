@@ -269,6 +269,23 @@ def test_import_apply_keeps_the_tables_and_moves_their_labels(car):
     assert car.execute(main, standard="c99", flags=["-Wall"]) == 'say "hi"\n' * 2
 
 
+def test_import_apply_makes_a_parser_follow_too(project):
+    signs = {"Add": "x + y", "Neg": "-x", "Root": "sqrt(x)"}
+    cases = "".join(f'  case Op::{op}: return FLASH("{text}");\n' for op, text in signs.items())
+    steps = "".join(f'  if (s == "{text}") return Op::{op};\n' for op, text in signs.items())
+    declaration = "namespace NS {\nenum class Op { Add, Neg, Root };\n}\n"
+    project.write("e.h", "#ifndef NS\n#define NS kit\n#endif\n" + declaration)
+    code = '#include <string>\n#include "e.h"\n#define FLASH(text) text\nnamespace NS {\n'
+    code += f"const char* sign(Op op) {{\n  switch (op) {{\n{cases}  }}\n  return 0;\n}}\n"
+    project.write("t.cpp", code + f"Op read(std::string s) {{\n{steps}  return Op::Add;\n}}\n}}\n")
+    assert project.run("import", ".", "--apply").status == 0
+    project.edit("e.h", "Root }", 'Root,\n  Quote, // enumsmith: {label: a"b}\n}')
+    assert project.run("generate").status == 0
+    main = '#include <cstdio>\n#include "t.cpp"\n'
+    main += 'int main() { std::puts(sign(other::read("a\\"b"))); }'
+    assert project.execute(main, "-DNS=other", flags=["-Wall"]) == 'a"b\n'
+
+
 def test_import_apply_with_no_table_writes_the_output(car):
     assert car.run("import", "inc", "--apply", "-o", "s.yaml").status == 0
     assert car.run("check", "s.yaml").out == "1 output checked: all fresh\n"

@@ -1,6 +1,7 @@
 """`audit --since` on places of each form, and on branches, renames and submodules."""
 
 import re
+import shlex
 
 import pytest
 import yaml
@@ -165,11 +166,16 @@ def test_from_outside_the_repository(project):
     assert [place.rpartition("/")[2] for place in since(project, "lib")] == ["t.c:4"]
 
 
-def test_the_hint_has_a_command_that_marks_the_place(forest):
-    forest.write("a b.c", CASES)
+@pytest.mark.parametrize("row", ["  case @: feed(1); break;\n", '  case @: return "@";\n'])
+def test_the_hint_has_a_command_that_marks_the_place(forest, row):
+    rows = each(row) + '  default: return "?";\n'
+    forest.write("a b.c", f"const char* f(enum tree t) {{\n  switch (t) {{\n{rows}  }}\n}}\n")
     commit_all(forest)
     grow(forest)
-    assert "run: enumsmith mark --enum tree 'a b.c'" in forest.run("audit", "--since", "HEAD").out
+    [command] = re.findall("run: enumsmith (.*)", forest.run("audit", "--since", "HEAD").out)
+    assert forest.run(*shlex.split(command)).status == 0
+    assert "enumsmith: check tree {except: [TREE_LIME" in forest.read("a b.c")
+    assert since(forest) == []
 
 
 @pytest.mark.parametrize("attributes", ["", "*.py -diff", "*.py binary"])

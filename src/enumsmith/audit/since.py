@@ -41,8 +41,25 @@ def audit_change(
     is_worth_sharing = bool(listed) and len(changes[0].tracked) > _LEAST_TO_SHARE
     drifts, behind = parallel.in_order(lambda job: job(), jobs, is_worth_sharing)
     findings = [*drifts, *(new for new in behind if not any(_tells(one, new) for one in drifts))]
-    findings = [one for one in findings if not _is_left_to_a_region(one)]
+    findings = [_with_command(one) for one in findings if not _is_left_to_a_region(one)]
     return sum(bool(one.new) for one in enums), in_order(findings)
+
+
+def _with_command(finding: Finding) -> Finding:
+    """Its hint says how to mark the place, if `mark` can name the enum and edit the file."""
+    file = finding.at.source.name
+    can_be_marked = (
+        unqualified(finding.enum) and comments.likely_syntax(file) and os.path.exists(file)
+    )
+    if (
+        finding.is_minor
+        or finding.kind not in ("missing member", "wrong order")
+        or not can_be_marked
+    ):
+        return finding
+    command = paths.command_line(["enumsmith", "mark", "--enum", finding.enum, file])
+    advice = f"once the list is right, to have it checked from then on, run: {command}"
+    return finding._replace(hint=f"{finding.hint}; {advice}" if finding.hint else advice)
 
 
 def _concerns_lists(enum: EnumChange) -> bool:
@@ -127,9 +144,6 @@ def _findings(source: Source, place: Place, enum: EnumChange) -> Findings:
         share = f"all {count}" if named == count else f"{named} of the {count}"
         text = f"names {share} earlier members of {title}, but not {member_list(lacking)}"
         hint = f"it is new at {lacking[0].at}; if it does not belong here, name it in a comment"
-        if enum.enum.name and comments.likely_syntax(source.name) and os.path.exists(source.name):
-            command = ["enumsmith", "mark", "--enum", enum.enum.title, source.name]
-            hint += f". To have this list checked from now on, run: {paths.command_line(command)}"
         yield finding("missing member", mentions[0], text, hint, names_of(lacking))
     stale = _not_commented_out(
         source, [m for m in place.mentions if m.member in enum.gone], mentions
