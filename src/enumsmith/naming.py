@@ -17,6 +17,11 @@ def fold_case(text: str) -> str:
     return text.encode().lower().decode()
 
 
+def folded(name: str) -> str:
+    """The same for a name in any style."""
+    return name.replace("_", "").replace("-", "").lower()
+
+
 def split(name: str) -> list[str]:
     return [part for part in _BOUNDARY.split(name) if part]
 

@@ -24,6 +24,7 @@ from enumsmith.schema.regions import QUOTING_SUFFIXES
 from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.edits import applied, edited
 from enumsmith.workspace.files import decode_source, read_bytes, searchable
+from enumsmith.workspace.views import DISK
 
 _VENDORED = re.compile(
     r"(?i)(?:^|/)_?(?:vendor(?:ed|s)?|(?:third|3rd)[-_]?party|extern(?:als?)?|deps|node_modules"
@@ -71,15 +72,18 @@ def files_to_search(
             found[real] = Path(real)
             continue
         folder, start = Path(real), len(os.path.join(real, ""))
-        for file in files_in(real, remarks, lambda inner: os.path.exists(inner / ".git")):
-            is_passed_over = file.endswith(QUOTING_SUFFIXES) or os.path.islink(file)
-            if not (is_passed_over or is_not_own(file[start:].replace(os.sep, "/"))):
+        for file in files_in(real, remarks, _may_hold_markers, DISK.is_submodule):
+            if not is_not_own(file[start:].replace(os.sep, "/")):
                 found.setdefault(file, folder)
     files = (SearchedFile(Path(file), named_by) for file, named_by in sorted(found.items()))
     if not exclude:
         return list(files)
     is_excluded = exclusion_test(exclude)
     return [file for file in files if not is_excluded(paths.shown(file.path))]
+
+
+def _may_hold_markers(file: str) -> bool:
+    return not (file.endswith(QUOTING_SUFFIXES) or os.path.islink(file))
 
 
 def read_schema(source: Source, enums: Sequence[str]) -> Schema:

@@ -1,6 +1,5 @@
 """The schema that `mark` writes. It scans whole folders, so that it still serves as they grow."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -20,6 +19,7 @@ from enumsmith.schema.regions import QUOTING_SUFFIXES
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.tables.source_tree import SourceTree
 from enumsmith.workspace import banner, git, paths
+from enumsmith.workspace.views import DISK
 
 _WORD = re.compile(r"\w+")
 _ENUMERATOR = re.compile(r"(?:^|,)\s*(\w+)")
@@ -45,7 +45,7 @@ def new_schema(
     top, schema = project_top(), paths.located(name)
     sources: dict[Path, Source] = {}
     unreadable = []
-    for path in map(Path, filter(is_c_or_cpp, files_in(str(top), []))):
+    for path in map(Path, files_in(str(top), [], is_c_or_cpp)):
         try:
             sources[path] = open_source(paths.shown(path))
         except Error as failure:
@@ -140,8 +140,7 @@ def regions_of(searched: Sequence[SearchedFile], schema: Path) -> list[str] | st
             return True
         inner = (one for one in (path, *path.parents) if top in one.parents)
         return any(
-            one.name.startswith(".") or is_ignored(one) or os.path.exists(one / ".git")
-            for one in inner
+            one.name.startswith(".") or is_ignored(one) or DISK.is_submodule(one) for one in inner
         )
 
     named = dict.fromkeys(file.named_by for file in searched)

@@ -11,6 +11,7 @@ from enumsmith import naming
 from enumsmith.lists import comments
 from enumsmith.lists.comments import Syntax
 from enumsmith.model import Enum, Member
+from enumsmith.regions.layout import CONDITIONAL
 from enumsmith.regions.rows import Token, tokens_of
 from enumsmith.targets.c.syntax import string_literal
 
@@ -22,7 +23,7 @@ _FILTERS: dict[str, Callable[[str], str]] = {
     " | capitalize": str.capitalize,
 }
 _BOUNDARY = re.compile(r"(?<=_)(?!_)|(?<=[a-z0-9])(?=[A-Z])")
-_CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(?:if|el|endif).*", re.MULTILINE)
+_CONDITIONAL = re.compile(f"{CONDITIONAL.pattern}.*", re.MULTILINE)
 _HEXADECIMAL = re.compile(r"0x([0-9a-fA-F]+)")
 _LAST_SIGNS = {"": '{{ "," if not loop.last }}', ";": '{{ ";" if loop.last else "," }}'}
 
@@ -105,9 +106,8 @@ def names_of(
     signs = re.match(r"[^\w\s]+| [^\w\s]", _shared_start([after for _, after in mentions]))
     trail = signs[0] if signs else ""
     if piece != "{{ identifier }}":
-        yield from (
-            [Inferred([lead + piece + trail], guesser.prefix)] if piece and guesser.facts else []
-        )
+        if piece and guesser.facts:
+            yield Inferred([lead + piece + trail], guesser.prefix)
         return
     # With the prefix as fixed text, less of the other text has the shape of a name.
     prefix = max(guesser.prefixes(), key=len)

@@ -34,7 +34,8 @@ class CodeChange:
 
     def __init__(self, top: Path, base: str) -> None:
         self.top = top
-        self._off_disk = git.off_disk(top)
+        absent = (pair for pair in git.off_disk(top).items() if not pair[1].is_submodule)
+        self._off_disk = {path: git.Blob(top, entry.object_name) for path, entry in absent}
         self.blobs = dict(git.changed_since(top, base))
         self.code_files = [path for path in self.blobs if is_c_or_cpp(path.name)]
         self._contents = git.contents(filter(None, map(self.blobs.get, self.code_files)))

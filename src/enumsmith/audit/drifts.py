@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from enumsmith.audit.changed_enums import EnumChange
@@ -16,7 +17,7 @@ from enumsmith.csource.outline import Outline, offsets_of, words_among
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.diagnostics import Source
 from enumsmith.lists.names import usual_prefix
-from enumsmith.lists.places import IGNORE
+from enumsmith.lists.places import IGNORE, long_names
 from enumsmith.naming import unqualified
 from enumsmith.tables import prefilter
 from enumsmith.tables.preprocessor import Preprocessor
@@ -144,6 +145,7 @@ class _Suspects:
         self._tree = tree = SourceTree(sources, self.change.tracked, self.preprocessor, read)
         return audit_tree(tree, wanted, self.progress, focus)
 
+    @cached_property
     def _former_texts(self) -> dict[str, str]:
         """Of the files with a changed table, by name."""
         change = self.change
@@ -151,7 +153,7 @@ class _Suspects:
 
     def _add_partners(self, outcome: Outcome) -> bool:
         """The parser of a changed to-string function may be anywhere, and the reverse."""
-        former, count = self._former_texts(), len(self._sought)
+        former, count = self._former_texts, len(self._sought)
         for table in (one for one in outcome.label_sets if one.file_name in former):
             first, last = table.words[0].at, table.words[-1].at
             rows = "\n".join(first.source.lines[first.line - 1 : last.line + 1])
@@ -166,12 +168,13 @@ class _Suspects:
 
     def _add_enums(self, outcome: Outcome) -> bool:
         """A file need not include the header of its enum, as with a precompiled one."""
-        former, count = self._former_texts(), len(self.headers)
+        former, count = self._former_texts, len(self.headers)
         words = {word for file, word in outcome.unpaired if file in former}
         for path, text in self.change.code_with(words).items():
             if is_header(path.name) and "enum" in text:
                 statements = "\n".join(Outline(text).enum_statements())
-                self.headers |= {path: None} if words_among(words, statements) else {}
+                if words_among(words, statements):
+                    self.headers[path] = None
         return len(self.headers) > count
 
 
@@ -179,13 +182,6 @@ def _concerns_every_table(old: str, new: str) -> bool:
     """With another header in the place of one, any of a file's tables may have another enum."""
     is_no_longer_ignored = len(IGNORE.findall(old)) > len(IGNORE.findall(new))
     return is_no_longer_ignored or not {*included_by(old)} <= {*included_by(new)}
-
-
-def _sample(members: Collection[str]) -> list[str]:
-    """A list of half of them surely has one of these, or all but surely if they are many."""
-    names = sorted(members)
-    count = min(len(names) // 2 + 1, len(names), _MOST_CLUES)
-    return [max(names[start::count], key=len) for start in range(count)]
 
 
 class _TableSearch:
@@ -202,7 +198,9 @@ class _TableSearch:
             *sentinels_of(enum),
             *(m.name for e in (enum, former) for m in e.members[-1:]),
         }
-        clues = [] if enum.kind == "class" else [*_sample(former.by_name), *self.counts]
+        # A list of half of the members surely has one of these, or all but surely if they are many.
+        sample = long_names(former.by_name, min(len(former.by_name) // 2 + 1, _MOST_CLUES))
+        clues = [] if enum.kind == "class" else [*sample, *self.counts]
         # A macro may paste each enumerator together from the prefix and the rest.
         prefix = "".join(f"{word}_" for word in usual_prefix([*self.members]))
         pasting = change.code_with([f"{prefix}##", f"{prefix} ##"] if prefix else [])
@@ -237,7 +235,8 @@ class _TableSearch:
         uses = (name + end for name in self.fields for end in ("]", ")]", " - 1]"))
         copies = (f"{sign}{name};" for name in self.fields for sign in ".>")
         for path, text in self.change.code_with([*uses, *copies]).items():
-            yield from [path] if _indexes(text, self.fields) else []
+            if _indexes(text, self.fields):
+                yield path
         labels = {label for name in self.members for label in name_suffixes(name)}
         header = os.path.basename(self.enum.at.source.name)
         for path, text in self.change.code_with([header]).items():

@@ -48,14 +48,9 @@ def audit_change(
 def _with_command(finding: Finding) -> Finding:
     """Its hint says how to mark the place, if `mark` can name the enum and edit the file."""
     file = finding.at.source.name
-    can_be_marked = (
-        unqualified(finding.enum) and comments.likely_syntax(file) and os.path.exists(file)
-    )
-    if (
-        finding.is_minor
-        or finding.kind not in ("missing member", "wrong order")
-        or not can_be_marked
-    ):
+    if finding.is_minor or finding.kind not in ("missing member", "wrong order"):
+        return finding
+    if not (unqualified(finding.enum) and comments.likely_syntax(file) and os.path.exists(file)):
         return finding
     command = paths.command_line(["enumsmith", "mark", "--enum", finding.enum, file])
     advice = f"once the list is right, to have it checked from then on, run: {command}"

@@ -62,7 +62,7 @@ def open_all(names: Sequence[str], unread: list[Diagnostic]) -> list[Source]:
         if not os.path.exists(name):
             raise error(whole_file(name), "there is no such file or folder")
         if os.path.isdir(name):
-            for file in filter(is_c_or_cpp, files_in(name, unread)):
+            for file in files_in(name, unread, is_c_or_cpp):
                 by_real_path.setdefault(os.path.realpath(file), file)
         elif is_c_or_cpp(name):
             by_real_path.setdefault(os.path.realpath(name), name)
@@ -84,9 +84,12 @@ def open_all(names: Sequence[str], unread: list[Diagnostic]) -> list[Source]:
 
 
 def files_in(
-    folder: str, unread: list[Diagnostic], is_left_out: Callable[[Path], bool] = lambda inner: False
+    folder: str,
+    unread: list[Diagnostic],
+    is_wanted: Callable[[str], bool],
+    is_left_out: Callable[[Path], bool] = lambda inner: False,
 ) -> Iterator[str]:
-    """Of any kind, less what git ignores, and what lies behind a link to a folder."""
+    """Those with a wanted name, less what git ignores, and what lies behind a link to a folder."""
 
     def without_git(top: Path, failure: Error) -> None:
         message = f"files that git ignores are read too: {failure.diagnostics[0].message}"
@@ -97,7 +100,7 @@ def files_in(
 
     is_ignored = git.ignore_test(without_git)
     files = walk_files(folder, skip, lambda f: f.is_symlink() or is_ignored(f) or is_left_out(f))
-    return (file for file in files if paths.is_file(file) and not is_ignored(file))
+    return (f for f in files if is_wanted(f) and paths.is_file(f) and not is_ignored(f))
 
 
 def as_skipped(failure: Error, severity: Severity) -> list[Diagnostic]:

@@ -152,11 +152,6 @@ def stream(
         last = end
 
 
-def comments_in(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    """All of them, also those in directives."""
-    return (found for found in _IN_LINE.finditer(text, start, end) if found.lastgroup == "skip")
-
-
 def guess_in(tokens: Iterable[Token]) -> str:
     return next((token.guess for token in tokens if token.guess), "")
 

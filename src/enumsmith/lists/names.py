@@ -106,7 +106,7 @@ def parts_of(text: str, syntax: Syntax) -> tuple[Part, Part]:
     text = compiled(text, syntax)
     spans = comments.spans(text, syntax)
     remarks = [span for span in spans if span.is_comment]
-    code = comments.blanked(text, (remark[:2] for remark in remarks))
+    code = comments.code_of(text, syntax)
     if syntax.kind == "prose":
         code = _ESCAPE.sub("_", code)
     code = _FONT_OR_SPACE.sub(lambda escape: " " * len(escape[0]), code)

@@ -110,15 +110,15 @@ class Members:
         words = {**(former or {}), **name_parts(enum)}
         self.words = {name: own or [name] for name, own in words.items()}  # Less their prefix.
         self.labels = {f'"{label}"': name for name, label in (labels or {}).items()}
-        self.own_name = _folded(naming.stem(enum.name)) if enum.name else ""
+        self.own_name = naming.folded(naming.stem(enum.name)) if enum.name else ""
         self.has_similar_enum = False  # Another enum has most of those names too,
         self.has_similar_words = False  # or has them but for the prefix.
 
     @cached_property
     def spellings(self) -> dict[str, str]:
         """The folded words that mean each enumerator."""
-        found = {_folded("".join(words)): name for name, words in self.words.items()}
-        found |= {_folded(name): name for name in self.words}
+        found = {naming.folded("".join(words)): name for name, words in self.words.items()}
+        found |= {naming.folded(name): name for name in self.words}
         return {self.own_name + short: name for short, name in found.items()} | found
 
     def among(self, enumerators: Iterable[str]) -> set[str]:
@@ -156,7 +156,7 @@ class Prefilter:
         self._enums = enums
         self._by_word: dict[bytes, set[tuple[int, str]]] = {}
         for index, members in enumerate(enums):
-            # A label with no word in it is known by the line break that every file has.
+            # A label with no word in it stands under the empty word, which every file has.
             labels = {
                 (*_fold(text.encode()).split(), b"")[0]: one for text, one in members.labels.items()
             }
@@ -182,12 +182,19 @@ def _clues(members: Members) -> Iterator[bytes]:
 
     Each slows the search, so a large enum gives a sample.
     """
-    names, words = sorted(members.names), {n: "".join(own) for n, own in members.words.items()}
-    count = min(len(names) // 4 + 1, len(names), _MOST_CLUES // 4)
-    chosen = {max(names[start::count], key=lambda name: len(words[name])) for start in range(count)}
+    words = {name: "".join(own) for name, own in members.words.items()}
+    count = min(len(members.names) // 4 + 1, _MOST_CLUES // 4)
+    chosen = long_names(members.names, count, lambda name: len(words[name]))
     yield from (words[name].encode() for name, own in members.expected.items() if own in chosen)
     if members.labels:
         yield b""  # Every text has it.
+
+
+def long_names(names: Iterable[str], count: int, length: Callable[[str], int] = len) -> set[str]:
+    """So many of them, from all over the alphabet. Long ones match least by chance."""
+    ordered = sorted(names)
+    count = min(count, len(ordered))
+    return {max(ordered[start::count], key=length) for start in range(count)}
 
 
 def _fold(content: bytes) -> bytes:
@@ -198,10 +205,6 @@ def _fold(content: bytes) -> bytes:
 
 def _fold_text(text: str) -> str:
     return _fold(text.encode(errors="replace")).decode()
-
-
-def _folded(word: str) -> str:
-    return word.replace("_", "").replace("-", "").lower()
 
 
 class _Block(NamedTuple):
@@ -356,7 +359,8 @@ class PlaceFinder:
         for number in numbers:
             line, start = self._lines[number], self.source.line_starts[number]
             for token in _TOKEN.finditer(line) if len(line) <= _LONGEST_LINE else ():
-                if (name := members.spellings.get(_folded(token[0]))) and not token[0].isdigit():
+                name = members.spellings.get(naming.folded(token[0]))
+                if name and not token[0].isdigit():
                     is_word = len(naming.split(token[0].replace("-", "_"))) == 1
                     counts = not is_word or token[0].isupper() or not _is_in_sentence(line, token)
                     is_exact = token[0].replace("__", "_") == name and "_" in name
@@ -421,13 +425,15 @@ def _only_returns(text: str, mentions: list[Mention]) -> bool:
 
 def _has_name(text: str, name: str) -> bool:
     """A short name must be a word by itself."""
-    words = map(_folded, _TOKEN.findall(text))
+    words = map(naming.folded, _TOKEN.findall(text))
     return any(word == name or (len(name) > 3 and name in word) for word in words)
 
 
 def _is_incidental(run: list[_TextMention], lines: list[str]) -> bool:
     """Short names among many others are more likely of a list of something else."""
-    words = {_folded(word) for line in lines for word in _TOKEN.findall(line) if not word.isdigit()}
+    words = {
+        naming.folded(word) for line in lines for word in _TOKEN.findall(line) if not word.isdigit()
+    }
     return 2 * len({one.mention.member for one in run}) < len(words) + run[0].is_lower
 
 

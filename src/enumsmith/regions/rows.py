@@ -12,6 +12,7 @@ from typing import NamedTuple
 from enumsmith.lists import comments
 from enumsmith.lists.comments import PYTHON, Span, Syntax
 from enumsmith.model import Member
+from enumsmith.naming import folded
 from enumsmith.regions.rendering import Rendering
 
 _IN_COMMENT = "\0"  # Starts the key of a word in a comment, so that it equals none in code.
@@ -142,7 +143,7 @@ class Row:
     def places_with(self, name: str) -> list[int]:
         """The indexes of the printed tokens that hold a name, in any style."""
         indexes = (index for indexes in self.printed for index in indexes)
-        return [index for index in indexes if _folded(name) in _folded(self.tokens[index].key)]
+        return [index for index in indexes if folded(name) in folded(self.tokens[index].key)]
 
     def shapes(self) -> Iterator[list[str | re.Pattern[str]]]:
         """Its tokens, with a pattern for each that may differ."""
@@ -189,10 +190,6 @@ class Row:
     def has_fixed_text(self) -> bool:
         """Without any, every word would have its shape."""
         return bool(comments.blanked(self.text, self.prints).strip())
-
-
-def _folded(text: str) -> str:
-    return text.replace("_", "").replace("-", "").lower()
 
 
 class Match(NamedTuple):

@@ -307,11 +307,10 @@ def being_merged(top: Path) -> list[str]:
     return [commit for name in heads if (commit := object_named(top, name.lower()))]
 
 
-def off_disk(top: Path) -> dict[Path, Blob]:
+def off_disk(top: Path) -> dict[Path, IndexEntry]:
     """The files that a sparse checkout leaves out."""
     files = listed(top, {}).items() if may_be_sparse(top) else ()
-    absent = ((path, one) for path, one in files if one.is_skipped and not os.path.lexists(path))
-    return {path: Blob(top, one.object_name) for path, one in absent if not one.is_submodule}
+    return {path: entry for path, entry in files if entry.is_skipped and not os.path.lexists(path)}
 
 
 def is_partial_clone(top: Path) -> bool:

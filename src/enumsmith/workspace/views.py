@@ -331,10 +331,7 @@ def work_tree(top: Path | None, style_names: Collection[str] = ()) -> Iterator[D
     if not (top and git.may_be_sparse(top)):
         yield DISK
         return
-    files = git.listed(top, {}).items()
-    absent = {
-        path: entry for path, entry in files if entry.is_skipped and not os.path.lexists(path)
-    }
+    absent = git.off_disk(top)
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
         filled = _FilledDisk(git.GitIndex(top, absent, {}), absent, Path(scratch))
         yield ProjectView(filled, style_names)
