@@ -127,23 +127,23 @@ ENUMSMITH_INLINE constexpr std::uint64_t multiplier(const slot_plan* plan, std::
   return mix((plan->seed + chunk) * golden_ratio) >> (plan->narrow ? 33 : 0) | 1;
 }
 
-ENUMSMITH_INLINE constexpr std::uint64_t slot_at(const std::uint8_t* slots, std::size_t bytes,
+ENUMSMITH_INLINE constexpr std::uint64_t slot_at(const std::uint8_t* table, std::size_t bytes,
                                                  std::uint64_t index) {
-  const std::uint8_t* slot = slots + index * bytes;
+  const std::uint8_t* slot = table + index * bytes;
   const std::uint64_t middle = bytes > 1 ? slot[1] : 0u, high = bytes > 2 ? slot[2] : 0u;
   return slot[0] | middle << 8 | high << 16;
 }
 
 // The position of the only key that can have this hash.
-ENUMSMITH_INLINE constexpr std::size_t probe(const std::uint8_t* slots, const slot_plan* plan,
+ENUMSMITH_INLINE constexpr std::size_t probe(const std::uint8_t* table, const slot_plan* plan,
                                              std::uint64_t hash) {
   const unsigned rest = (plan->narrow ? 32 : 64) - plan->first_bits;
   hash = plan->mixed ? mix(hash) : plan->narrow ? hash & 0xFFFFFFFFu : hash;
-  std::uint64_t position = slot_at(slots, plan->slot_bytes, hash >> rest);
+  std::uint64_t position = slot_at(table, plan->slot_bytes, hash >> rest);
   if (plan->second_bits > 0) {
     const std::uint64_t second =
         hash >> (rest - plan->second_bits) & ((1ull << plan->second_bits) - 1);
-    position ^= slot_at(slots, plan->slot_bytes, (1ull << plan->first_bits) + second);
+    position ^= slot_at(table, plan->slot_bytes, (1ull << plan->first_bits) + second);
     position = position < plan->last_position ? position : plan->last_position;
   }
   return static_cast<std::size_t>(position);
@@ -230,14 +230,14 @@ ENUMSMITH_INLINE constexpr std::uint64_t diff_bits(const text_plan* plan, const 
 struct key_set {
   const char* texts;
   const std::uint16_t* offsets;
-  const std::uint8_t* slots;
+  const std::uint8_t* table;
   text_plan plan;
 };
 
 ENUMSMITH_INLINE constexpr std::size_t find_in_range(const key_set* keys, const length_range* range,
                                                      const char* text, std::size_t size) {
   const std::size_t key =
-      probe(keys->slots, &keys->plan.table, hash_text(&keys->plan, range, text, size));
+      probe(keys->table, &keys->plan.table, hash_text(&keys->plan, range, text, size));
   const std::size_t start = keys->offsets[key],
                     wrong_size = (start + size + 1) ^ keys->offsets[key + 1];
   return (wrong_size | diff_bits(&keys->plan, range, text, size, keys->texts + start)) ? no_key

@@ -20,6 +20,7 @@ TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
 NEEDS = {
     "fmt::format(": (need_header, "fmt/format.h", "libfmt-dev"),
     "<CLI/CLI.hpp>": (need_header, "CLI/CLI.hpp", "libcli11-dev"),
+    "<lzma.h>": (need_header, "lzma.h", "liblzma-dev"),
     "$ cmake": (need, "cmake"),
     "$ git": (need, "git"),
     "&& pre-commit": (need, "pre-commit"),

@@ -41,7 +41,7 @@ LAYERS = {
         "functions lookup_tables options render",
         "by_text cells drift symbols",
         "by_value plan",
-        "flags",
+        "clashes flags",
         "items",
         "target",
     ],

@@ -13,7 +13,7 @@ build/paint: $(OBJECTS)
 # An unchanged output keeps its old time, so a stamp records the run. A missing output voids it.
 MISSING := $(filter-out $(wildcard $(GENERATED)),$(GENERATED))
 build/enums.stamp: $(SCHEMAS) $(if $(MISSING),FORCE)
-	enumsmith generate --out-dir build --stamp $@ --depfile build/enums.d $(SCHEMAS)
+	enumsmith generate --prune --out-dir build --stamp $@ --depfile build/enums.d $(SCHEMAS)
 $(GENERATED): build/enums.stamp ;
 
 build/main.o: $(HERE)/main.c | build/enums.stamp

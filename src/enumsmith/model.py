@@ -1,8 +1,9 @@
 """A schema, resolved and checked: its enums as tables, and its outputs, each with its place."""
 
 import posixpath
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
@@ -111,6 +112,7 @@ class Member(NamedTuple):
     condition: str | None = None  # That of an alias includes that of its target.
     deprecated: bool | str = False
     doc: str | None = None
+    is_macro_too: bool = False  # A later macro has its name and its number, but not its type.
     needs_brackets: bool = False  # It is a macro such as `4 | 8`, which has none of its own.
 
     @property
@@ -152,7 +154,7 @@ class Spelling(NamedTuple):
 
 
 class HeaderPath(NamedTuple):
-    path: str  # From the schema's `output_dir`, or else from one of its `include_dirs`.
+    path: str  # From the schema's `output_dir`, or else as an #include names it.
     is_from_output_dir: bool
 
     def seen_from(self, output: str) -> str:
@@ -175,6 +177,34 @@ class Setting(NamedTuple):
     may_come_first: bool  # The user's files may include it before the enum's header.
 
 
+class NamespaceMacro(NamedTuple):
+    """Two macros that may open and close namespaces around an enum. Generated code uses them."""
+
+    opener: str
+    closer: str
+    depth: int  # How many of the namespace's names stand outside them.
+    size: int  # How many of those names they give, in every build.
+    # If builds differ: the namespace under each condition. The first that holds wins.
+    variants: tuple[tuple[str | None, str], ...]
+
+
+class Namespace(NamedTuple):
+    name: str = ""
+    macros: tuple[NamespaceMacro, ...] = ()
+    condition: str | None = None  # If it is false, its macros may be absent, or it may be a class.
+
+    def steps(self) -> Iterator[str | NamespaceMacro]:
+        """From the outermost: each macro, and the names between them, joined by `::`."""
+        names, done = self.name.split("::"), 0
+        for macro in self.macros:
+            yield from filter(None, ["::".join(names[done : macro.depth]), macro])
+            done = macro.depth + macro.size
+        yield from filter(None, ["::".join(names[done:])])
+
+
+GLOBAL = Namespace()
+
+
 @dataclass(frozen=True, eq=False)
 class Enum:
     at: Position
@@ -182,7 +212,7 @@ class Enum:
     kind: EnumKind
     namespace: str
     owned: bool
-    headers: tuple[HeaderPath, ...]  # Several where each defines it under another #if.
+    headers: tuple[HeaderPath, ...]  # What generated code includes to reach it.
     exhaustive: bool
     underlying: IntegerType
     underlying_at: Position | None  # None where the type is the default.
@@ -203,6 +233,10 @@ class Enum:
     deprecated: bool = False
     may_be_hidden: bool = False  # By a variable, function or enumerator of its name.
     settings: tuple[Setting, ...] = ()
+    namespace_macros: tuple[NamespaceMacro, ...] = ()
+    namespace_condition: str | None = None
+    # The names, with no folder, of the files that its header includes, and that were not read.
+    unread_includes: frozenset[str] = frozenset()
     source_file: str | None = None  # The file that defines it, if that is no header.
     unnamed_in: str | None = None  # The namespace that holds an unnamed one around it.
     why_unreachable: str | None = None  # Why only a region can use it, and no output.
@@ -226,6 +260,10 @@ class Enum:
     @property
     def full_name(self) -> str:
         return f"{self.namespace}::{self.name}" if self.namespace else self.name
+
+    @property
+    def scope(self) -> Namespace:
+        return Namespace(self.namespace, self.namespace_macros, self.namespace_condition)
 
     @property
     def title(self) -> str:
@@ -284,7 +322,7 @@ def _texts(member: Member, column: Column, sources: tuple[SpellingSource, ...]) 
 
 
 Goal = Literal["speed", "review"]
-Role = Literal["type", "tag", "enumerator", "function", "variable", "macro"]
+Role = Literal["type", "tag", "enumerator", "function", "variable", "macro", "specialisation"]
 
 
 class Item:
@@ -317,13 +355,25 @@ class Item:
         return self.places.get(option, self.at)
 
 
+HEADER_PLACEHOLDER = re.compile(r"\$header|\$\{header\}")
+
+
+def with_header(name: str, stem: str) -> str:
+    return stem.join(HEADER_PLACEHOLDER.split(name))
+
+
 @dataclass(frozen=True, eq=False)
 class Output:
     at: Position
     name: str
     preamble: str | None
     items: Sequence[Item]
+    # If it is one of the outputs of `$header`: its interface, as the schema names that.
+    pattern: str | None = field(default=None, kw_only=True)
     interface_noun: ClassVar[str]  # What its language calls the `interface`.
+
+    def for_header(self, stem: str) -> "Output":
+        return replace(self, name=with_header(self.name, stem), pattern=self.interface)
 
     @property
     def files(self) -> list[tuple[str, Position]]:
@@ -335,8 +385,28 @@ class Output:
         return self.name
 
     @property
+    def includes_only_enum_headers(self) -> bool:
+        """Whether it includes them, and nothing that the user has put before them."""
+        return False
+
+    @cached_property
     def enums(self) -> list[Enum]:
         return list(dict.fromkeys(enum for item in self.items for enum in item.mentioned))
+
+
+class DeclaredFunction(NamedTuple):
+    """A function in one of the user's headers."""
+
+    at: Position
+    name: str
+    namespace: str
+    head: str  # All before its body. Empty for a macro.
+    has_body: bool
+    includers: frozenset[HeaderPath] = frozenset()  # Its header, and all that include that.
+
+
+# From names, each with any types of which its parameters must name one.
+FindFunctions = Callable[[dict[str, set[str]]], list[DeclaredFunction]]
 
 
 class ScanInputs(NamedTuple):
@@ -344,6 +414,7 @@ class ScanInputs(NamedTuple):
 
     paths: tuple[str, ...]  # As the schema writes them.
     include_dirs: tuple[Path, ...]
+    more_include_dirs: tuple[Path, ...]  # Those of `-I`.
     folders: tuple[str, ...]  # Those in which a new header would be taken.
     files: tuple[str, ...]  # All that were read, with those that they include.
     sources: tuple[Path, ...]  # Those that gave an enum, or a macro or a constant to one.
@@ -405,6 +476,7 @@ class Schema(NamedTuple):
     scan: ScanInputs | None = None
     marked: tuple[MarkedFile, ...] = ()
     markable: Markable | None = None  # Only `mark` asks for it.
+    patterns: tuple[str, ...] = ()  # The names of files with `$header`, even if they give none.
 
 
 class Symbol(NamedTuple):

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
+from functools import cache
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+OWN_NAME = "$name"  # As a prefix: the name of each enum.
 _BOUNDARY = re.compile(r"_|::|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
 
 
@@ -55,6 +57,21 @@ def label(style: str, word: str, identifier: str) -> str:
 def stem(type_name: str) -> str:
     """What `$name` stands for, and what generated names start with."""
     return snake_case(type_name.removesuffix("_t")) or "enum"
+
+
+def word(enumerator: str, prefix: str, type_name: str) -> str:
+    """What is left without the prefix, if anything is."""
+    if prefix != OWN_NAME:
+        return enumerator.removeprefix(prefix) or enumerator
+    found = _own_prefix(unqualified(type_name)).match(enumerator)
+    return enumerator[found.end() if found else 0 :] or enumerator
+
+
+@cache
+def _own_prefix(type_name: str) -> re.Pattern[str]:
+    letters = type_name.removesuffix("_t").replace("_", "")
+    start = "_*" if type_name.startswith("_") else ""
+    return re.compile(start + "_*".join(map(re.escape, letters)) + "_+", re.IGNORECASE)
 
 
 def unqualified(name: str) -> str:

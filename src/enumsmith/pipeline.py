@@ -43,12 +43,16 @@ class Loaded(NamedTuple):
 
 
 def read_schema(
-    name: str, report: Report, view: DiskView = DISK, purpose: Purpose = "enums"
+    name: str,
+    report: Report,
+    view: DiskView = DISK,
+    purpose: Purpose = "enums",
+    include_dirs: Sequence[str] = (),
 ) -> Schema | None:
     try:
         file = view.file_to_read(Path(name))
         source = read_source(name, most_megabytes=rules.MOST_SCHEMA_MEGABYTES, file_to_read=file)
-        return targets.READER.read(source, report, view.for_inputs(), purpose)
+        return targets.READER.read(source, report, view.for_inputs(), purpose, (), include_dirs)
     except Error as failure:
         report.absorb(failure)
         return None
@@ -60,10 +64,11 @@ def load(
     report: Report,
     view: DiskView = DISK,
     purpose: Purpose = "outputs",
+    include_dirs: Sequence[str] = (),
 ) -> list[Loaded]:
     """The schemas that have no error, and where their outputs go."""
     schemas = find_schemas(names, report, view.unstaged)
-    found = {name: _load_one(name, out_dir, view, purpose) for name in schemas}
+    found = {name: _load_one(name, out_dir, view, purpose, include_dirs) for name in schemas}
     loaded = [one for one, _ in found.values() if one]
     places = [place for one in loaded for place in one.destinations]
     declared = {paths.located(place.declared) for place in places}
@@ -77,10 +82,10 @@ def load(
 
 
 def _load_one(
-    name: str, out_dir: str | None, view: DiskView, purpose: Purpose
+    name: str, out_dir: str | None, view: DiskView, purpose: Purpose, include_dirs: Sequence[str]
 ) -> tuple[Loaded | None, Report]:
     report = Report()
-    if not (schema := read_schema(name, report, view, purpose)):
+    if not (schema := read_schema(name, report, view, purpose, include_dirs)):
         return None, report
     path = paths.located(name)
     if "\n" in str(path) or "\r" in str(path):

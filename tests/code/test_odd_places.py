@@ -214,3 +214,26 @@ def test_cuda_device_code_has_its_own_tables(project):
     tables = [line for line in symbols.splitlines() if " O " in line and "_count" not in line]
     assert len(tables) > 2
     assert [line for line in tables if ".device" not in line] == []
+
+
+def test_cuda_device_code_calls_no_library_function(project):
+    """nvcc drops such a call, with all the code around it, and says nothing."""
+    enums = f"{{Few: {{values: [A, AB]}}, Key: {{values: [{NINE}]}}}}"
+    items = "enum, from_string, generic, traits"
+    project.generate(f"version: 1\nenums: {enums}\noutputs: {{n.hpp: {{emit: [{items}]}}}}\n")
+    device = """
+        #define __CUDA_ARCH__ 750
+        #include "n.hpp"
+        using namespace enumsmith;
+        int main(int count, char**) {
+          const std::string_view text("ABC", static_cast<std::size_t>(count) + 1);
+          Few few{};
+          const bool parses = from_string(text.data(), text.size(), few) && few == Few::AB;
+          const auto sizes = enum_name(Key(count * 99)).size() + enum_type_name<Few>().size();
+          return !(parses && enum_cast<Few>(text) == few && sizes == 3);
+        }
+    """
+    assert project.execute(device) == ""
+    called = run([need("nm", "binutils"), "-u", project.root / "program"]).stdout
+    assert "memcmp" not in called
+    assert "strlen" not in called

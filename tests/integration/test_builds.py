@@ -63,8 +63,6 @@ def test_example_rebuilds_what_it_must_and_no_more(tmp_path, kind):
     source.write(schema, source.read(schema) + "  list.c:\n    header: list.h\n    emit: values\n")
     source.edit("main.c", '"color.h"', '"list.h"')
     source.edit("main.c", "COLOR_GREEN", "color_values[0]")
-    if kind == "meson":
-        source.edit("meson.build", "'color.c'", "'color.c', 'list.h', 'list.c'")
     if kind == "gn":
         source.edit("BUILD.gn", '"color.c",', '"color.c", "list.h", "list.c",')
     build.run()

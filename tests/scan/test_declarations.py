@@ -63,11 +63,16 @@ def test_a_base_that_is_a_macro(scan):
         scan.holds('is(Right, "Right") && tone_from_string("High") == High', flags=flags)
 
 
-def test_a_scope_whose_keyword_depends_on_an_if(scan):
-    said = scan.refuse(
-        "#ifndef DOC\nnamespace\n#else\nclass KIT_API\n#endif\nkit { enum E { A }; }\n"
-    )
-    assert_reported(said, "a.hpp #if 'kit::E' skip")
+def test_a_namespace_that_is_a_class_in_another_build(scan):
+    scan.generate("#ifndef DOC\nnamespace\n#else\nclass\n#endif\nkit { enum E { A }; };\n")
+    scan.holds('is(kit::A, "A")', flags=["-Wno-pedantic"])
+    scan.holds("sizeof(kit) > 0", flags=["-DDOC"])
+
+
+def test_an_enum_that_is_scoped_in_one_build(scan):
+    scan.generate("#ifdef NEW\nenum class E { A, B };\n#else\nenum E { A };\n#endif\n")
+    scan.holds('is(A, "A") && !e_from_string("B")')
+    scan.holds('is(E::B, "B")', flags=["-DNEW"])
 
 
 @pytest.mark.parametrize(
@@ -88,11 +93,9 @@ def test_an_enum_is_taken_if_it_is_public_in_every_build(scan, access, is_taken)
         scan.holds('is(One, "One")', flags=flags)
 
 
-def test_a_namespace_macro_matters_only_until_its_end(scan):
-    macros = "#if X\n#define NS_BEGIN namespace x {\n#define NS_END }\n#else\n"
-    macros += "#define NS_BEGIN\n#define NS_END\n#endif\n"
-    said = scan.refuse(f"{macros}NS_BEGIN\nenum In {{ A }};\nNS_END\nenum Out {{ B }};\n")
-    assert "'In'" in said and "'Out'" not in said
+def test_an_unknown_namespace_macro_matters_only_until_its_end(scan):
+    said = scan.refuse("NS_BEGIN\nenum In { A };\nNS_END\nenum Out { B };\n")
+    assert "'In'" in said and "Out" not in said
 
 
 def test_a_marker_opens_no_namespace(scan):
@@ -147,6 +150,6 @@ def test_what_the_manual_passes_over_is_not_reported(scan):
 
 def test_a_sentinel_that_a_later_macro_redefines(scan):
     header = "enum lane { SLOW, FAST, TOP };\n#define TOP (TOP - 1)\n"
-    assert_reported(scan.refuse(header), "a.hpp:1:25 'TOP' macro 'sentinels'")
+    assert_reported(scan.refuse(header), "a.hpp:1:25 'TOP' macro sentinels")
     scan.generate(scan="{paths: a.hpp, sentinels: TOP}")
     scan.holds('is(SLOW, "SLOW") && is(FAST, "FAST") && !lane_from_string("TOP")')

@@ -86,10 +86,12 @@ def _may_hold_markers(file: str) -> bool:
     return not (file.endswith(QUOTING_SUFFIXES) or os.path.islink(file))
 
 
-def read_schema(source: Source, enums: Sequence[str]) -> Schema:
+def read_schema(source: Source, enums: Sequence[str], include_dirs: Sequence[str]) -> Schema:
     """With every enum that a marker can name. `enums` are the user's names. Raises Error."""
     report = Report()
-    schema = targets.READER.read(source, report, purpose="marking", sought=enums)
+    schema = targets.READER.read(
+        source, report, purpose="marking", sought=enums, include_dirs=include_dirs
+    )
     report.raise_errors()
     assert schema and schema.markable
     if schema.markable.has_file is None:

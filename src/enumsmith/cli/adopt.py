@@ -59,7 +59,7 @@ def run_import(args: Namespace) -> int:
         if not args.force:
             raise error(whole_file(name), "the file exists", "add --force to overwrite it")
     if name and files is not None and draft.regions:
-        schema = read_schema(Source(name, text), [])
+        schema = read_schema(Source(name, text), [], args.include_dirs)
         _show_summary(draft.parts)
         apply_marks(schema, text, files, None, is_any_size=True, only_shows=args.diff)
         return 0

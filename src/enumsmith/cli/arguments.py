@@ -59,6 +59,10 @@ def _add_list(command: Any, option: str, name: str, value: str, summary: str) ->
     )
 
 
+def _add_include_dirs(command: Any) -> None:
+    _add_list(command, "-I", "include_dirs", "DIR", "search DIR after the schema's 'include_dirs'")
+
+
 def _add_generating(commands: Any) -> None:
     generate = _command(
         commands,
@@ -92,19 +96,22 @@ def _add_generating(commands: Any) -> None:
             metavar="PATH",
             help="a schema, or a folder to search for *.yaml and *.yml (default: schema)",
         )
+        _add_include_dirs(command)
     for command in (generate, check, outputs):
         command.add_argument("--out-dir", metavar="DIR", help="use DIR in place of 'output_dir'")
     generate.add_argument("--depfile", metavar="FILE", help="list the inputs, for a build system")
     _add_flag(generate, "--bare-depfile", "leave out the depfile's empty rules, as CMake wants")
     generate.add_argument("--stamp", metavar="FILE", help="touch FILE after every successful run")
     _add_flag(generate, "--force", "overwrite a foreign file, or other text in a region")
-    _add_flag(
-        outputs,
-        "--include-dirs",
-        "print the folders that the compiler must search to find the scanned headers, "
-        "one a line, in place of the outputs",
-    )
-    _add_flag(outputs, "--for-cmake", argparse.SUPPRESS)  # Private to the CMake package.
+    listings = outputs.add_mutually_exclusive_group()
+    for option, listing, summary in [
+        ("--include-dirs", "folders", "list the folders that the compiler must search instead"),
+        ("--inputs", "inputs", "list the files whose change may change the list instead"),
+        ("--for-cmake", "cmake", argparse.SUPPRESS),  # Private to the CMake package.
+    ]:
+        listings.add_argument(
+            option, dest="listing", action="store_const", const=listing, help=summary
+        )
     hook.set_defaults(out_dir=None)
     hook_mode = hook.add_mutually_exclusive_group()
     _add_flag(hook_mode, "--check", "write nothing")
@@ -135,6 +142,7 @@ def _add_adopting(commands: Any) -> None:
         "--since", metavar="REV", help="only the enums that have grown since a git revision"
     )
     _add_list(mark, "--exclude", "exclude", "GLOB", "seek no list in this file, folder or glob")
+    _add_include_dirs(mark)
     _add_flag(mark, "--diff", "write nothing, and print the changes as a patch")
 
     import_ = _command(
@@ -204,7 +212,8 @@ def _add_inspecting(commands: Any) -> None:
         "enumsmith compat old.yaml new.yaml",
     )
     compat.usage = (
-        "%(prog)s [--allow KIND] --since REV [PATH ...]\n       %(prog)s [--allow KIND] OLD NEW"
+        "%(prog)s [--allow KIND] [-I DIR] --since REV [PATH ...]\n"
+        "       %(prog)s [--allow KIND] [-I DIR] OLD NEW"
     )
     compat.add_argument(
         "paths",
@@ -231,6 +240,8 @@ def _add_inspecting(commands: Any) -> None:
         "enumsmith dump schema/color.yaml",
     )
     dump.add_argument("schema", metavar="SCHEMA", help="a schema")
+    for command in (compat, dump):
+        _add_include_dirs(command)
     _command(
         commands,
         "json-schema",

@@ -3,7 +3,8 @@
 import os
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,9 +25,11 @@ from enumsmith.diagnostics import (
 from enumsmith.model import Schema
 from enumsmith.workspace import git, paths
 from enumsmith.workspace.files import SCHEMA_SUFFIXES, find_schemas, is_schema_in
-from enumsmith.workspace.views import CommitView, at_commit, work_tree
+from enumsmith.workspace.views import CommitView, DiskView, at_commit, work_tree
 
 _MOST_NAMED = 5
+
+ReadSchema = Callable[[str, Report, DiskView], Schema | None]
 
 
 class SchemaHistory(NamedTuple):
@@ -47,8 +50,12 @@ def run_compat(args: Namespace) -> int:
     return 1 if errors else 0
 
 
+def _reader(args: Namespace) -> ReadSchema:
+    return partial(pipeline.read_schema, include_dirs=args.include_dirs)
+
+
 def _since_revision(args: Namespace) -> list[Diagnostic]:
-    old, new, remarks = _read_history(args.since, args.paths or ["schema"])
+    old, new, remarks = _read_history(args.since, args.paths or ["schema"], _reader(args))
     for remark in remarks + _unknown_numbers([*old.values(), *new.values()], args):
         console.problem(remark)
     sources = _sources_of(old.values())
@@ -65,7 +72,7 @@ def _between_files(args: Namespace) -> list[Diagnostic]:
     hint = f"to compare with the headers of a git revision, run: {command}"
     report = Report()
     with work_tree(git.current_top()) as view:
-        old, new = (pipeline.read_schema(name, report, view) for name in args.paths)
+        old, new = (_reader(args)(name, report, view) for name in args.paths)
     if old is None and new and new.scan:
         report.error(whole_file(old_name), "cannot compare with this schema", hint)
     report.raise_errors()
@@ -94,20 +101,20 @@ def _unknown_numbers(schemas: Iterable[Schema], args: Namespace) -> list[Diagnos
     return [note(None, f"only a compiler knows the numbers of {listed}, {compared}")]
 
 
-def _read_history(revision: str, names: Sequence[str]) -> SchemaHistory:
+def _read_history(revision: str, names: Sequence[str], read: ReadSchema) -> SchemaHistory:
     top = _repository(names)
     commit = git.commit_of(top, revision)
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
         view = at_commit(top, commit, Path(scratch))
         candidates = [p for p in view.files if p.name.lower().endswith(SCHEMA_SUFFIXES)]
         then = [p for p in candidates if any(is_schema_in(p, name) for name in names)]
-        now = _read_current(top, names, then)
+        now = _read_current(top, names, then, read)
         former = {path: path for path in now if view.real_path(path) in view.files}
         if len(former) < len(now):
             renamed = git.renamed(top, commit)
             former |= {path: renamed[path] for path in now if path in renamed}
         former |= {path: path for path in then if path not in former.values()}
-        old = _read_former(former, view, revision)
+        old = _read_former(former, view, revision, read)
         remarks = _not_in(revision, old.values(), view)
     remarks += [
         note(whole_file(paths.shown(path)), f"{revision} has no schema at this path")
@@ -130,22 +137,24 @@ def _repository(names: Sequence[str]) -> Path:
     return tops[0]
 
 
-def _read_current(top: Path, names: Sequence[str], then: list[Path]) -> dict[Path, Schema]:
+def _read_current(
+    top: Path, names: Sequence[str], then: list[Path], read: ReadSchema
+) -> dict[Path, Schema]:
     """A PATH may have no schema left, if it had one."""
     report = Report()
     with work_tree(top) as view:
         named = find_schemas(view.prepare(names), report, [*then, *view.unstaged])
         found = [name for name in named if os.path.lexists(view.file_to_read(Path(name)))]
-        schemas = {paths.located(name): pipeline.read_schema(name, report, view) for name in found}
+        schemas = {paths.located(name): read(name, report, view) for name in found}
     report.raise_errors()
     return {path: schema for path, schema in schemas.items() if schema}
 
 
-def _read_former(former: dict[Path, Path], view: CommitView, revision: str) -> dict[Path, Schema]:
+def _read_former(
+    former: dict[Path, Path], view: CommitView, revision: str, read: ReadSchema
+) -> dict[Path, Schema]:
     report = Report()
-    schemas = {
-        path: pipeline.read_schema(paths.shown(was), report, view) for path, was in former.items()
-    }
+    schemas = {path: read(paths.shown(was), report, view) for path, was in former.items()}
     sources = {diagnostic.at.source for diagnostic in report.errors if diagnostic.at}
     report.errors = [_dated(diagnostic, sources, revision) for diagnostic in report.errors]
     report.raise_errors()

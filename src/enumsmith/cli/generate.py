@@ -43,6 +43,7 @@ from enumsmith.workspace.outputs import (
     Orphan,
     find_changes,
     find_orphans,
+    orphans_in_build,
     stale_copies,
 )
 from enumsmith.workspace.views import DiskView, ProjectView, work_tree
@@ -116,7 +117,7 @@ def _stale_in_headers(args: Namespace) -> Sequence["StaleFile"]:
         return []
     report = Report()
     with _work_tree(args) as view:
-        loaded = pipeline.load(view.prepare(args.paths), None, report, view, "copies")
+        loaded = _load(args, view, "copies", report)
     files, _ = pipeline.judge_regions(loaded, report)
     writable = (stale for stale in files if args.force or not stale.obstacles)
     return [] if report.errors else [stale for stale in writable if stale.may_be_scanned]
@@ -127,6 +128,7 @@ def _generate(args: Namespace) -> tuple[DiskComparison, bool]:
     found, start = _with_fresh_regions(args)
     scans = [schema.scan for schema in found.schemas if schema.scan]
     inputs = [path for built in found.outputs for path in built.inputs]
+    inputs += [paths.located(schema.file) for schema in found.schemas if schema.patterns]
     inputs += [file.path for schema in found.schemas for file in schema.marked]
     inputs = [*dict.fromkeys([*inputs, *(Path(name) for scan in scans for name in scan.files)])]
     written = {built.destination.path for built in found.outputs}
@@ -157,10 +159,10 @@ def run_check(args: Namespace) -> int:
 def run_outputs(args: Namespace) -> int:
     report = Report()
     with _work_tree(args) as view:
-        loaded = pipeline.load(view.prepare(args.paths), args.out_dir, report, view)
+        loaded = _load(args, view, "outputs", report)
     report.raise_errors()
-    listing = _for_cmake if args.for_cmake else _include_dirs if args.include_dirs else _outputs
-    for line in listing(loaded):
+    listings = {None: _outputs, "folders": _include_dirs, "inputs": _inputs, "cmake": _for_cmake}
+    for line in listings[args.listing](loaded):
         console.result(line)
     return 0
 
@@ -180,15 +182,25 @@ def _include_dirs(loaded: list[pipeline.Loaded]) -> list[str]:
     return [folder.as_posix() for folder in dict.fromkeys(folders)]
 
 
+def _inputs(loaded: list[pipeline.Loaded]) -> list[str]:
+    """The files on which the list of outputs rests."""
+    files = [paths.located(schema.file) for schema, _ in loaded]
+    for schema, _ in loaded:
+        files += map(Path, schema.scan.files) if schema.scan and schema.patterns else ()
+    return [path.as_posix() for path in dict.fromkeys(files)]
+
+
 def _for_cmake(loaded: list[pipeline.Loaded]) -> Iterator[str]:
     """All that the CMake package asks, each line with its kind first."""
+    yield from (f"inputs {name}" for name in _inputs(loaded))
     yield from (f"outputs {name}" for name in _outputs(loaded))
     yield from (f"include_dirs {name}" for name in _include_dirs(loaded))
     for schema, _ in loaded:
         if scan := schema.scan:
             listed = dict.fromkeys(map(Path, scan.folders))
-            tops = (folder for folder in listed if folder.parent not in listed)
-            yield from (f"folders {folder.as_posix()}" for folder in tops)
+            tops = [folder.as_posix() for folder in listed if folder.parent not in listed]
+            yield from (f"folders {name}" for name in tops)
+            yield from (f"input_folders {name}" for name in tops if schema.patterns)
             yield from (f"files {path.as_posix()}" for path in map(Path, scan.files))
             yield from (f"absent {path.as_posix()}" for path in map(Path, scan.absent))
             headers = (header for enum in schema.enums for header in enum.headers)
@@ -279,11 +291,18 @@ def _work_tree(args: Namespace) -> AbstractContextManager[DiskView]:
     return work_tree(git.current_top() if args.out_dir is None else None, targets.STYLE_NAMES)
 
 
+def _load(
+    args: Namespace, view: DiskView, purpose: Purpose, report: Report
+) -> list[pipeline.Loaded]:
+    names = view.prepare(args.paths)
+    return pipeline.load(names, args.out_dir, report, view, purpose, args.include_dirs)
+
+
 def _differences(
     args: Namespace, may_replace: bool, view: DiskView, report: Report
 ) -> DiskComparison:
     purpose: Purpose = "regions" if args.out_dir is None else "outputs"
-    loaded = pipeline.load(view.prepare(args.paths), args.out_dir, report, view, purpose)
+    loaded = _load(args, view, purpose, report)
     stale_files, findings = pipeline.judge_regions(loaded, report)
     outputs = pipeline.build(loaded, report, view)
     changes = find_changes(outputs, view, report)
@@ -292,10 +311,11 @@ def _differences(
         for stale in stale_files if args.command == "generate" else ():
             report.absorb(Error(*regions.obstacles(stale, generate_command(args, "--force"))))
     report.raise_errors()
-    schemas, orphans = [one.schema for one in loaded], []
+    schemas = [one.schema for one in loaded]
     if args.out_dir is None:
-        own = {paths.located(schema.file) for schema in schemas}
-        orphans = find_orphans(outputs, own, args.paths, targets.READER.by_suffix, view, report)
+        orphans = find_orphans(outputs, schemas, args.paths, targets.READER.by_suffix, view, report)
+    else:
+        orphans = orphans_in_build(outputs, schemas, args.out_dir)
     return DiskComparison(schemas, outputs, changes, orphans, stale_files, findings)
 
 
@@ -421,6 +441,7 @@ def generate_command(args: Namespace, *options: str) -> str:
     words = ["enumsmith", "generate", *options]
     if args.out_dir is not None:
         words += ["--out-dir", args.out_dir]
+    words += [word for folder in args.include_dirs for word in ("-I", folder)]
     if args.paths != ["schema"]:
         words += args.paths
     return paths.command_line(words)

@@ -66,7 +66,7 @@ def _run_in(args: Namespace, view: StagedView) -> int:
     plan = _files_to_write(view, staged, on_disk)
     deleted = pruned(args, plan)
     ours = [change for change in plan.changes if not (change.foreign or change.is_outside_cone)]
-    at_risk = _texts_at_risk(view, ours, deleted, [*staged.outputs, *on_disk.outputs])
+    at_risk = _texts_at_risk(args, view, ours, deleted, [*staged.outputs, *on_disk.outputs])
     stale = {change.built.destination.path for change in staged.changes}
     findings = [_left_alone(b, path in stale) for path, b in at_risk.edited.items()]
     findings += _uncommitted(staged.outputs, view)
@@ -303,12 +303,15 @@ def _misled(view: StagedView, outputs: list[Built]) -> set[Path]:
 def _refuse_guess(view: StagedView, staged: DiskComparison) -> None:
     """An output may differ only because some of its enums are not checked out."""
     scanning = [change.built.destination for change in staged.changes if change.built.headers]
-    committed = [place for place in scanning if place.path in view.tracked]
+    doubted = [place.path for place in scanning]
+    if any(schema.patterns for schema in staged.schemas):
+        doubted += [orphan.path for orphan in staged.orphans]
+    committed = [path for path in doubted if path in view.tracked]
     if committed and view.commit.empty_submodules:
         names = sorted(map(paths.shown, view.commit.empty_submodules))
         message = f"cannot tell whether this is fresh: the scanned {names[0]} is not checked out"
         command = paths.command_line(["git", "submodule", "update", "--init", *names])
-        raise error(whole_file(committed[0].name), message, f"run: {command}")
+        raise error(whole_file(paths.shown(committed[0])), message, f"run: {command}")
 
 
 def _uncommitted(outputs: Sequence[Built], view: StagedView) -> list[Diagnostic]:
@@ -394,7 +397,11 @@ def _add_command(*arguments: str | Path) -> str:
 
 
 def _texts_at_risk(
-    view: StagedView, changes: list[Change], deleted: Collection[Path], outputs: list[Built]
+    args: Namespace,
+    view: StagedView,
+    changes: list[Change],
+    deleted: Collection[Path],
+    outputs: list[Built],
 ) -> TextsAtRisk:
     """What someone may have typed into the files that would be overwritten or `deleted`.
 
@@ -413,7 +420,7 @@ def _texts_at_risk(
     merged = dict(_committed(_view(top, "MERGE_HEAD", scratch), texts)) if texts else {}
     texts = {path: text for path, text in texts.items() if text != merged.get(path)}
     schemas = {by_path[path].built.destination.schema for path in texts if path in by_path}
-    given_then = dict(_generated(head, schemas))
+    given_then = dict(_generated(head, schemas, args.include_dirs))
     found = TextsAtRisk({}, [])
     for path, text in texts.items():
         change = by_path.get(path)
@@ -439,13 +446,16 @@ def _committed(view: ProjectView | None, files: Collection[Path]) -> Iterator[tu
                 yield path, current_bytes(view.file_to_read(path))
 
 
-def _generated(view: ProjectView | None, schemas: set[Path]) -> Iterator[tuple[Path, bytes]]:
+def _generated(
+    view: ProjectView | None, schemas: set[Path], include_dirs: Sequence[str]
+) -> Iterator[tuple[Path, bytes]]:
     """One by one, since a schema may be new or have had an error."""
     for schema in schemas:
         with contextlib.suppress(Error):
             if view:
                 report = Report()
-                loaded = pipeline.load(view.prepare([paths.shown(schema)]), None, report, view)
+                names = view.prepare([paths.shown(schema)])
+                loaded = pipeline.load(names, None, report, view, include_dirs=include_dirs)
                 for built in pipeline.build(loaded, report, view):
                     yield built.destination.path, built.content
 

@@ -16,7 +16,7 @@ from enumsmith.workspace.views import work_tree
 def run_dump(args: Namespace) -> int:
     report = Report()
     with work_tree(git.current_top()) as view:
-        schema = pipeline.read_schema(args.schema, report, view)
+        schema = pipeline.read_schema(args.schema, report, view, "enums", args.include_dirs)
     console.warnings(report)
     report.raise_errors()
     assert schema

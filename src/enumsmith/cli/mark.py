@@ -53,7 +53,7 @@ def run_mark(args: Namespace) -> int:
             source = Source(name, text := new_schema(name, files, args.enums, remarks))
         for remark in remarks:
             console.problem(remark)
-        schema = mark.read_schema(source, args.enums)
+        schema = mark.read_schema(source, args.enums, args.include_dirs)
         assert schema.markable
         chosen = schema.markable.sought if args.enums else None
         if grown is not None:

@@ -1,4 +1,5 @@
-# enumsmith_generate(<target> HEADERS <path>... OUTPUT <header> [EMIT <item>...] [<option>...])
+# enumsmith_generate(<target> HEADERS <path>... OUTPUT <header> [EMIT <item>...]
+#                    [ONLY <enum>...] [THROUGH <header>...] [<option>...])
 # enumsmith_generate(<target> SCHEMAS <file>... [<option>...])
 #
 # Generates into the build tree, and gives the target the sources and the include folders they need.
@@ -25,10 +26,12 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.31)
 
 include("${CMAKE_CURRENT_LIST_DIR}/enumsmithHeaders.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/enumsmithLibraries.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/enumsmithStep.cmake")
 
 function(enumsmith_generate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS_VAR;INSTALL_HEADERS;OUTPUT" "SCHEMAS;HEADERS;EMIT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS_VAR;INSTALL_HEADERS;OUTPUT"
+    "SCHEMAS;HEADERS;EMIT;ONLY;THROUGH")
   if(NOT TARGET "${target}")
     _enumsmith_usage("there is no target '${target}' yet")
   elseif(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -37,8 +40,9 @@ function(enumsmith_generate target)
   elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
     list(GET arg_KEYWORDS_MISSING_VALUES 0 keyword)
     _enumsmith_usage("${keyword} needs a value")
-  elseif(arg_SCHEMAS AND (DEFINED arg_HEADERS OR DEFINED arg_OUTPUT OR DEFINED arg_EMIT))
-    _enumsmith_usage("HEADERS, OUTPUT and EMIT take the place of SCHEMAS, so use two calls")
+  elseif(arg_SCHEMAS AND (DEFINED arg_HEADERS OR DEFINED arg_OUTPUT OR DEFINED arg_EMIT
+      OR DEFINED arg_ONLY OR DEFINED arg_THROUGH))
+    _enumsmith_usage("HEADERS, OUTPUT, EMIT, ONLY and THROUGH take the place of SCHEMAS, so use two calls")
   elseif(NOT arg_SCHEMAS AND NOT (arg_HEADERS AND arg_OUTPUT))
     _enumsmith_usage("give HEADERS and OUTPUT, or else SCHEMAS")
   endif()
@@ -51,14 +55,16 @@ function(enumsmith_generate target)
   set(stamp "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${step}.stamp")
 
   # Each is set, or a variable of the caller's would show through.
-  foreach(name IN ITEMS schemas include_dirs paths folders files absent relative)
+  foreach(name IN ITEMS schemas options outputs include_dirs paths bracketed through folders files
+      absent relative inputs input_folders)
     set("${name}" "")
   endforeach()
+  set(compiler_dirs ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
   if(arg_HEADERS)
-    _enumsmith_scan_headers("${target}" "${arg_HEADERS}" "${arg_OUTPUT}")
+    _enumsmith_scan_headers("${target}" "${arg_HEADERS}" "${arg_THROUGH}" "${arg_OUTPUT}")
     _enumsmith_claim("${folder}.yaml")
     set(schemas "${folder}.yaml")
-    set(outputs "${folder}/${arg_OUTPUT}")
+    _enumsmith_list_outputs()
   else()
     foreach(schema IN LISTS arg_SCHEMAS)
       cmake_path(ABSOLUTE_PATH schema NORMALIZE)
@@ -67,7 +73,8 @@ function(enumsmith_generate target)
       endif()
       list(APPEND schemas "${schema}")
     endforeach()
-    _enumsmith_ask("${target}" --out-dir "${folder}" ${schemas})
+    _enumsmith_library_options(options "${target}" "${schemas}")
+    _enumsmith_ask("${target}" --out-dir "${folder}" ${options} ${schemas})
   endif()
   # Any change to a schema may change its outputs, so it makes CMake list them again.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schemas})
@@ -87,7 +94,8 @@ function(enumsmith_generate target)
   endif()
 
   _enumsmith_prepare_folder("${folder}" "${stamp}" "${outputs}")
-  _enumsmith_add_step("${target}" "${step}" "${folder}" "${stamp}" "${schemas}" "${outputs}" "${folders}")
+  _enumsmith_add_step("${target}" "${step}" "${folder}" "${stamp}" "${schemas}" "${options}" "${outputs}"
+    "${folders}")
   get_target_property(type "${target}" TYPE)
   if(type STREQUAL "INTERFACE_LIBRARY")
     foreach(output IN LISTS outputs)
@@ -103,12 +111,15 @@ function(enumsmith_generate target)
   # Later commands may still give the target sources, dependencies, include folders and a standard.
   # So the rest waits for the end of the project, and the step keeps what it will need.
   set(kept ENUMSMITH_EXECUTABLE CMAKE_CXX_STANDARD_DEFAULT PROJECT_SOURCE_DIR arg_HEADERS arg_OUTPUT
-    arg_EMIT arg_HEADERS_VAR arg_INSTALL_HEADERS target folder stamp headers paths folders files absent relative)
+    arg_EMIT arg_ONLY arg_HEADERS_VAR arg_INSTALL_HEADERS target folder stamp headers paths bracketed
+    through compiler_dirs folders files absent relative inputs input_folders)
   foreach(name IN LISTS kept)
     set_property(TARGET "${step}" PROPERTY "_enumsmith_${name}" "${${name}}")
   endforeach()
+  # An imported target may be known only in this folder.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _enumsmith_keep_library_dirs ${step})")
   cmake_language(EVAL CODE
-    "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _enumsmith_finish ${step} ${kept})")
+    "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _enumsmith_finish ${step} library_dirs ${kept})")
 endfunction()
 
 function(_enumsmith_finish step)
@@ -118,14 +129,14 @@ function(_enumsmith_finish step)
   endforeach()
   _enumsmith_with_linked(searched "${target}" INCLUDE_DIRECTORIES)
   if(arg_HEADERS)
-    _enumsmith_write_schema("${target}" "${folder}" "${paths}" "${arg_OUTPUT}" "${arg_EMIT}" "${searched}")
+    _enumsmith_write_schema("${folder}.yaml" "${searched}" "${library_dirs}")
     # A wrong item is reported now, unless the build may yet write or mend a header. Until the
     # headers can be read, any file in an include folder may be one that they need.
     set(files "${paths}")
     set(absent "${searched}")
     _enumsmith_generated(made "${target}" "${step}" "${files}" "${absent};${folders}")
     _enumsmith_in_build_tree(built ${paths})
-    if(made OR built)
+    if((made OR built) AND NOT arg_OUTPUT MATCHES "\\$header")
       _enumsmith_ask("${target}" OPTIONAL "${folder}.yaml")
     else()
       foreach(path IN LISTS paths)
@@ -133,9 +144,20 @@ function(_enumsmith_finish step)
           message(FATAL_ERROR "enumsmith_generate: one of the HEADERS does not exist: ${path}")
         endif()
       endforeach()
-      _enumsmith_ask("${target}" "${folder}.yaml")
+      _enumsmith_ask("${target}" --out-dir "${folder}" "${folder}.yaml")
+      if(NOT "${outputs}" STREQUAL "${headers}")
+        message(FATAL_ERROR "enumsmith_generate: to list the outputs of ${arg_OUTPUT}, it must read "
+          "the headers when it is called. Give ${target} its include folders and libraries first.")
+      endif()
     endif()
   endif()
+
+  # With `$header`, a header that changes, comes or goes may change the list of outputs.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
+  foreach(one IN LISTS input_folders)
+    string(REGEX REPLACE "[][*]" "?" one "${one}")
+    file(GLOB_RECURSE unused FOLLOW_SYMLINKS CONFIGURE_DEPENDS "${one}/*.h*")
+  endforeach()
 
   foreach(header IN LISTS headers)
     cmake_path(RELATIVE_PATH header BASE_DIRECTORY "${folder}" OUTPUT_VARIABLE name)
@@ -168,7 +190,8 @@ endfunction()
 
 function(_enumsmith_usage problem)
   message(FATAL_ERROR "enumsmith_generate: ${problem}. The usage is:\n"
-    "  enumsmith_generate(<target> HEADERS <path>... OUTPUT <header> [EMIT <item>...] [<option>...])\n"
+    "  enumsmith_generate(<target> HEADERS <path>... OUTPUT <header> [EMIT <item>...]\n"
+    "                     [ONLY <enum>...] [THROUGH <header>...] [<option>...])\n"
     "  enumsmith_generate(<target> SCHEMAS <file>... [<option>...])\n"
     "The options are INSTALL_HEADERS <folder> and HEADERS_VAR <var>.")
 endfunction()
@@ -176,6 +199,7 @@ endfunction()
 # Sets these variables for the schemas among the remaining arguments:
 #   outputs, include_dirs  as `enumsmith outputs` prints them
 #   folders, files         what is scanned, and what was read
+#   inputs, input_folders  the files and folders on which the list of outputs rests
 #   absent                 where an #include looked in vain
 #   relative               the headers that an output names by a path from itself
 # With OPTIONAL, an error is left for the build to report, and nothing is set.
@@ -188,7 +212,7 @@ function(_enumsmith_ask target)
   execute_process(COMMAND "${ENUMSMITH_EXECUTABLE}" outputs --for-cmake ${ask_UNPARSED_ARGUMENTS}
     OUTPUT_VARIABLE printed ENCODING UTF-8 RESULT_VARIABLE status ${quiet})
   if(status EQUAL 0)
-    foreach(kind IN ITEMS outputs include_dirs folders files absent relative)
+    foreach(kind IN ITEMS outputs include_dirs folders files inputs input_folders absent relative)
       string(REGEX MATCHALL "\n${kind} [^\n]*" lines "\n${printed}")
       string(REPLACE "\n${kind} " "" lines "${lines}")
       set("${kind}" "${lines}" PARENT_SCOPE)

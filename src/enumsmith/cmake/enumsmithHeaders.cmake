@@ -1,7 +1,8 @@
 # The HEADERS form of enumsmith_generate(), which writes its own schema to <folder>.yaml.
 
-# Checks the call, and sets `paths` to the headers' full paths, and `folders` to those that are no files.
-function(_enumsmith_scan_headers target headers output)
+# Checks the call. Sets `bracketed` to the headers that are given as <name>, `paths` to the full paths
+# of the others, `folders` to those of them that are no files, and `through`.
+function(_enumsmith_scan_headers target headers entries output)
   if(NOT output MATCHES "\\.(h|hh|hpp|hxx)$" OR IS_ABSOLUTE "${output}" OR output MATCHES "(^|/)\\.\\.?/")
     _enumsmith_usage("OUTPUT is what an #include will say, such as enum_names.hpp, not '${output}'")
   endif()
@@ -10,6 +11,19 @@ function(_enumsmith_scan_headers target headers output)
     message(FATAL_ERROR "enumsmith_generate: ${target} has an OUTPUT '${output}' already")
   endif()
   set_property(TARGET "${target}" APPEND PROPERTY _ENUMSMITH_OUTPUTS "${output}")
+
+  set(through "")
+  foreach(header IN LISTS entries)
+    if(NOT header MATCHES "^<.*>$")
+      cmake_path(ABSOLUTE_PATH header NORMALIZE)
+    endif()
+    list(APPEND through "${header}")
+  endforeach()
+  set(through "${through}" PARENT_SCOPE)
+  set(bracketed "${headers}")
+  list(FILTER bracketed INCLUDE REGEX "^<.*>$")
+  set(bracketed "${bracketed}" PARENT_SCOPE)
+  list(FILTER headers EXCLUDE REGEX "^<.*>$")
 
   set(paths)
   set(folders)
@@ -27,12 +41,51 @@ function(_enumsmith_scan_headers target headers output)
   set(folders "${folders}" PARENT_SCOPE)
 endfunction()
 
-function(_enumsmith_write_schema target folder paths output items candidates)
+# Sets `outputs`. Like the next function, it reads the variables of enumsmith_generate().
+function(_enumsmith_list_outputs)
+  if(arg_OUTPUT MATCHES "\\$header")
+    # Only the headers can tell. An error waits until the target has all its include folders.
+    set(schema "${folder}.listing.yaml")
+    _enumsmith_claim("${schema}")
+    _enumsmith_with_linked(searched "${target}" INCLUDE_DIRECTORIES)
+    _enumsmith_library_dirs(library_dirs "${target}" "${bracketed};${through}")
+    _enumsmith_write_schema("${schema}" "${searched}" "${library_dirs}")
+    _enumsmith_ask("${target}" OPTIONAL --out-dir "${folder}" "${schema}")
+    file(REMOVE "${schema}")
+  else()
+    _enumsmith_split_items(items generic)
+    set(outputs "${folder}/${arg_OUTPUT}")
+    if(generic)
+      list(APPEND outputs "${folder}/enumsmith.hpp")
+    endif()
+  endif()
+  set(outputs "${outputs}" PARENT_SCOPE)
+endfunction()
+
+# The items of the OUTPUT, and the one of enumsmith.hpp, which `traits` brings with it.
+function(_enumsmith_split_items items_variable generic_variable)
+  set(items "${arg_EMIT}")
+  set(generic "")
   if(items STREQUAL "")
     set(items to_string from_string)
+  elseif(items MATCHES "(^|;)traits($|[;:])")
+    set(generic ${items} generic)
+    list(FILTER generic INCLUDE REGEX "^generic($|:)")
+    list(GET generic 0 generic)
+    list(FILTER items EXCLUDE REGEX "^generic($|:)")
+    if(arg_OUTPUT STREQUAL "enumsmith.hpp")
+      list(PREPEND items "${generic}")
+      set(generic "")
+    endif()
   endif()
+  set("${items_variable}" "${items}" PARENT_SCOPE)
+  set("${generic_variable}" "${generic}" PARENT_SCOPE)
+endfunction()
+
+function(_enumsmith_write_schema file candidates library_dirs)
+  _enumsmith_split_items(items generic)
   set(language c)
-  if(NOT output MATCHES "\\.h$")
+  if(generic OR NOT arg_OUTPUT MATCHES "\\.h$")
     _enumsmith_cxx_standard(language "${target}")
   endif()
 
@@ -55,12 +108,17 @@ function(_enumsmith_write_schema target folder paths output items candidates)
 
   # With the output declared where it is built, paths from it to the headers need no include folder.
   cmake_path(GET folder FILENAME output_dir)
-  _enumsmith_yaml_strings(paths ${paths})
-  _enumsmith_yaml_strings(include_dirs ${include_dirs})
-  _enumsmith_yaml_strings(output "${output}")
-  if(include_dirs)
-    set(include_dirs "  include_dirs: [${include_dirs}]\n")
-  endif()
+  list(APPEND paths ${bracketed})
+  list(APPEND include_dirs ${library_dirs})
+  set(only "${arg_ONLY}")
+  set(scan "")
+  foreach(key IN ITEMS paths include_dirs only through)
+    if(NOT "${${key}}" STREQUAL "")
+      _enumsmith_yaml_strings(strings ${${key}})
+      string(APPEND scan "  ${key}: [${strings}]\n")
+    endif()
+  endforeach()
+  _enumsmith_yaml_strings(output "${arg_OUTPUT}")
   list(JOIN items "\n      - " items)
   set(text "# Written by enumsmith_generate(${target} HEADERS ...). Change that call, not this file.
 version: 1
@@ -68,18 +126,20 @@ language: ${language}
 format: false
 output_dir: ${output_dir}
 scan:
-  paths: [${paths}]
-${include_dirs}outputs:
+${scan}outputs:
   ${output}:
     emit:
       - ${items}
 ")
+  if(generic)
+    string(APPEND text "  enumsmith.hpp:\n    emit:\n      - ${generic}\n")
+  endif()
   set(old)
-  if(EXISTS "${folder}.yaml")
-    file(READ "${folder}.yaml" old)
+  if(EXISTS "${file}")
+    file(READ "${file}" old)
   endif()
   if(NOT "${old}" STREQUAL "${text}")
-    file(WRITE "${folder}.yaml" "${text}")
+    file(WRITE "${file}" "${text}")
   endif()
 endfunction()
 
@@ -113,7 +173,7 @@ function(_enumsmith_cxx_standard variable target)
 endfunction()
 
 # A target's property, and what the project's own libraries add to it. Of generator expressions,
-# only BUILD_INTERFACE is known before the build system is written.
+# only BUILD_INTERFACE is known before the build system is written. With IMPORTED, all libraries count.
 function(_enumsmith_with_linked variable target property)
   set(prefix "")
   get_target_property(type "${target}" TYPE)
@@ -130,7 +190,7 @@ function(_enumsmith_with_linked variable target property)
     endif()
     list(APPEND seen "${library}")
     get_target_property(is_imported "${library}" IMPORTED)
-    if(NOT is_imported)
+    if(NOT is_imported OR "IMPORTED" IN_LIST ARGN)
       _enumsmith_known_values(values "${library}" "${prefix}${property}")
       _enumsmith_known_values(linked "${library}" "${prefix}LINK_LIBRARIES")
       list(APPEND found ${values})

@@ -49,7 +49,7 @@ function(_enumsmith_prepare_folder folder stamp outputs)
   file(WRITE "${record}" "${outputs}")
 endfunction()
 
-function(_enumsmith_add_step target step folder stamp schemas outputs scanned)
+function(_enumsmith_add_step target step folder stamp schemas options outputs scanned)
   if(CMAKE_GENERATOR MATCHES "Makefiles")
     # Make does not notice a missing byproduct. A missing input with an empty rule, it does.
     foreach(output IN LISTS outputs)
@@ -74,7 +74,7 @@ function(_enumsmith_add_step target step folder stamp schemas outputs scanned)
   endif()
   add_custom_command(OUTPUT "${stamp}"
     COMMAND "${ENUMSMITH_EXECUTABLE}" generate --force --out-dir "${folder}"
-            --stamp "${stamp}" --depfile "${stamp}.d" --bare-depfile ${schemas}
+            --stamp "${stamp}" --depfile "${stamp}.d" --bare-depfile ${options} ${schemas}
     DEPENDS "${ENUMSMITH_EXECUTABLE}" ${schemas} "${stamp}.headers"
             "$<TARGET_PROPERTY:${step},_enumsmith_generated>"
     ${watch}

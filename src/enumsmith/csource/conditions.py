@@ -77,7 +77,7 @@ class Conditions:
 
     def _find_include(self, header: Header, definer: Header) -> bool:
         """Whether one may include the other, also by an #include that we could not follow."""
-        if self.graph.reaches(header, definer):
+        if definer in self.graph.order.first or self.graph.reaches(header, definer):
             return True
         files = [header, *header.reached]
         missing = {os.path.basename(name[1:-1]) for file in files for name in file.missing}
@@ -120,9 +120,17 @@ class Conditions:
         return found[0] if found else None
 
     def _is_set_later(self, macro: str, header: Header, branch: IfBranch) -> bool:
-        for definer in self.graph.definers.get(macro, ()):
+        definers = self.graph.definers.get(macro, ())
+        for definer in definers:
             lines = self.graph.lines_to(header, definer) if definer is not header else []
             if lines and lines[0].end > branch.start and definer.final_definitions(macro):
+                return True
+        earlier, later = self.graph.order.definitions(macro, definers, header)
+        setters = {one.header for one in earlier}
+        for definition, definer, _ in later:
+            is_default = any(one.condition == f"!defined({macro})" for one in definition.branches)
+            lasts = definer in setters or definer.final_definitions(macro)
+            if lasts and not (is_default and any(one.is_read for one in earlier)):
                 return True
         return False
 

@@ -253,8 +253,13 @@ class DeclarationReader:
 
     def _namespace(self, head: Tokens, brace: int) -> Scope:
         branches = head[find(head, "namespace") or 0].branches
+        others = [token.text for token in head if are_exclusive(token.branches, branches)]
         head = [token for token in head if not are_exclusive(token.branches, branches)]
         scope, keyword = self.scope, find(head, "namespace") or 0
+        # A tool such as a documentation generator may be shown a class. Its enums then get no code.
+        around, deciding = self.tokens[brace].branches, [head[keyword]]
+        if _CLASS_KEYS.intersection(others) and is_within(branches, around):
+            scope, deciding = scope._replace(branches=scope.branches + branches[len(around) :]), []
         named = [i for i in range(keyword + 1, len(head)) if head[i].is_name]
         named = [i for i in named if head[i - 1].text in ("namespace", "::", "inline")]
         names = [head[i] for i in named if head[i].text != "inline"]
@@ -269,7 +274,7 @@ class DeclarationReader:
         return scope._replace(
             namespace=scope.namespace + parts,
             is_plain=scope.is_plain and is_plain,
-            doubts=self._doubts_at(brace, [head[keyword], *names]),
+            doubts=self._doubts_at(brace, [*deciding, *names]),
         )
 
     def _doubts_at(self, brace: int, name: Tokens) -> tuple[Note, ...]:

@@ -58,6 +58,12 @@ class IncludeLine(NamedTuple):
     end: int
 
 
+class ErrorLine(NamedTuple):
+    start: int
+    text: str
+    branches: IfBranches
+
+
 Definitions = Mapping[str, list[MacroDefinition]]
 
 
@@ -65,6 +71,7 @@ Definitions = Mapping[str, list[MacroDefinition]]
 class Directives:
     macros: dict[str, list[MacroDefinition]] = field(default_factory=dict)
     includes: list[IncludeLine] = field(default_factory=list)
+    errors: list[ErrorLine] = field(default_factory=list)
     guards: set[str] = field(default_factory=set)  # The macros of its include guards.
     undecided: list[int] = field(default_factory=list)  # The #ifs that lost a branch by a guess.
     scope_guessed_at: int | None = None  # The first of them whose branches open different scopes.
@@ -181,6 +188,8 @@ class _Stripper:
             self.result.macros.setdefault(found[0], []).append(entry)
         elif keyword in ("include", "include_next", "import"):
             self._include(token, _HEADER.match(rest))
+        elif keyword == "error":
+            self.result.errors.append(ErrorLine(token.start, rest, self.branches))
 
     def _include(self, token: Token, header: re.Match[str] | None) -> None:
         if header and self.fetch and not token.is_expanded and self._is_in_declaration():

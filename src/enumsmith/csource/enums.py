@@ -256,9 +256,7 @@ def merge_definitions(definitions: Sequence[EnumDecl]) -> MergedEnum:
     others = [one for one in kept[1:] if _content(one) != _content(first)]
     if not others:
         return MergedEnum(first, whole, [by_condition[None]] if None in by_condition else kept)
-    if None in by_condition or any(
-        (one.kind == "class") != (first.kind == "class") for one in kept
-    ):
+    if None in by_condition:
         raise _conflict(first, others[0])
     return MergedEnum(_joined(by_condition), whole, kept)
 
@@ -285,6 +283,8 @@ def _joined(by_condition: dict[str | None, EnumDecl]) -> EnumDecl:
     enum.why_no_numbers = next(filter(None, (one.why_no_numbers for one in definitions)), None)
     if len({one.underlying for one in definitions}) > 1:
         enum.underlying = UNKNOWN_TYPE
+    if len({one.kind == "class" for one in definitions}) > 1:
+        enum.kind, enum.underlying = "class", UNKNOWN_TYPE  # `E::A` names a member of either.
     places = ((m.name, place) for place, one in enumerate(definitions) for m in one.members)
     for own in (appearances[name] for name in merged_order(places, operator.ne)):
         member = replace(own[0][1], guess=max(m.guess for _, m in own))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from enumsmith.csource import directives
 from enumsmith.csource.conditions import Conditions
+from enumsmith.csource.constants import NotConstant
 from enumsmith.csource.declarations import DEEPEST_SCOPE, DeclarationReader
 from enumsmith.csource.directives import DEEPEST_IF, language_tests
 from enumsmith.csource.includes import MAYBE, MOST_TOKENS, Header, IncludeGraph
@@ -22,10 +23,12 @@ from enumsmith.csource.macro_definitions import (
     pastes_names,
     sets_access,
     sets_scope,
+    with_conditional_lists,
 )
-from enumsmith.csource.macros import parse_macro, unexpandable
+from enumsmith.csource.macros import parse_macro, placed, unexpandable
+from enumsmith.csource.namespace_macros import net_braces, only_closes, opened_by
 from enumsmith.csource.outline import has_enum, named_enums, offsets_of
-from enumsmith.csource.source_file import EnumDecl, Note, Scope, SourceFile
+from enumsmith.csource.source_file import EnumDecl, MacroScope, MemberDecl, Note, Scope, SourceFile
 from enumsmith.csource.syntax import (
     QualifiedName,
     find,
@@ -33,7 +36,7 @@ from enumsmith.csource.syntax import (
     without_attributes,
     without_templates,
 )
-from enumsmith.csource.tokens import IfBranches, Token, Tokens, text_at, texts
+from enumsmith.csource.tokens import IfBranch, IfBranches, Token, Tokens, is_within, text_at, texts
 from enumsmith.diagnostics import Position, error, quote
 
 _MOST_BOUNDARIES = 1_000_000  # Even a declaration that is passed over takes time.
@@ -73,6 +76,15 @@ class ScannedHeader(NamedTuple):
     why_incomplete: Note | None  # Why enums may be missing.
     unread: list[UnreadEnum]
     sources: set[Header]  # The other files whose macros, constants or rows it used.
+
+
+class _OpenMacro(NamedTuple):
+    """A macro that may have opened braces, and that was not expanded."""
+
+    scope: MacroScope | None
+    around: Scope
+    depth: int  # How many written braces are open around it.
+    braces: set[int]  # How many each of its definitions opens.
 
 
 class HeaderReader:
@@ -212,6 +224,7 @@ class HeaderReading(DeclarationReader):
         self.names.included = lambda word: ((r.names, ifs) for r, ifs in self._readings_with(word))
         self.forward_declarations: dict[QualifiedName, list[Scope]] = {}  # Of classes and enums.
         self.const_declarations: list[tuple[Tokens, Scope]] = []
+        self._open_macros: list[_OpenMacro] = []
 
     def read_written(self, tokens: list[Token], macros: Mapping[str, str]) -> None:
         """From tokens that still have their directives. `macros` add to the given ones."""
@@ -223,13 +236,17 @@ class HeaderReading(DeclarationReader):
             self.header, found.macros, reader.graph, given, reader.language
         )
         tokens = self.expander.expand(_with_namespaces_as_written(tokens))
+        tokens = with_conditional_lists(tokens, self.header, self.expander)
         if call := self.expander.exhausted_at:
             message = f"at {quote(call.text)}, the file's macros pass the limit on their expansion"
             raise error(self.file.at(call), message, "'exclude' the file")
         self.read(tokens)
         self.start = len(tokens)
         for enum in self.file.enums:
-            enum.scope = self._with_declared_access(enum)
+            enum.scope = self._with_macro_doubts(self._with_declared_access(enum), enum.branches)
+            enum.branches += enum.scope.branches
+        own = self.const_declarations
+        self.const_declarations = [(one, self._with_macro_doubts(scope, ())) for one, scope in own]
 
     def enums(self) -> list[EnumDecl]:
         """Those that exist in the reader's language, each with its doubts."""
@@ -308,10 +325,51 @@ class HeaderReading(DeclarationReader):
             if self.in_class and any(map(sets_access, bodies)):
                 note = self.file.note(token, f"{quote(token.text)} may make it private")
                 self._set_access(True, index, note)
+            if self.file.cpp and self._follow_macro_scope(token, bodies):
+                return
             if self.file.cpp and any(map(opens_named_scope, bodies)):
                 self._note_namespace_macro(token)
                 return
         super()._word(index)
+
+    def _follow_macro_scope(self, token: Token, bodies: list[str]) -> bool:
+        """Says whether the macro opens or closes a scope that generated code can open too."""
+        braces = set(map(net_braces, bodies))
+        if any(count > 0 for count in braces):
+            around, opened = self.scope, None
+            if not self.in_class and any(map(opens_named_scope, bodies)):
+                candidates = self.expander.candidates(token.text, token.start, token.branches)
+                opened = opened_by(token, candidates, len(around.namespace))
+            self._open_macros.append(_OpenMacro(opened, around, len(self.blocks), braces))
+            if opened:
+                namespace, macros = around.namespace + opened.names, (*around.macros, opened)
+                self.scope = around._replace(namespace=namespace, macros=macros, is_plain=False)
+            return opened is not None
+        if not (self._open_macros and any(braces)):
+            return False
+        opened, around, depth, opened_braces = self._open_macros.pop()
+        if not opened or depth != len(self.blocks):
+            return False
+        is_its_mirror = opened_braces == {-count for count in braces} and all(
+            map(only_closes, bodies)
+        )
+        if is_its_mirror and token.branches == opened.opener.branches:
+            opened.closer = token.text
+            self.scope = around
+            return True
+        return False
+
+    def _with_macro_doubts(self, scope: Scope, branches: IfBranches) -> Scope:
+        """Generated code needs both macros of each pair, and as they were."""
+        for opened in scope.macros:
+            opener = opened.opener
+            tests = [opener.text, opened.closer, *(test or "" for test, _ in opened.variants)]
+            use = IfBranch(" ".join(tests), opener.start)
+            is_whole = opened.closer and is_within(branches, opener.branches)
+            if not is_whole or self.reader.conditions.why_changed(use, self.header, self.file):
+                note = self.file.note(opener, f"{quote(opener.text)} may put it in a namespace")
+                return scope._replace(doubts=(*scope.doubts, note))
+        return scope
 
     def _block(self, index: int) -> int:
         if len(self.blocks) == DEEPEST_SCOPE:
@@ -342,7 +400,8 @@ class HeaderReading(DeclarationReader):
         yield from (enum.why_unsafe_outside, self.file.unbalanced)
         if found.scope_guessed_at is not None and found.scope_guessed_at < enum.span.end:
             yield self._note_at(found.scope_guessed_at, "this #if changes its name or its scope")
-        for branches in dict.fromkeys(token.branches for token in self._body(enum)):
+        inside = (token.branches for token in self._body(enum))
+        for branches in dict.fromkeys([enum.scope.branches, *inside]):
             for start in (branch.start for branch in branches if branch.start in found.too_deep):
                 text = f"this #if is past the limit of {DEEPEST_IF} levels or #elifs"
                 yield self._note_at(start, text)
@@ -352,9 +411,31 @@ class HeaderReading(DeclarationReader):
 
     def _note_replacing_macros(self, enum: EnumDecl) -> None:
         for token in self._unexpanded_macros(enum):
-            if member := enum.by_name.get(token.text):
+            member = enum.by_name.get(token.text)
+            if member and self._is_repeated_as_macro(member, token):
+                member.is_macro_too = True
+            elif member:
                 enum.why_replaced = enum.why_replaced or self._replacing_macro(token, token.start)
                 member.why_unnameable = self._replacing_macro(token, len(self.file.source.text))
+
+    def _is_repeated_as_macro(self, member: MemberDecl, enumerator: Token) -> bool:
+        """Whether later macros of its name have its number, as those for old code's sake do."""
+        earlier = self.expander.candidates(member.name, enumerator.start, enumerator.branches)
+        if any(one.is_included for one in earlier):
+            return False
+        use = Token(member.name, len(self.file.source.text))
+        use.branches = enumerator.branches
+        numbers = set()
+        for text in self.expander.possible_texts(use):
+            body = parse_macro(text).body
+            if text.startswith("(") or not body or not any(t.text[0].isdigit() for t in body):
+                return False
+            try:
+                tokens = self.expander.expand([*placed(body, use, use.end)])
+                numbers.add(self.names.evaluate_portably(tokens, (), use.branches).number)
+            except NotConstant:
+                return False
+        return numbers == {member.number}
 
     def _settings(self, enum: EnumDecl) -> Iterator[tuple[str, Position]]:
         body = self._body(enum)

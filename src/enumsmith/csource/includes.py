@@ -2,17 +2,20 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from enumsmith.csource import directives
 from enumsmith.csource.directives import POP_MACRO, Directives, IncludeLine, MacroDefinition
 from enumsmith.csource.input_files import over_limit
 from enumsmith.csource.outline import FLAGS, NOT_CODE, Outline
-from enumsmith.csource.tokens import DIRECTIVE_REST, IfBranch
+from enumsmith.csource.tokens import DIRECTIVE_REST, IfBranch, IfBranches
 from enumsmith.diagnostics import Source
+from enumsmith.model import all_of
 from enumsmith.workspace import paths
 
 MOST_TOKENS = 400_000
@@ -145,6 +148,68 @@ class Header:
         return [] if is_local and all(one.text is None for one in own[last:]) else own[last:]
 
 
+class Inclusion(NamedTuple):
+    """Where a compiler reads a file. Of two places, the lesser comes first."""
+
+    place: tuple[int, ...]  # The offset of each #include that leads to it.
+    branches: IfBranches  # Around those.
+
+
+class ReadingOrder:
+    """The files that some headers include, in the order in which a compiler reads them."""
+
+    def __init__(self, headers: Sequence[Header]) -> None:
+        self.first = _first_inclusions(headers, certainly=False)
+        self.certain = _first_inclusions(headers, certainly=True)
+
+    def definitions(
+        self, macro: str, definers: Iterable[Header], header: Header
+    ) -> "tuple[list[OrderedDefinition], list[OrderedDefinition]]":
+        """Those of other files that may be read before the header, in order, and the rest."""
+        earlier: list[tuple[tuple[int, ...], OrderedDefinition]] = []
+        later = []
+        start = self.first[header].place if header in self.first else (sys.maxsize,)
+        for definer in (one for one in definers if one in self.first and one is not header):
+            certain = self.certain.get(definer)
+            for one in definer.directives.macros.get(macro, ()):
+                place = (*self.first[definer].place, one.start)
+                is_certain = certain is not None and (*certain.place, one.start) < start
+                if place < start:
+                    earlier.append((place, OrderedDefinition(one, definer, is_certain)))
+                elif place[: len(start)] != start:  # Not in a file that the header includes.
+                    later.append(OrderedDefinition(one, definer, False))
+        return [one for _, one in sorted(earlier, key=lambda pair: pair[0])], later
+
+    def condition(self, header: Header) -> str | None:
+        """Under which one of its files is read. An include guard tells that best."""
+        if header in self.certain or header not in self.first:
+            return None
+        guards = [name for name in header.directives.macros if name in header.directives.guards]
+        tests = (one.condition for one in self.first[header].branches if not one.is_guard)
+        return f"defined({guards[0]})" if guards else all_of(*tests)
+
+
+class OrderedDefinition(NamedTuple):
+    definition: MacroDefinition
+    header: Header
+    is_read: bool  # Its file is surely read by then.
+
+
+def _first_inclusions(headers: Sequence[Header], certainly: bool) -> dict[Header, Inclusion]:
+    found: dict[Header, Inclusion] = {}
+    pending = [(header, Inclusion((index,), ())) for index, header in enumerate(headers)][::-1]
+    while pending:
+        header, inclusion = pending.pop()
+        if header in found:
+            continue
+        found[header] = inclusion
+        for line in reversed(header.directives.includes):
+            if line.header in header.includes and not (certainly and line.branches):
+                inner = Inclusion((*inclusion.place, line.end), inclusion.branches + line.branches)
+                pending.append((header.includes[line.header], inner))
+    return found
+
+
 Find = Callable[[str, Header], Header | None]  # From an #include's spelling, and its file.
 
 
@@ -152,12 +217,17 @@ class IncludeGraph:
     """Holds some headers, and all that they include.
 
     The includes of `source_files` are followed too, but no other file can see their macros.
+    Generated code includes the headers of `through` before all others.
     """
 
     def __init__(
-        self, headers: Iterable[Header], find: Find, source_files: Iterable[Header] = ()
+        self,
+        headers: Iterable[Header],
+        find: Find,
+        source_files: Iterable[Header] = (),
+        through: Sequence[Header] = (),
     ) -> None:
-        self.headers = list(headers)
+        self.headers = list(dict.fromkeys([*through, *headers]))
         self._find = find
         self.definers: dict[str, list[Header]] = {}
         self.includers: dict[Header, list[Header]] = {}
@@ -179,6 +249,7 @@ class IncludeGraph:
                         definers.append(header)
                 elif included := spelling and self._link(header, spelling):
                     self.includers.setdefault(included, []).append(header)
+        self.order = ReadingOrder(through)
 
     def _link(self, includer: Header, spelling: str) -> Header | None:
         included = self._find(spelling, includer)

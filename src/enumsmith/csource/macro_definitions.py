@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
+from itertools import combinations
 from typing import NamedTuple
 
 from enumsmith.csource.directives import Definitions, MacroDefinition, negated
-from enumsmith.csource.includes import Header, IncludeGraph
-from enumsmith.csource.macros import Expander, parse_macro
+from enumsmith.csource.includes import MAYBE, Header, IncludeGraph
+from enumsmith.csource.macros import Expander, parse_macro, placed
 from enumsmith.csource.outline import FLAGS, NOT_CODE
+from enumsmith.csource.source_file import condition
 from enumsmith.csource.syntax import closing, outer, without_attributes
 from enumsmith.csource.tokens import (
     IfBranch,
@@ -37,6 +39,7 @@ class Candidate(NamedTuple):
     header: Header | None = None  # Where it stands, if in another file.
     is_included: bool = True
     is_pop: bool = False
+    branches: IfBranches = ()  # The #ifs around it, and around the #include that leads to it.
 
 
 def _is_certain(candidates: list[Candidate]) -> bool:
@@ -126,20 +129,38 @@ class CertainExpander(Expander):
             is_there = any(is_within(branches, line.branches) for line in lines)
             for definition in header.final_definitions(name) if lines else ():
                 for one in self._candidate_under(definition, branches):
-                    found.append(
-                        one._replace(is_certain=one.is_certain and is_there, header=header)
-                    )
-        return found or [
-            Candidate(
-                one.text,
-                one.is_certain and self.graph.precedes(header, self.header),
-                header,
-                is_included=False,
-            )
-            for header in others
-            for definition in header.final_definitions(name)
-            for one in self._candidate_under(definition, branches)
-        ]
+                    around = () if is_there else lines[0].branches if len(lines) == 1 else MAYBE
+                    one = one._replace(branches=around + one.branches, header=header)
+                    found.append(one._replace(is_certain=one.is_certain and is_there))
+        return (
+            found
+            or self._read_earlier(name, others, branches)
+            or [
+                Candidate(
+                    one.text,
+                    one.is_certain and self.graph.precedes(header, self.header),
+                    header,
+                    is_included=False,
+                    branches=one.branches,
+                )
+                for header in others
+                for definition in header.final_definitions(name)
+                for one in self._candidate_under(definition, branches)
+            ]
+        )
+
+    def _read_earlier(
+        self, name: str, others: list[Header], branches: IfBranches
+    ) -> list[Candidate]:
+        """What the headers of `through` may have left in force."""
+        found: list[Candidate] = []
+        for definition, header, is_read in self.graph.order.definitions(name, others, self.header)[
+            0
+        ]:
+            for one in self._candidate_under(definition, branches):
+                one = one._replace(is_certain=one.is_certain and is_read, header=header)
+                found = [one] if one.is_certain and not one.is_pop else [*found, one]
+        return found
 
     def _candidate_under(
         self, definition: MacroDefinition, branches: IfBranches
@@ -154,7 +175,12 @@ class CertainExpander(Expander):
             **dict.fromkeys(map(negated, holding), False),
         }
         truths = {facts.get(branch.condition) for branch in definition.branches}
-        candidate = Candidate(definition.text, None not in truths, is_pop=definition.is_pop)
+        candidate = Candidate(
+            definition.text,
+            None not in truths,
+            is_pop=definition.is_pop,
+            branches=definition.branches,
+        )
         return [] if False in truths else [candidate]
 
     def _normalised(self, text: str, at: Token, depth: int = 0) -> tuple[str, ...]:
@@ -194,6 +220,37 @@ class CertainExpander(Expander):
         candidates = self.candidates(token.text, token.start, token.branches)
         return [one.text for one in candidates if one.text is not None]
 
+    def conditional_list(self, token: Token) -> list[Token] | None:
+        """The tokens of each definition, under its condition. None unless those are rivals."""
+        candidates = self.candidates(token.text, token.start, token.branches)
+        macros = [parse_macro(one.text) for one in candidates if one.text is not None]
+        are_lists = len(macros) == len(candidates) > 1 and all(
+            one.parameters is None and texts(one.body[-1:]) in ([], [","]) for one in macros
+        )
+        if not are_lists or any(MAYBE[0] in one.branches for one in candidates):
+            return None
+        if not all(
+            one.is_included and other.is_included and are_exclusive(one.branches, other.branches)
+            for one, other in combinations(candidates, 2)
+        ):
+            return None
+        # The conditions must keep their meaning from before the first of them was tested.
+        start = min(self._first_test(one) for one in candidates)
+        tokens: list[Token] = []
+        for candidate, macro in zip(candidates, macros, strict=True):
+            own = (one for one in candidate.branches if one not in token.branches)
+            use = Token(token.text, token.start)
+            use.branches = (*token.branches, IfBranch(condition(tuple(own)) or "1", start))
+            tokens += self.expand([*placed(macro.body, use, token.end)])
+            self.used.update(filter(None, [candidate.header]))
+        return tokens
+
+    def _first_test(self, candidate: Candidate) -> int:
+        lines = self.graph.lines_to(self.header, candidate.header) if candidate.header else []
+        if lines and not lines[0].branches:
+            return lines[0].end - 1
+        return candidate.branches[0].start if lines or not candidate.header else 0
+
     def may_be_list(self, token: Token) -> bool:
         """Whether a macro that was not expanded may hold a comma, and so more members."""
         pending, seen = [token.text], {token.text}
@@ -206,6 +263,21 @@ class CertainExpander(Expander):
                 seen |= words
                 pending += words
         return False
+
+
+def with_conditional_lists(
+    tokens: list[Token], header: Header, expander: CertainExpander
+) -> list[Token]:
+    """In an enum, a macro for enumerators that each branch of an #if defines gives all of them."""
+    names = set(filter(expander.is_macro, {token.text for token in tokens}))
+    spans = list(header.outline.enum_spans()) if names else []
+    result: list[Token] = []
+    for token in tokens if spans else ():
+        is_candidate = token.text in names and not token.no_expand
+        is_in_enum = is_candidate and any(start <= token.start < end for start, end in spans)
+        rows = expander.conditional_list(token) if is_in_enum else None
+        result += [token] if rows is None else rows
+    return result if spans else tokens
 
 
 def macros_that(bodies: list[tuple[str, str]], test: Callable[[str], object]) -> set[str]:

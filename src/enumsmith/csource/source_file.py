@@ -26,6 +26,17 @@ class Note(NamedTuple):
     text: str
 
 
+@dataclass(eq=False)
+class MacroScope:
+    """What a macro opens that could not be expanded, since builds define it differently."""
+
+    opener: Token
+    depth: int  # The length of the namespace around it.
+    names: QualifiedName  # Those that it adds in every build.
+    variants: tuple[tuple[str | None, str], ...]  # As in NamespaceMacro.
+    closer: str = ""  # Empty until it is found.
+
+
 class Scope(NamedTuple):
     namespace: QualifiedName = ()  # Without inline and anonymous ones, which a name need not spell.
     classes: QualifiedName = ()
@@ -36,6 +47,8 @@ class Scope(NamedTuple):
     out_of_line: QualifiedName = ()  # The innermost part defined by a qualified name, as `A::B {`.
     template: bool = False
     doubts: tuple[Note, ...] = ()  # The macros and #ifs that may have made it another scope.
+    branches: IfBranches = ()  # Under which it is a namespace, where other builds see a class.
+    macros: tuple[MacroScope, ...] = ()
     unknown_access: Note | None = None  # A macro or a missing declaration may hide its access.
 
     @property
@@ -99,6 +112,7 @@ class MemberDecl:
     comments: Comments = field(default=NO_COMMENTS)
     last_line: int = 0
     needs_brackets: bool = False  # A macro such as `4 | 8`.
+    is_macro_too: bool = False  # A later macro has its name and its number.
     why_unnameable: Note | None = None  # A later macro has its name.
 
     @property

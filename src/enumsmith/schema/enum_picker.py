@@ -1,13 +1,13 @@
 """Which enums a `scan` takes, and why it leaves others. It parses only the headers that it must."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
-from enumsmith.csource.enums import merge_definitions
+from enumsmith.csource.enums import MergedEnum, merge_definitions
 from enumsmith.csource.families import read_family
 from enumsmith.csource.header_reader import HeaderReader, ScannedHeader, mark_hidden
 from enumsmith.csource.includes import Header
@@ -18,11 +18,13 @@ from enumsmith.schema import annotations, rules
 from enumsmith.schema.annotations import Annotation, Annotations
 from enumsmith.schema.columns import named_types
 from enumsmith.schema.enums import Uses
+from enumsmith.schema.scan_errors import CurableError, Cure, ScanErrors, doubt
 from enumsmith.schema.scanned_enum import FoundEnum, why_unreachable
 from enumsmith.schema.shapes import Fields
 from enumsmith.workspace.files import is_utf8
 
 _HELP = "show a macro's header with 'include_dirs', or its text with 'defines'; or else"
+_MOST_ADVISED = 20
 
 
 class _Definition(NamedTuple):
@@ -30,6 +32,14 @@ class _Definition(NamedTuple):
     header: Header
     annotations: Annotations
     sources: set[Header]
+
+
+class Advisor(NamedTuple):
+    """What lets an error say which lines to put in the schema."""
+
+    errors: ScanErrors
+    path_of: Callable[[Header], str]
+    for_included: Callable[[Sequence[Header]], str]  # How to scan headers that are only included.
 
 
 class EnumPicker:
@@ -42,6 +52,7 @@ class EnumPicker:
         headers: Sequence[Header],
         listed: Collection[str],
         uses: Uses,
+        advisor: Advisor,
         report: Report,
     ) -> None:
         self.only = scan.located("only")
@@ -50,6 +61,7 @@ class EnumPicker:
         self.headers = headers
         self.listed = listed
         self.uses = uses
+        self.advisor = advisor
         self.report = report
         self.sources: set[Header] = set()
         self.taken: dict[str, list[_Definition]] = {}  # By full name, in order.
@@ -71,7 +83,8 @@ class EnumPicker:
         self._parse_definers({name for name in only | self._named if "*" not in name})
         known = self._known_names()
         absent = self._named - known
-        if absent or not only <= known:  # The hint needs the names of all the others.
+        is_idle = any(not any(matches(n, one) for n in known) for one in self.uses.patterns)
+        if absent or is_idle or not only <= known:  # The hint needs the names of all the others.
             self._parse(self.headers)
         for header in self.headers:
             for definition in self._definitions.get(header, ()):
@@ -83,7 +96,7 @@ class EnumPicker:
         any_matters = self._unmatched or (self.uses.every_enum and (has_wildcard or not only))
         for header, reading in self._readings.items():
             if any_matters or self._may_have_missed(header, reading, self._named, absent):
-                self._report_missed(reading)
+                self._report_missed(header, reading)
         if self.reader.cpp:
             taken = [(one.enum, one.header) for own in self.taken.values() for one in own]
             mark_hidden(taken, self.reader.graph)
@@ -148,12 +161,13 @@ class EnumPicker:
         words = re.findall(r"\w+", at.source.line(at.line)) if at else ()
         return any(unqualified(name) in words for name in named)
 
-    def _report_missed(self, reading: ScannedHeader | Error) -> None:
+    def _report_missed(self, header: Header, reading: ScannedHeader | Error) -> None:
         if isinstance(reading, Error):
             self.report.absorb(reading)
             return
-        if doubt := reading.why_incomplete:
-            self.report.error(*doubt, f"{_HELP} leave the file out with 'exclude'")
+        if note := reading.why_incomplete:
+            failure = doubt(note, note.text, "exclude", self.advisor.path_of(header))
+            self.advisor.errors.add(failure, self.report)
         for note, names in reading.unread:
             if not any(map(self._may_skip, names)):
                 self.report.warning(*note, f"{_HELP} name it in 'skip'")
@@ -183,9 +197,28 @@ class EnumPicker:
                 hint = f"in {header.source.name} it stands in a function, or under a false #if"
                 self.report.error(at, message, hint)
                 return
+        if included := self.included_definers(pattern):
+            message = (
+                f"{quote(pattern)} stands in {included[0].source.name}, which is only included"
+            )
+            self.report.error(at, message, self.advisor.for_included(included))
+            return
         message = f"the scanned headers define no enum {quote(pattern)}"
         hint = "check 'paths' and 'exclude'; an enum that the schema lists needs 'values'"
         self.report.unknown(at, message, pattern, sorted(known), hint)
+
+    def included_definers(self, pattern: str) -> list[Header]:
+        """The nearest headers that are included but not scanned, and that have such an enum."""
+        scanned, name, found = set(self.headers), unqualified(pattern), []
+        for header in (one for one in self.reader.graph.headers if one not in scanned):
+            if "*" in name or self.reader.may_define(header, frozenset([name])):
+                with suppress(Error):
+                    enums = self.reader.read(header).enums
+                    names = (enum.full_name for enum in enums if enum.name and enum.members)
+                    found += [header] * any(matches(one, pattern) for one in names)
+            if len(found) == _MOST_ADVISED:
+                break
+        return found
 
     def _take(self, definition: _Definition) -> None:
         enum, name = definition.enum, definition.enum.full_name
@@ -211,18 +244,14 @@ class EnumPicker:
             self.taken.setdefault(name, []).append(definition)
 
     def enum(self, name: str, report: Report) -> FoundEnum | None:
-        """All its definitions as one. None if it is listed, or has an error."""
+        """All its definitions as one. None if it is listed, or has an error. Some raise Error."""
         if name in self.listed:
             return None
         definitions, errors_before = self.taken[name], report.error_count
         self.sources.update(*({one.header, *one.sources} for one in definitions))
-        try:
-            for definition in definitions:
-                self._check_certain(definition.enum, f"leave it out with 'skip: {name}'")
-            merged = merge_definitions([definition.enum for definition in definitions])
-        except Error as failure:
-            report.absorb(failure)
-            return None
+        for definition in definitions:
+            self._check_certain(definition.enum, f"leave it out with 'skip: {name}'")
+        merged = self._merged(definitions)
         comments: dict[tuple[str | None, str], Annotation] = {}
         for own in (definition.annotations for definition in definitions):
             for annotation in own.found:
@@ -243,6 +272,19 @@ class EnumPicker:
         ]
         annotated = list(comments.values())
         return FoundEnum(merged.enum, merged.condition, list(headers), annotated, setters)
+
+    def _merged(self, definitions: list[_Definition]) -> MergedEnum:
+        try:
+            return merge_definitions([definition.enum for definition in definitions])
+        except Error as failure:
+            at, message, *_ = failure.diagnostics[0]
+            headers = {one.header: None for one in definitions}
+            second = next(one.header for one in definitions if one.enum.at == at)
+            if at is None or len(headers) == 1:
+                raise
+            advice = "leave the enum out with 'skip', or one file with"
+            cure = Cure("exclude", [self.advisor.path_of(second)], advice)
+            raise CurableError(at, message, tuple(headers), cure) from None
 
     def family(self, name: str, pattern: str, at: Position, report: Report) -> FoundEnum | None:
         try:
@@ -274,9 +316,11 @@ class EnumPicker:
         else:
             for member in enum.members:
                 member.why_unnameable = None
-        if doubt := next(filter(None, doubts), None):
-            at, reason = doubt
-            raise error(at, f"cannot be sure of {quote(name)}: {reason}", f"{_HELP} {leave}")
+        if note := next(filter(None, doubts), None):
+            message = f"cannot be sure of {quote(name)}: {note.text}"
+            if enum.kind == "constants":
+                raise error(note.at, message, f"{_HELP} {leave}")
+            raise doubt(note, message, "skip", name)
         if len(enum.members) > rules.MOST_MEMBERS:
             count = f"{len(enum.members):,} members; the limit is {rules.MOST_MEMBERS:,}"
             raise error(enum.at, f"{quote(name)} has {count}", leave)

@@ -13,7 +13,7 @@ from enumsmith.model import (
     Schema,
     Spelling,
 )
-from enumsmith.naming import is_identifier
+from enumsmith.naming import OWN_NAME, is_identifier
 from enumsmith.schema import rules
 from enumsmith.schema.columns import build_columns
 from enumsmith.schema.language import DeclaringLanguage, EnumsByName
@@ -39,9 +39,11 @@ class Uses(NamedTuple):
     """The enums that a run needs of a schema, as it names them. No other need be read."""
 
     every_enum: bool  # An output has no `for`.
+    needs_an_enum: bool  # An output that covers enums has no `$header`.
     by_outputs: set[str]
     by_regions: set[str]
     by_entries: set[str]  # Of `enums`.
+    patterns: set[str]  # The keys of `enums` that have a `*`. They put no enum in use.
     by_columns: set[str]  # As types. They may be no enums.
     families: dict[str, Position]  # The patterns that markers give.
     has_regions: bool  # Even if this run does not read them.
@@ -143,6 +145,10 @@ def _check_keys(entry: Entry, owned: bool, report: Report) -> None:
     elif owned and "::" in name:
         hint = "only an external enum can be nested in a class; for a namespace, use 'namespace'"
         report.error(at, f"the owned enum {quote(name)} has '::' in its name", hint)
+    if fields.get("prefix") == OWN_NAME:
+        message = f"'{OWN_NAME}' is cut from scanned enumerators, and {quote(name)} lists its own"
+        report.error(fields.place("prefix"), message, "write the prefix out")
+        fields.has_errors = True
     if owned and "exhaustive" in fields and not fields.has_errors:
         message = f"'exhaustive' is for external enums, and the schema owns {quote(name)}"
         report.error(fields.keys["exhaustive"], message, "leave it out, or add 'external'")

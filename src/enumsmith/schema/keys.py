@@ -70,11 +70,12 @@ def of_schema(host: DeclaringLanguage, languages: tuple[Language, ...]) -> Recor
     outputs = Named("output", records[languages[0]], by_suffix, by_key)
     enums = Named("enum", _of_enum(host))
     scan = PathsShape(
-        Key("paths", ListOf(_PATH), "Headers, globs, or folders of headers.", required=True),
+        Key("paths", ListOf(_PATH), "Headers, globs or folders, or <name>.", required=True),
         Key("exclude", _PATHS, "Paths or globs to leave out, also where they are included."),
         Key("only", ListOf(Text(rules.not_blank)), "The enums to take, as patterns with *."),
         Key("skip", _PATTERNS, "The enums to leave, as patterns with *."),
         Key("include_dirs", _PATHS, "The folders in which an #include is sought."),
+        Key("through", ListOf(_PATH), "Headers to include in place of the scanned ones."),
         Key("defines", DefinesShape(), "Macros that no header defines, as NAME: text."),
         *_SCAN_DEFAULTS,
         _SENTINELS,

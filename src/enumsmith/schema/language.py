@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Position, Report, quote
-from enumsmith.model import Enum, EnumKind, Output, Schema
+from enumsmith.model import Enum, EnumKind, FindFunctions, Output, Schema
 from enumsmith.naming import tails
 from enumsmith.schema.shapes import Entry, Fields, Key, Located, Record, Shape
 from enumsmith.workspace.paths import located, on_disk
@@ -74,8 +74,16 @@ class Language(ABC):
     ) -> Output | None:
         """One output, without its invalid items. `standard` is the schema's `language`."""
 
+    def covers_enums(self, item: Entry) -> bool:
+        """Whether an item gives code for each enum, and so takes `for`."""
+        return True
+
     def check(self, schema: Schema, complete: bool, report: Report) -> None:
         """Report what spans outputs. Unless `complete`, invalid items are missing from them."""
+        return None
+
+    def give_way(self, schema: Schema, find: FindFunctions, report: Report) -> None:
+        """Leave out what the scanned headers have already. The schema has no error."""
         return None
 
 
@@ -102,14 +110,17 @@ class DeclaringLanguage(ABC):
     def check_enum(self, enum: Enum, fields: Fields, report: Report) -> None: ...
 
 
-def output_paths(top: Fields) -> list[str]:
-    """Of the schema's own files, which may not exist yet. `top` holds its keys."""
+def output_names(top: Fields) -> list[str]:
+    """Of the schema's own files, each with any `$header`. `top` holds its keys."""
+    entries = top.get("outputs", [])
+    names = (name for one in entries for name in (one.name, one.fields.get("header", one.name)))
+    return list(dict.fromkeys(names))
+
+
+def output_path(top: Fields, name: str) -> str:
+    """Of a file that may not exist yet."""
     folder = located(top.at.source.name).parent / on_disk(top.get("output_dir", ""))
-    return [
-        os.path.normpath(folder / on_disk(name))
-        for entry in top.get("outputs", [])
-        for name in (entry.name, entry.fields.get("header", entry.name))
-    ]
+    return os.path.normpath(folder / on_disk(name))
 
 
 def covered_enums(

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from enumsmith.diagnostics import Error, Position, Report, Source, error, quote, whole_file
 from enumsmith.model import Enum, Markable, Output, Schema
-from enumsmith.schema import keys, rules, yaml_nodes
+from enumsmith.schema import header_outputs, keys, rules, yaml_nodes
 from enumsmith.schema.columns import named_types
 from enumsmith.schema.enums import Purpose, Uses, build_enums, check_spellings, full_name
-from enumsmith.schema.language import DeclaringLanguage, EnumsByName, Language
+from enumsmith.schema.language import DeclaringLanguage, EnumsByName, Language, output_names
 from enumsmith.schema.shapes import Entry, Fields, Json
 from enumsmith.workspace.views import DISK, DiskView
 
@@ -49,10 +49,12 @@ class SchemaReader:
         view: DiskView = DISK,
         purpose: Purpose = "enums",
         sought: Sequence[str] = (),
+        include_dirs: Sequence[str] = (),
     ) -> Schema | None:
         """The schema, or None if it has errors. All that can be found go to `report`.
 
         `sought` are names of enums or families, to be taken as if markers gave them.
+        `include_dirs` are searched after the schema's own.
         """
         errors_before = report.error_count
         try:
@@ -65,19 +67,28 @@ class SchemaReader:
         top = self.keys.read(listed_root, "the schema", report)
         if "language" in top.keys and "language" not in top:
             return None  # Most checks depend on it.
-        _check_needed_keys(top, report)
         entries = [] if purpose == "copies" else top.get("outputs", [])
+        items = {entry.name: own for entry in entries if (own := self._enum_items(entry))}
+        _check_needed_keys(top, bool(items or not entries), report)
         unresolved, has_file = _marked_files(top, purpose, view, report)
         asked_for = dict.fromkeys(sought, whole_file(source.name))
         scanner, scanned = None, None
         if "scan" in top.keys:
-            uses = _uses(root, entries, unresolved, asked_for, additions, purpose)
-            scanner = self._scanner(top, view, report)
+            uses = _uses(root, items, unresolved, asked_for, additions, purpose)
+            scanner = self._scanner(top, include_dirs, view, report)
             if not (scanned := scanner and scanner.run(additions, uses, self._has_cpp(top))):
                 return None
         by_name = build_enums(top, scanned.enums if scanned else {}, self.host, report)
-        entries = entries if by_name else []
-        outputs = [self._output(entry, top.get("language"), by_name, report) for entry in entries]
+        entries = [entry for entry in entries if by_name or entry.name not in items]
+        declared = [*filter(None, (self._output(one, top, by_name, report) for one in entries))]
+        asked = sum(len(entry.fields.get("emit", [None])) for entry in entries)
+        complete = asked == sum(len(output.items) for output in declared)
+        outputs = []
+        for output in declared:
+            if scanned and header_outputs.is_per_header(output.name):
+                outputs += header_outputs.split(output, scanned.homes, report)
+            else:
+                outputs.append(output)
 
         def find_enum(name: str, at: Position) -> Enum | None:
             name = scanned.families.get(name, name) if scanned else name
@@ -99,9 +110,10 @@ class SchemaReader:
             top.get("format", True),
             top.get("optimize", "speed"),
             tuple(enum for enum in by_name.values() if enum and not enum.why_unreachable),
-            tuple(output for output in outputs if output),
+            tuple(outputs),
             scanned.inputs if scanned else None,
             tuple(file.resolved(find_enum, report) for file in unresolved),
+            patterns=tuple(filter(header_outputs.is_per_header, output_names(top))),
         )
         if purpose == "marking":
             named = [*filter(None, (find_enum(name, at) for name, at in asked_for.items()))]
@@ -109,21 +121,36 @@ class SchemaReader:
             markable = Markable(by_name.by_marker_name(), named, unusable, has_file)
             schema = schema._replace(markable=markable)
         _check_reachable(schema, report)
+        if scanner:
+            scanner.check_outputs(schema.outputs)
         check_spellings(schema, report)
-        asked = sum(len(entry.fields.get("emit", [None])) for entry in entries)
-        complete = asked == sum(len(output.items) for output in schema.outputs)
         for language in self.languages:
             language.check(schema, complete, report)
-        return schema if report.error_count == errors_before else None
+        if report.error_count > errors_before:
+            return None
+        for language in self.languages:
+            if scanner:
+                language.give_way(schema, scanner.functions, report)
+        return schema
 
-    def _scanner(self, top: Fields, view: DiskView, report: Report) -> "Scanner | None":
+    def _enum_items(self, output: Entry) -> list[Entry]:
+        """Those that cover enums. An output with a template has no items, and says `for` itself."""
+        language = self._language(output)
+        items = output.fields.values("emit")
+        if not (items and language):
+            return [*items] or [output]
+        return [item for item in items if language.covers_enums(item)]
+
+    def _scanner(
+        self, top: Fields, include_dirs: Sequence[str], view: DiskView, report: Report
+    ) -> "Scanner | None":
         from enumsmith.schema.scan import Scanner
 
         scan = top.get("scan")
         if scan is None or scan.has_errors or None in scan.get("paths"):
             return None
         listed = {full_name(entry, top) for entry in top.get("enums", [])}
-        return Scanner(top, self.scanned, listed, view, report)
+        return Scanner(top, self.scanned, listed, include_dirs, view, report)
 
     def _has_cpp(self, top: Fields) -> bool:
         standard = top.get("language")
@@ -139,7 +166,7 @@ class SchemaReader:
         return self.by_suffix.get(posixpath.splitext(output.name)[1])
 
     def _output(
-        self, entry: Entry, standard: str | None, enums: EnumsByName, report: Report
+        self, entry: Entry, top: Fields, enums: EnumsByName, report: Report
     ) -> Output | None:
         name = quote(entry.name)
         if problem := rules.file_name(entry.name):
@@ -152,13 +179,14 @@ class SchemaReader:
             hint = f"end its name in one of {suffixes}, or add 'template' or 'fragment: true'"
             report.error(entry.at, message, hint)
             return None
-        return language.output(entry, standard, enums, report)
+        header_outputs.check_keys(entry, "scan" in top.keys, report)
+        return language.output(entry, top.get("language"), enums, report)
 
 
-def _check_needed_keys(top: Fields, report: Report) -> None:
+def _check_needed_keys(top: Fields, needs_enums: bool, report: Report) -> None:
     if top.has_errors:  # An unknown key is most likely the missing one, misspelt.
         return
-    if not top.keys.keys() & {"enums", "scan"}:
+    if (needs_enums or "regions" in top) and not top.keys.keys() & {"enums", "scan"}:
         hint = "name the headers that hold the enums under 'scan', or list them under 'enums'"
         report.error(top.at, "the schema needs the key 'enums' or 'scan'", hint)
     if not top.keys.keys() & {"outputs", "regions"}:
@@ -185,23 +213,25 @@ def _marked_files(
 
 def _uses(
     root: yaml_nodes.Node,
-    outputs: list[Entry],
+    items_by_output: dict[str, list[Entry]],
     marked: "list[UnresolvedFile]",
     sought: dict[str, Position],
     additions: Pairs,
     purpose: Purpose,
 ) -> Uses:
-    """An output with a template has no items, and says `for` itself."""
-    items = [i for one in outputs for i in (one.fields.values("emit") or [one])]
+    items = [item for own in items_by_output.values() for item in own]
     markers = {pair.opener.name: pair.opener.at for file in marked for pair in file.pairs}
     markers |= sought
     entries = yaml_nodes.value_of(root, "enums")
     nodes = [node for _, node in entries.pairs] if isinstance(entries, yaml_nodes.Mapping) else []
+    added = {key.text for key, _ in additions}
     return Uses(
         every_enum=any("for" not in item.fields.keys for item in items),
+        needs_an_enum=not all(map(header_outputs.is_per_header, items_by_output)),
         by_outputs={name for item in items for name in item.fields.values("for")},
         by_regions={name for name in markers if "*" not in name},
-        by_entries=set() if purpose == "copies" else {key.text for key, _ in additions},
+        by_entries=set() if purpose == "copies" else {name for name in added if "*" not in name},
+        patterns={name for name in added if "*" in name},
         by_columns={name for node in nodes for name in named_types(node)},
         families={name: at for name, at in markers.items() if "*" in name},
         has_regions=yaml_nodes.value_of(root, "regions") is not None,

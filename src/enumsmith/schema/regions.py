@@ -7,11 +7,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from enumsmith import naming
 from enumsmith.csource.input_files import MOST_MEGABYTES, is_c_or_cpp
 from enumsmith.diagnostics import Error, Position, Report, Source, quote
 from enumsmith.model import Enum, Jinja, MarkedFile, Member, Region
 from enumsmith.schema import markers
-from enumsmith.schema.language import output_paths
+from enumsmith.schema.language import output_names, output_path
 from enumsmith.schema.markers import MarkerPair
 from enumsmith.schema.shapes import Fields
 from enumsmith.workspace import banner, git, paths
@@ -69,7 +70,8 @@ class MarkedFileFinder:
         templates = (one.fields.get("template", "") for one in top.get("outputs", []))
         own = [schema, *(self.folder / paths.on_disk(name) for name in templates)]
         self._named: dict[str, bool] = {}  # Each file of `paths`, and whether one names just it.
-        self.own = {os.path.realpath(path) for path in (*map(str, own), *output_paths(top))}
+        outputs = (output_path(top, name) for name in output_names(top))
+        self.own = {os.path.realpath(path) for path in (*map(str, own), *outputs)}
 
     def files(self) -> list[UnresolvedFile]:
         """Each once, under the first name that leads to it."""
@@ -177,10 +179,11 @@ def _words(enum: Enum, fields: Fields, report: Report) -> dict[str, str]:
     if "prefix" not in fields:
         return {member.identifier: member.word for member in enum.members}
     prefix, names = fields.get("prefix"), [member.identifier for member in enum.members]
-    if not any(name.startswith(prefix) for name in names):
+    words = {name: naming.word(name, prefix, enum.name) for name in names}
+    if not any(name.startswith(prefix) or words[name] != name for name in names):
         message = f"no enumerator of {quote(enum.title)} starts with {quote(prefix)}"
         report.error(fields.place("prefix"), message, f"the first is {quote(names[0])}")
-    return {name: name.removeprefix(prefix) or name for name in names}
+    return words
 
 
 def _names(member: Member, words: dict[str, str]) -> tuple[str, ...]:

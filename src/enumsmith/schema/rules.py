@@ -2,7 +2,7 @@
 
 from pathlib import PureWindowsPath
 
-from enumsmith.naming import is_identifier
+from enumsmith.naming import OWN_NAME, is_identifier
 from enumsmith.schema.shapes import Problem
 
 # Each limit bounds time or memory.
@@ -31,7 +31,8 @@ def identifier(text: str) -> Problem | None:
 
 
 def prefix(text: str) -> Problem | None:
-    return identifier(text + "_") and ("cannot start an identifier", IDENTIFIER_HINT)
+    is_valid = text == OWN_NAME or is_identifier(text + "_")
+    return None if is_valid else ("cannot start an identifier", IDENTIFIER_HINT)
 
 
 def family(text: str) -> Problem | None:

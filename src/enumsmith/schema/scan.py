@@ -5,21 +5,32 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from enumsmith.csource.functions import FunctionFinder
 from enumsmith.csource.header_reader import HeaderReader
-from enumsmith.csource.includes import IncludeGraph
-from enumsmith.diagnostics import Position, Report, counted, first_few, quote, whole_file
-from enumsmith.model import ScanInputs, Setting
-from enumsmith.naming import is_identifier, unqualified
-from enumsmith.schema import rules
-from enumsmith.schema.enum_picker import EnumPicker
+from enumsmith.csource.includes import Header, IncludeGraph
+from enumsmith.diagnostics import Error, Position, Report, counted, first_few, quote, whole_file
+from enumsmith.model import (
+    DeclaredFunction,
+    HeaderPath,
+    Output,
+    ScanInputs,
+    Setting,
+    all_of,
+    any_of,
+)
+from enumsmith.naming import is_identifier, matches, unqualified
+from enumsmith.schema import rules, scan_errors
+from enumsmith.schema.enum_picker import Advisor, EnumPicker
 from enumsmith.schema.enums import LabelledEnum, Uses
 from enumsmith.schema.header_finder import HeaderFinder
+from enumsmith.schema.header_outputs import HomeHeader
 from enumsmith.schema.keys import ScannedShapes
-from enumsmith.schema.language import EnumsByName, output_paths
-from enumsmith.schema.scanned_enum import FoundEnum, build_scanned_enum, keys_of
+from enumsmith.schema.language import EnumsByName, output_path
+from enumsmith.schema.scan_errors import ScanErrors
+from enumsmith.schema.scanned_enum import FoundEnum, Pairs, build_scanned_enum, keys_of
 from enumsmith.schema.shapes import Fields
-from enumsmith.schema.yaml_nodes import Node, Scalar, value_of
-from enumsmith.workspace import paths
+from enumsmith.schema.umbrella import UmbrellaCheck
+from enumsmith.schema.yaml_nodes import Mapping, Node, Scalar, value_of
 from enumsmith.workspace.views import DiskView
 
 _MOST_NAMED = 10
@@ -29,6 +40,7 @@ class ScanResult(NamedTuple):
     # By full name. None for one that is listed, or has an error.
     enums: dict[str, LabelledEnum | None]
     families: dict[str, str]  # Each pattern, with the full name of its family.
+    homes: dict[str, HomeHeader]  # By the full name of each enum.
     inputs: ScanInputs
 
 
@@ -40,6 +52,7 @@ class Scanner:
         top: Fields,
         shapes: ScannedShapes,
         listed: Collection[str],
+        include_dirs: Sequence[str],
         view: DiskView,
         report: Report,
     ) -> None:
@@ -48,10 +61,12 @@ class Scanner:
         self.shapes = shapes
         self.listed = listed
         self.report = report
-        folder = paths.located(top.at.source.name).parent
-        self.finder = HeaderFinder(self.scan, folder, output_paths(top), view, report)
-        output_dir = top.get("output_dir", "")
-        self._path_to = cache(lambda header: self.finder.path_to(header, output_dir))
+        self.finder = HeaderFinder(top, include_dirs, view, report)
+        self._path_to = cache(self.finder.path_to)
+        self._homes: dict[str, Header] = {}
+        self._included: dict[HeaderPath, Header] = {}  # By outputs, for the sake of an enum.
+        self._by_includes: list[tuple[HeaderPath, Header]] = []  # For their key `includes`.
+        self.errors = ScanErrors(self.scan)
         self._includers = cache(lambda one: frozenset(map(self._path_to, self.graph.reaching(one))))
 
     def run(
@@ -60,35 +75,93 @@ class Scanner:
         """`additions` are the entries of `enums` with no `values`. None if a file has an error."""
         errors_before = self.report.error_count
         headers = self.finder.scanned(self.scan.located("paths"))
-        self.graph = IncludeGraph(headers, self.finder.included)
+        self.through = self.finder.named(self.scan.located("through"))
+        self.graph = IncludeGraph(headers, self.finder.included, through=self.through)
         if self.report.error_count > errors_before:
             return None
         given = dict(self.scan.get("defines", []))
         self.macros = {*self.graph.definers, *given}
         families = [(key, node) for key, node in additions if value_of(node, "names")]
         others = [(key, node) for key, node in additions if not value_of(node, "names")]
+        self._patterns = self._valid_patterns([pair for pair in others if "*" in pair[0].text])
         declared = [*self.listed, *(key.text for key, _ in families)]
         reader = HeaderReader(self.graph, given, cpp)
-        self.picker = EnumPicker(self.scan, reader, headers, declared, uses, self.report)
+        self.umbrellas = UmbrellaCheck(self.finder, self.graph, given)
+        advisor = Advisor(self.errors, self.finder.path_from_schema, self._advice_for_included)
+        self.picker = EnumPicker(self.scan, reader, headers, declared, uses, advisor, self.report)
         names = self.picker.read()
-        entries = self._entries_by_enum(others, uses)
+        entries = self._entries_by_enum([pair for pair in others if "*" not in pair[0].text], uses)
         drafts = dict(self._enums(names, entries, uses))
         patterns = self._add_families(families, uses, drafts)
+        self.errors.tell(self.report)
+        for key, _ in self._patterns:
+            if not any(matches(name, key.text) for name in (*self.picker.taken, *drafts)):
+                self.picker.report_absent(key.text, key.at)
         if uses.every_enum and not (drafts or declared or self.report.error_count > errors_before):
             message = f"found no enum to take in {counted(len(headers), 'header')}"
             hint = "it must have a name and members, and be public"
-            self.report.error(self.top.keys["scan"], message, hint)
+            if included := self.picker.included_definers("*"):
+                hint = f"included headers are not scanned: {self._advice_for_included(included)}"
+            # With `$header` alone, no enum means no output.
+            is_fault = uses.needs_an_enum
+            tell = self.report.error if is_fault else self.report.warning
+            tell(self.top.keys["scan"], message, hint)
         self._warn_of_missing(uses.every_enum or self.report.error_count > errors_before)
-        read = self.graph.headers
+        self._read_includes_of_outputs()
+        read = list(dict.fromkeys([*self.graph.headers, *self._more_headers]))
+        self.picker.sources.update(self.through)
         inputs = ScanInputs(
             self.scan.values("paths"),
             tuple(map(Path, self.finder.include_dirs)),
+            tuple(map(Path, self.finder.more_dirs)),
             tuple(self.finder.matcher.folders),
             tuple(header.path for header in read),
             tuple(Path(header.path) for header in read if header in self.picker.sources),
             tuple(self.finder.absent),
         )
-        return ScanResult(drafts, patterns, inputs)
+        stems = self.finder.stems
+        homes = {name: HomeHeader(stems[h], h.source.name) for name, h in self._homes.items()}
+        return ScanResult(drafts, patterns, homes, inputs)
+
+    def check_outputs(self, outputs: Sequence[Output]) -> None:
+        self.umbrellas.run(outputs, self._included, self.report)
+        # `$header` may give the name of a header that was read, which `--force` would lose.
+        sources = {header.path: header for header in self.picker.sources}
+        for name, at in (file for one in outputs if self.finder.patterns for file in one.files):
+            if header := sources.get(output_path(self.top, name)):
+                message = f"this output would replace the header {header.source.name}"
+                self.report.error(at, message, "give it another name, as in $header.enums.hpp")
+
+    def functions(self, wanted: dict[str, set[str]]) -> list[DeclaredFunction]:
+        """Those that the outputs may get to see."""
+        finder, found = FunctionFinder(self.picker.reader, wanted), []
+        included = [*self._included.items(), *self._by_includes]
+        for header in dict.fromkeys([*self.graph.headers, *self._more_headers]) if wanted else ():
+            for function in finder.in_header(header):
+                paths = (path for path, one in included if self.graph.reaches(one, header))
+                found.append(function._replace(includers=frozenset(paths)))
+        return found
+
+    def _read_includes_of_outputs(self) -> None:
+        """Only for their functions, so in a graph of their own."""
+        for entry in self.top.get("outputs", []):
+            for name in entry.fields.values("includes"):
+                if header := self.finder.included_by_output(
+                    name, output_path(self.top, entry.name)
+                ):
+                    self._by_includes.append((HeaderPath(name, False), header))
+        known = set(self.graph.headers)
+        fresh = [header for _, header in self._by_includes if header not in known]
+        self._more_headers = IncludeGraph(fresh, self.finder.included).headers
+
+    def _advice_for_included(self, headers: Sequence[Header]) -> str:
+        """How to scan headers that the scanned ones only include."""
+        entries = [*self.scan.values("paths"), *map(self.finder.entry_for, headers)]
+        advice = f"write {scan_errors.line('paths', entries)}"
+        umbrella = next(filter(None, map(self.umbrellas.umbrella_of, headers)), None)
+        if umbrella and not self.through:
+            advice += f" and {scan_errors.line('through', [self.finder.entry_for(umbrella)])}"
+        return advice
 
     def _warn_of_missing(self, any_matters: bool) -> None:
         """Unless `any_matters`, only of those that the header of an enum in use would reach."""
@@ -102,6 +175,23 @@ class Scanner:
                 + first_few([*map(quote, missing)], _MOST_NAMED),
                 "write 'scan: {paths: ..., include_dirs: FOLDER}', or name them in its 'exclude'",
             )
+
+    def _valid_patterns(
+        self, entries: Sequence[tuple[Scalar, Node]]
+    ) -> list[tuple[Scalar, Mapping]]:
+        """Each is checked by itself, so that its error is told once, and not for every enum."""
+        valid = []
+        for key, node in entries:
+            errors_before = self.report.error_count
+            self.shapes.enum.read(node, f"the pattern {quote(key.text)}", self.report)
+            if isinstance(node, Mapping) and self.report.error_count == errors_before:
+                valid.append((key, node))
+        return valid
+
+    def _defaults(self, name: str) -> Pairs:
+        """What the patterns say of an enum. A later one wins."""
+        nodes = (node for key, node in self._patterns if matches(name, key.text))
+        return {pair[0].text: pair for node in nodes for pair in node.pairs}
 
     def _entries_by_enum(
         self, additions: Sequence[tuple[Scalar, Node]], uses: Uses
@@ -128,9 +218,14 @@ class Scanner:
         for name in names:
             is_used = self.picker.is_used(name) and uses.purpose != "copies"
             report = self.report if is_used else Report()
-            found = self.picker.enum(name, report)
-            fields = found and keys_of(found, entries.get(name, []), self.shapes.enum, report)
-            draft = self._draft(found, fields, report) if found and fields else None
+            draft = None
+            try:
+                draft = self._enum(name, entries.get(name, []), report)
+            except Error as failure:
+                if is_used:
+                    self.errors.add(failure, report)
+                else:
+                    report.absorb(failure)
             if uses.purpose == "marking" and not is_used:
                 yield name, None if report.errors or self.picker.may_be_doubled(name) else draft
             elif is_used or not report.errors:
@@ -138,6 +233,13 @@ class Scanner:
             elif uses.purpose == "enums":
                 at, message, hint, _ = report.errors[0]
                 self.report.warning(at, f"{quote(name)} is left out: {message}", hint)
+
+    def _enum(self, name: str, entries: list[Node], report: Report) -> LabelledEnum | None:
+        """Raises Error for what may be the fault of many enums."""
+        found = self.picker.enum(name, report)
+        self._homes[name] = found.headers[0] if found else self.picker.taken[name][0].header
+        fields = found and keys_of(found, entries, self._defaults(name), self.shapes.enum, report)
+        return self._draft(found, fields, report) if found and fields else None
 
     def _add_families(
         self,
@@ -148,7 +250,13 @@ class Scanner:
         """A marker's pattern means the schema's family of that pattern, if there is one."""
         patterns: dict[str, str] = {}
         for key, node in entries:
-            fields = self.shapes.family.read(node, f"the family {quote(key.text)}", self.report)
+            assert isinstance(node, Mapping)
+            pairs = {
+                name: one for name, one in self._defaults(key.text).items() if name != "prefix"
+            }
+            pairs |= {pair[0].text: pair for pair in node.pairs}
+            whole = Mapping(node.at, list(pairs.values()))
+            fields = self.shapes.family.read(whole, f"the family {quote(key.text)}", self.report)
             draft = None
             if not is_identifier(key.text):
                 message = f"{quote(key.text)} is no identifier"
@@ -184,11 +292,21 @@ class Scanner:
             self.report.error(fields.place("namespace"), message, "leave the key out")
             return None
         fields.set_default("prefix", unqualified(pattern).partition("*")[0])
-        return self._draft(found, fields, self.report)
+        self._homes[enum.full_name] = found.headers[0]
+        try:
+            return self._draft(found, fields, self.report)
+        except Error as failure:
+            self.report.absorb(failure)
+            return None
 
     def _draft(self, found: FoundEnum, fields: Fields, report: Report) -> LabelledEnum | None:
-        headers = tuple(map(self._path_to, found.headers))
-        for header, included in zip(found.headers, headers, strict=True):
+        order = self.graph.order
+        entrances = [*self.through, *(one for one in found.headers if one not in order.first)]
+        if reading := any_of(*map(order.condition, found.headers)):
+            found = found._replace(condition=all_of(reading, found.condition))
+        headers = tuple(map(self._path_to, entrances))
+        for header, included in zip(entrances, headers, strict=True):
+            self._included[included] = header
             if problem := rules.portable(included.path):
                 message = f"the name of this header {problem[0]}"
                 report.error(whole_file(header.source.name), message, "rename it")

@@ -1,10 +1,12 @@
 """One scanned enum, from its declaration and from what the schema and its comments add."""
 
+import posixpath
 import re
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, cast
 
+from enumsmith import naming
 from enumsmith.csource import constants
 from enumsmith.csource.conditions import Setter
 from enumsmith.csource.includes import Header
@@ -17,6 +19,7 @@ from enumsmith.model import (
     HeaderPath,
     IntegerType,
     Matching,
+    NamespaceMacro,
     Number,
     Setting,
 )
@@ -25,11 +28,15 @@ from enumsmith.schema import rules
 from enumsmith.schema.annotations import Annotation
 from enumsmith.schema.enums import LabelledEnum, check_flag_spellings
 from enumsmith.schema.members import NEEDS_LABELS, build_labels, build_members
+from enumsmith.schema.scan_errors import CurableError, Cure
 from enumsmith.schema.shapes import Entry, Fields, Located, Shape
 from enumsmith.schema.yaml_nodes import Mapping, Node, Scalar
 
 _VISIBILITY = re.compile(r"GCC\s+visibility\s+push")
 _DEFAULTS = ("labels", "prefix", "exhaustive")
+
+
+Pairs = dict[str, tuple[Scalar, Node]]  # The keys of an entry, by their text.
 
 
 class FoundEnum(NamedTuple):
@@ -41,9 +48,12 @@ class FoundEnum(NamedTuple):
 
 
 def keys_of(
-    found: FoundEnum, entries: Sequence[Node], shape: Shape, report: Report
+    found: FoundEnum, entries: Sequence[Node], defaults: Pairs, shape: Shape, report: Report
 ) -> Fields | None:
-    """Those of the header's comments and of the schema's `entries`. None if any has an error."""
+    """Those of the header's comments and of the schema's `entries`. None if any has an error.
+
+    `defaults` are those of the patterns that match it.
+    """
     errors_before = report.error_count
     parts: list[Node] = []
     rows: list[tuple[Scalar, Node]] = []
@@ -58,7 +68,7 @@ def keys_of(
         else:
             parts.append(node)
     what = f"the enum {quote(found.declaration.title)}"
-    pairs: dict[str, tuple[Scalar, Node]] = {}
+    pairs: Pairs = {}
     for part in (*parts, *entries):
         if not isinstance(part, Mapping):
             shape.read(part, what, report)
@@ -66,12 +76,23 @@ def keys_of(
         for key, value in part.pairs:
             if (first := pairs.setdefault(key.text, (key, value))[0]) is not key:
                 given_twice(key.text, first.at, key.at, report)
+    pairs = defaults | pairs
     at = found.declaration.at
     key, listed = pairs.get("members", (Scalar(at, "members", True), Mapping(at, [])))
     if rows and isinstance(listed, Mapping):
-        pairs["members"] = key, Mapping(listed.at, rows + listed.pairs)
+        # A member's comment wins over a pattern.
+        commented = (
+            {name.text for name, _ in rows}
+            if pairs.get("members") is defaults.get("members")
+            else ()
+        )
+        kept = [pair for pair in listed.pairs if pair[0].text not in commented]
+        pairs["members"] = key, Mapping(listed.at, rows + kept)
     fields: Fields | None = shape.read(Mapping(at, list(pairs.values())), what, report)
-    return fields if report.error_count == errors_before else None
+    if not fields or report.error_count > errors_before:
+        return None
+    fields.inherited = {name for name in defaults if pairs[name] is defaults[name]}
+    return fields
 
 
 def build_scanned_enum(
@@ -83,7 +104,7 @@ def build_scanned_enum(
     macros: Collection[str],
     report: Report,
 ) -> LabelledEnum | None:
-    """`macros` are the names that any header defines."""
+    """`macros` are the names that any header defines. Raises CurableError."""
     declaration = found.declaration
     is_family = declaration.kind == "constants"
     _check_prefix(declaration, fields, report)  # Not the scan's, which need not fit every enum.
@@ -101,8 +122,10 @@ def build_scanned_enum(
     rows = build_members(entries, fields, own.numbers(), report)
     if loose := {member.name for member in declaration.members if member.needs_brackets}:
         rows = tuple(row._replace(needs_brackets=row.identifier in loose) for row in rows)
-    unnamed_in = declaration.scope.unnamed_in
-    is_in_place = namespace == declaration.scope.namespace
+    if doubled := {member.name for member in declaration.members if member.is_macro_too}:
+        rows = tuple(row._replace(is_macro_too=row.identifier in doubled) for row in rows)
+    scope = declaration.scope
+    unnamed_in, is_in_place = scope.unnamed_in, namespace == scope.namespace
     # A forward declaration would see neither a macro nor an #if's definitions.
     needs_macro = found.condition or any(part in macros or part.isupper() for part in namespace)
     enum = Enum(
@@ -132,6 +155,15 @@ def build_scanned_enum(
         deprecated=declaration.deprecated,
         may_be_hidden=declaration.may_be_hidden,
         settings=settings,
+        namespace_condition=found.condition if scope.macros or scope.branches else None,
+        namespace_macros=tuple(
+            NamespaceMacro(one.opener.text, one.closer, one.depth, len(one.names), one.variants)
+            for one in scope.macros
+            if one.depth + len(one.names) <= len(namespace)
+        ),
+        unread_includes=frozenset(
+            posixpath.basename(name[1:-1]) for one in found.headers for name in one.missing
+        ),
         source_file=None if declaration.file.is_header else declaration.at.source.name,
         unnamed_in=None if unnamed_in is None else "::".join(unnamed_in),
         why_unreachable=why_unreachable(declaration),
@@ -153,9 +185,10 @@ def why_unreachable(enum: EnumDecl) -> str | None:
 
 
 def _check_prefix(enum: EnumDecl, fields: Fields, report: Report) -> None:
-    if not (prefix := fields.get("prefix")):
+    if not (prefix := fields.get("prefix")) or "prefix" in fields.inherited:
         return
-    words = [name.removeprefix(prefix) for name in enum.by_name if name.startswith(prefix)]
+    cut = {name: naming.word(name, prefix, enum.name) for name in enum.by_name}
+    words = [word for name, word in cut.items() if word != name or name == prefix]
     if not words:
         message = f"no enumerator of {quote(enum.title)} starts with {quote(prefix)}"
         hint = f"the first is {quote(enum.members[0].name)}"
@@ -170,7 +203,11 @@ def _namespace(enum: EnumDecl, fields: Fields, report: Report) -> tuple[str, ...
     if "namespace" not in fields:
         return own
     given = tuple(filter(None, fields.get("namespace").split("::")))
-    if own[: len(given)] != given:
+    inner = (one for one in enum.scope.macros if one.depth + len(one.names) > len(given))
+    if macro := next((one for one in inner if one.variants or one.depth < len(given)), None):
+        message = f"{quote(macro.opener.text)} opens the namespace of {quote(enum.full_name)}"
+        report.error(fields.place("namespace"), message, "leave the key out")
+    elif own[: len(given)] != given:
         message = f"{quote(enum.full_name)} does not stand in this namespace"
         report.error(fields.place("namespace"), message, "name one around it, or leave the key out")
     return given
@@ -226,18 +263,21 @@ class ScannedMembers:
         self.report = report
         self.are_distinct = enum.are_distinct
         self.details = {member.name: Fields(member.at) for member in enum.members}
-        self.words = {
-            name: name.removeprefix(fields.get("prefix", "")) or name for name in self.details
-        }
+        self.words: dict[str, str] = {}
         self.by_word: dict[str, str] = {}
-        for name, word in self.words.items():
+        for name, member in enum.by_name.items():
+            word = naming.word(name, fields.get("prefix", ""), enum.name)
+            if word in self.by_word and member.same_as:
+                word = name  # An alias that only spells the prefix in another way.
+            self.words[name] = word
             if (first := self.by_word.setdefault(word, name)) != name:
                 message = f"{quote(first)} and {quote(name)} both have the word {quote(word)}"
                 report.error(enum.by_name[name].at, message, "give this enum another 'prefix'")
         for entry in fields.get("members", []):
             self._add_details(entry)
         self._mark_sentinels(sentinels)
-        self.members = [member for member in enum.members if self._can_be_named(member)]
+        self.members = [member for member in enum.members if not member.why_unnameable]
+        self._check_unnameable()
         self.why_no_numbers = enum.why_no_numbers
         if enum.kind == "constants":
             self._settle_family()
@@ -307,21 +347,20 @@ class ScannedMembers:
             names = [name for name in self.details if fnmatchcase(name, pattern)]
             for name in names:
                 self.details[name].set_default("sentinel", True)
-            if at and not names:
+            if at and not names and "sentinels" not in self.fields.inherited:
                 message = f"{quote(pattern)} matches no enumerator of {quote(self.enum.title)}"
                 self.report.warning(at, message, "write it as the header does, with its prefix")
 
-    def _can_be_named(self, member: MemberDecl) -> bool:
+    def _check_unnameable(self) -> None:
         """Generated code can do without a sentinel, as long as it has another member."""
-        if member.why_unnameable is None:
-            return True
-        is_last = all(one.why_unnameable for one in self.enum.members)
-        if is_last or not self.details[member.name].get("sentinel"):
-            at, reason = member.why_unnameable
-            name = self.enum.full_name
-            hint = f"name it in 'sentinels' if it is only a bound, or else write 'skip: {name}'"
-            self.report.error(at, f"cannot be sure of {quote(name)}: {reason}", hint)
-        return False
+        notes = {one.name: one.why_unnameable for one in self.enum.members if one.why_unnameable}
+        needed = [n for n in notes if not (self.members and self.details[n].get("sentinel"))]
+        if needed:
+            name, (at, reason) = self.enum.full_name, notes[needed[0]]
+            cure = Cure("sentinels", needed, "'skip' the enum, or for what is only a bound, write")
+            if not self.members:
+                cure = Cure("skip", [name], "write")
+            raise CurableError(at, f"cannot be sure of {quote(name)}: {reason}", "macros", cure)
 
     def _link_aliases(self) -> None:
         groups: dict[str, list[MemberDecl]] = {}

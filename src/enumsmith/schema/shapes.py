@@ -3,7 +3,7 @@
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from enumsmith.diagnostics import Position, Report, quote
@@ -21,13 +21,14 @@ class Located(NamedTuple):
 class Fields:
     """The keys of one mapping that were read without error."""
 
-    __slots__ = ("at", "found", "has_errors", "keys")
+    __slots__ = ("at", "found", "has_errors", "inherited", "keys")
 
     def __init__(self, at: Position) -> None:
         self.at = at
         self.found: dict[str, Located] = {}
         self.keys: dict[str, Position] = {}
         self.has_errors = False  # If so, checks that rest on an absent key would mislead.
+        self.inherited: Collection[str] = ()  # The keys of a pattern, which need not fit each enum.
 
     def __contains__(self, key: str) -> bool:
         return key in self.found

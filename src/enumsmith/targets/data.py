@@ -33,6 +33,7 @@ def _enum(enum: Enum, headers: list[str]) -> Data:
     columns = enum.columns[1:]
     return {
         "name": unqualified(enum.name),
+        "snake_name": enum.stem,
         "full_name": enum.full_name,
         "namespace": enum.namespace,
         "kind": enum.kind,

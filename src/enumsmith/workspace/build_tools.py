@@ -100,11 +100,14 @@ def include_folders(schema: Schema, places: Sequence[Destination]) -> list[Path]
     if not (scan := schema.scan):
         return []
     read = [*map(Path, dict.fromkeys([*scan.folders, *map(os.path.dirname, scan.files)]))]
-    relative = [one for one in read if not any(map(one.is_relative_to, scan.include_dirs))]
+    # A library's headers are named from the folder in which they were found.
+    more = scan.more_include_dirs if all(path[0] == "<" for path in scan.paths) else ()
+    searched = [*scan.include_dirs, *more]
+    relative = [one for one in read if not any(map(one.is_relative_to, searched))]
     headers = (header for enum in schema.enums for header in enum.headers)
     if not relative and any(header.is_from_output_dir for header in headers):
         relative = list(read)  # One of `include_dirs` hides a header of a later one.
-    found = list(scan.include_dirs)
+    found = [*scan.include_dirs, *scan.more_include_dirs]
     for place in places if relative else ():
         start = _start_of_relative_paths(place, relative)
         if start != place.path.parent:  # A compiler looks beside the including file by itself.

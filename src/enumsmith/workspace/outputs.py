@@ -2,17 +2,18 @@
 
 import contextlib
 import os
+import posixpath
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Error, Position, Report, quote, whole_file
-from enumsmith.model import Enum, Schema
+from enumsmith.model import HEADER_PLACEHOLDER, Enum, Schema
 from enumsmith.workspace import banner, git, paths
-from enumsmith.workspace.files import current_bytes
+from enumsmith.workspace.files import current_bytes, walk_files
 from enumsmith.workspace.views import DISK, DiskView
 
 _CONFLICT_START = re.compile(rb"^<{7}( .*)?\r?\n", re.MULTILINE)
@@ -144,7 +145,7 @@ def stale_copies(outputs: list[Built]) -> list[Built]:
 
 def find_orphans(
     outputs: list[Built],
-    schemas: Collection[Path],
+    schemas: Sequence[Schema],
     names: Sequence[str],
     suffixes: Collection[str],
     view: DiskView,
@@ -155,6 +156,7 @@ def find_orphans(
     They may have any suffix. Only with one of `suffixes`, though, is a file never a backup.
     """
     places = [built.destination for built in outputs]
+    own = {paths.located(schema.file) for schema in schemas}
     unlike_disk = view.differing_in(banner.START)
     # Each candidate, with the PATHs into one of which its banner must point, if any.
     candidates: dict[Path, list[Path]] = {}
@@ -172,6 +174,9 @@ def find_orphans(
     for folder in {place.path.parent for place in places}:
         with contextlib.suppress(OSError):
             candidates |= {path: [] for path in folder.iterdir()}
+    for schema in schemas:
+        for name in _named_by_patterns(schema, _declared_folder(schema)):
+            candidates.setdefault(_declared_folder(schema) / name, [paths.located(schema.file)])
     declared = {_identity(place.path) for place in places}
     is_deleted = cache(partial(_is_deleted, report=report))
     found = []
@@ -188,7 +193,7 @@ def find_orphans(
         is_first = banner.schema_of(start, path) is not None
         if not is_first and banner.is_quoted(start):
             continue
-        if owner in schemas:
+        if owner in own:
             reason = f"{paths.shown(owner)} no longer lists it"
         elif not os.path.lexists(view.file_to_read(owner)) and is_deleted(owner):
             reason = f"its schema, {paths.shown(owner)}, no longer exists"
@@ -200,6 +205,34 @@ def find_orphans(
             message = f"this holds a banner, but {reason}"
             report.warning(whole_file(paths.shown(path)), message, "if it is an orphan, delete it")
     return found
+
+
+def orphans_in_build(outputs: list[Built], schemas: Sequence[Schema], out_dir: str) -> list[Orphan]:
+    """Only those of `$header`, which come and go with no change to the schema."""
+    declared, found = {_identity(built.destination.path) for built in outputs}, {}
+    for schema in schemas:
+        file = paths.located(schema.file)
+        for name in _named_by_patterns(schema, Path(out_dir)):
+            path = paths.located(Path(out_dir, name))
+            owner = banner.schema_of_file(path, _declared_folder(schema) / name)
+            if owner == file and _identity(path) not in declared and not os.path.islink(path):
+                found[path] = Orphan(path, f"{paths.shown(file)} no longer lists it", True)
+    return list(found.values())
+
+
+def _declared_folder(schema: Schema) -> Path:
+    folder = paths.located(schema.file).parent / paths.on_disk(schema.output_dir)
+    return Path(os.path.realpath(folder))
+
+
+def _named_by_patterns(schema: Schema, folder: Path) -> Iterator[str]:
+    """The files below a folder whose names `$header` could have given."""
+    for pattern in schema.patterns:
+        parts = HEADER_PLACEHOLDER.split(paths.on_disk(posixpath.normpath(pattern)))
+        fits = re.compile(".+".join(map(re.escape, parts)))
+        for file in walk_files(folder / posixpath.dirname(parts[0])):
+            if file.endswith(parts[-1].rpartition("/")[2]):
+                yield from filter(fits.fullmatch, [paths.relative(file, folder)])
 
 
 def _is_deleted(schema: Path, report: Report) -> bool:

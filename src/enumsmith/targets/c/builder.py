@@ -6,12 +6,23 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
-from enumsmith.model import Column, Enum, Goal, Member, all_of, any_of, bits_needed
+from enumsmith.model import (
+    GLOBAL,
+    Column,
+    Enum,
+    Goal,
+    Member,
+    Namespace,
+    all_of,
+    any_of,
+    bits_needed,
+)
 from enumsmith.targets.c.nodes import Code, Function, Head, Line, Prototype, Statements, Unformatted
 from enumsmith.targets.c.syntax import STDINT, Dialect, Include, Locals, first_free
 
 # The sections of a file, in their order.
 Section = Literal[
+    "templates",
     "forward declarations",
     "types",
     "declarations",
@@ -39,6 +50,7 @@ class CompilerWarning(NamedTuple):
 
 
 DEPRECATED_USE = CompilerWarning("deprecated-declarations", 4996)
+SHADOWING = CompilerWarning("shadow", 4459)
 SWITCH_ON_BOOL = CompilerWarning("switch-bool", 4145)
 UNLISTED_CASE = CompilerWarning("switch-enum", 4061)
 
@@ -46,8 +58,8 @@ UNLISTED_CASE = CompilerWarning("switch-enum", 4061)
 @dataclass
 class Part:
     section: Section
-    enum: Enum
-    namespace: str
+    enum: Enum | None
+    namespace: Namespace
     order: int
     conditions: list[str | None]  # One for each item that needs the part.
     code: Code
@@ -55,6 +67,9 @@ class Part:
     @property
     def condition(self) -> str | None:
         return any_of(*self.conditions)
+
+    def without_condition(self, holding: str | None) -> "Part":
+        return replace(self, conditions=[None]) if holding and self.condition == holding else self
 
 
 @dataclass
@@ -79,9 +94,9 @@ class PrivateNames:
         self.has_linkage = has_linkage
         self._used: set[str] = set()
 
-    def apart(self, namespace: str) -> "PrivateNames":
+    def apart(self, namespace: Namespace) -> "PrivateNames":
         """Names for the helpers in one namespace of the user's, which no other one has."""
-        digest = digest_of(self.digest, namespace)
+        digest = digest_of(self.digest, *filter(None, namespace))
         return PrivateNames(self.local, digest, bool(self.namespace), self.has_linkage)
 
     def fresh(self, name: str) -> str:
@@ -115,13 +130,19 @@ class FileBuilder:
         self.includes: dict[Include, list[str | None]] = {}  # With the conditions that need each.
         self.macros: set[type[Code]] = set()  # Their definitions stand before all other code.
         self.silenced: set[CompilerWarning] = set()
+        self.hidden_macros: list[str] = []  # They are undefined for the length of the file.
+        self.left_out: set[tuple[Enum, str]] = set()  # The functions that the user has already.
         self.functions: list[tuple[Enum, str, Code]] = []  # The public ones' names and heads.
         self.made: dict[Hashable, Any] = {}  # Helpers, by what they stand for.
         self.assumptions: dict[Enum, Assumptions] = {}
         self.needs_definition: set[Enum] = set()  # A forward declaration is not enough for these.
-        self._private_by_namespace = {"": private}
+        self._private_by_namespace = {GLOBAL: private}
 
-    def private_in(self, namespace: str) -> PrivateNames:
+    def add_template(self, code: Code, namespace: str, condition: str | None) -> None:
+        """Code that belongs to no enum."""
+        self.parts.append(Part("templates", None, Namespace(namespace), 0, [condition], code))
+
+    def private_in(self, namespace: Namespace) -> PrivateNames:
         """Each namespace has its own, since after `using namespace` one name would be ambiguous."""
         if not self.private.namespace:
             return self.private
@@ -154,7 +175,7 @@ class Site:
 
     @property
     def private(self) -> PrivateNames:
-        return self.file.private_in(self.enum.namespace)
+        return self.file.private_in(self.enum.scope)
 
     @property
     def dialect(self) -> Dialect:
@@ -245,13 +266,19 @@ class Site:
             if always or not (include is STDINT and self.dialect.fragment):
                 self.file.includes.setdefault(include, []).append(self.full_condition)
 
-    def add(self, section: Section, code: Code, namespace: str | None = None) -> Part:
-        namespace = self.enum.namespace if namespace is None else namespace
+    def add(self, section: Section, code: Code, *, is_global: bool = False) -> Part:
+        is_always_needed = self.enum.namespace_condition and not self.types_condition
+        namespace = GLOBAL if is_global or is_always_needed else self.enum.scope
         # A helper must follow those that it uses, which is the order in which they are made.
         order = 0 if section in PRIVATE_SECTIONS else self.order
         part = Part(section, self.enum, namespace, order, [self.full_condition], code)
         self.file.parts.append(part)
         return part
+
+    def add_shared(self, code: Code) -> Part:
+        """Not in a namespace that differs between builds, since other enums' code uses it too."""
+        is_plain = self.enum.scope == Namespace(self.enum.namespace)
+        return self.add("shared helpers", code, is_global=not is_plain)
 
 
 def _numbers(members: Iterable[Member]) -> list[int]:
@@ -343,12 +370,12 @@ class Helpers(NamedTuple):
         """A helper that stands once in the file, and how to spell it. `make` gets its name."""
         site, private = self.site, self.site.private
         if role not in site.file.made:
-            site.file.made[role] = site.add("shared helpers", make(private.fresh(role)))
+            site.file.made[role] = site.add_shared(make(private.fresh(role)))
         part = site.file.made[role]
         part.conditions.append(site.full_condition)
-        if part.namespace == site.enum.namespace or not private.namespace:
+        if part.namespace == site.enum.scope or not private.namespace:
             return self.use(part.code.name), part.code
-        path = [part.namespace, site.file.private_in(part.namespace).namespace, part.code.name]
+        path = [part.namespace.name, site.file.private_in(part.namespace).namespace, part.code.name]
         return "::" + "::".join(filter(None, path)), part.code
 
     def constant(

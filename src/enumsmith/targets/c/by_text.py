@@ -93,12 +93,17 @@ class TextLookup:
                 kept.setdefault((spelling.text, spelling.member.condition), spelling)
         return list(kept.values())
 
+    @property
+    def is_hashed(self) -> bool:
+        """Unless no hash is found."""
+        count, optimize = len(_hashable(self.spellings)), self.helpers.site.file.optimize
+        lookup = Lookup("text", self.strategy, count, self.may_use_tables, optimize)
+        return choose_algorithm(lookup) == "hash"
+
     def statements(self, source: TextInput, found: ResultCode, out: str | None) -> Statements:
         """They fall through on an unknown text. `out` is a parameter that only `found` uses."""
         hashable = _hashable(self.spellings)
-        optimize = self.helpers.site.file.optimize
-        lookup = Lookup("text", self.strategy, len(hashable), self.may_use_tables, optimize)
-        if choose_algorithm(lookup) == "hash":
+        if self.is_hashed:
             opening, sized = with_size(self.helpers, source)
             column = self.helpers.site.enum.by_column[self.matching.column]
             hashed = _hash_lookup(
@@ -153,6 +158,11 @@ class MakeView(Code, template="by_text.j2"):
     name: str
     text: str
     size: str | None
+    may_be_on_device: bool
+
+
+class DefineView(Code, template="by_text.j2"):
+    pass
 
 
 class Measure(Code, template="by_text.j2"):
@@ -216,7 +226,11 @@ def _chain_lookup(
     matcher = ""
     if kind is ViewEquals:
         site.include(STRING_VIEW)
-        opening = [MakeView(source.local["view"], source.text, source.size)]
+        # A fragment may stand in a class, where it could not define the device's view.
+        may_be_on_device = source.constexpr and site.file.is_header
+        if may_be_on_device:
+            site.file.macros.add(DefineView)
+        opening = [MakeView(source.local["view"], source.text, source.size, may_be_on_device)]
         source = source._replace(text=source.local["view"], size=None)
     elif kind:
         site.include(STRING_H)

@@ -144,7 +144,7 @@ def cell_literal(column: Column, cell: Cell, site: Site) -> Expression:
 def _qualifier(target: Enum, site: Site) -> str:
     """What leads from the site's namespace to that of `target`. Macros are in none."""
     is_declared = target.is_type or target.owned
-    if target.namespace == site.enum.namespace or not is_declared:
+    if target.scope == site.enum.scope or not is_declared:
         return ""
     return namespace_qualifier(target)
 

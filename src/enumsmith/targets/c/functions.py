@@ -88,6 +88,7 @@ class FunctionOptions:
     ) -> str:
         """`$value`, `$cell` and `$text` become INSIDE, since they differ from case to case."""
         words = {"type": dialect.type_of(enum), "name": enum.stem, "column": self.column}
+        words["short_name"] = unqualified(enum.name)
         words |= {"value": INSIDE, "cell": INSIDE, "text": INSIDE}
         if "choices" in text and self.column in enum.by_column:
             words["choices"] = choices(enum, self.column, for_review)
@@ -167,6 +168,10 @@ class PublicFunction:
         return self.prototype.input
 
     @property
+    def is_left_out(self) -> bool:
+        return (self.site.enum, self.prototype.name) in self.site.file.left_out
+
+    @property
     def parameters(self) -> list[str]:
         """Those of the signature, or else the input."""
         return [*self.signature.parameter_names] if self.signature else [self.input]
@@ -221,6 +226,8 @@ class PublicFunction:
 
         `stub` is the body of an inline stand-in, for when the item's condition is false.
         """
+        if self.is_left_out:
+            return
         site, signature = self.site, self.signature
         site.front.include(*self._includes(), always=True)
         if (

@@ -245,7 +245,7 @@ def probe_helpers(helpers: Helpers, *, for_texts: bool = False) -> ProbeNames:
 
     def macros(name: str) -> HashMacros:
         code = HashMacros(name)
-        site.unconditional.add("shared helpers", EndHashMacros(code)).order = 1
+        site.unconditional.add_shared(EndHashMacros(code)).order = 1
         return code
 
     def make(name: str) -> Probing:

@@ -13,7 +13,7 @@ from string import Template
 from typing import ClassVar, Literal, NamedTuple
 
 from enumsmith.diagnostics import Position, Report, did_you_mean, quote
-from enumsmith.model import Enum, Item, Output, Role, Schema, Symbol, all_of
+from enumsmith.model import Enum, Item, Output, Role, Schema, Symbol, all_of, with_header
 from enumsmith.naming import is_identifier
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.language import EnumsByName, columns_exist, covered_enums, why_columns_lack
@@ -29,7 +29,7 @@ from enumsmith.schema.shapes import (
     Problem,
     Text,
 )
-from enumsmith.targets.c.builder import Site
+from enumsmith.targets.c.builder import FileBuilder, Site
 from enumsmith.targets.c.syntax import (
     CPP_KEYWORDS,
     DEFAULT_STANDARD,
@@ -49,7 +49,7 @@ OUTPUT_KINDS: dict[str, OutputKind] = {
     ".inc": "fragment",
 }
 
-PLACEHOLDERS = ("type", "name", "input", "column")
+PLACEHOLDERS = ("type", "name", "short_name", "input", "column")
 
 # The platforms' macros that people also choose as enumerators. <windows.h> has thousands more.
 _MACROS_BY_OWNER = {
@@ -141,7 +141,10 @@ def wrap_rule(text: str) -> Problem | None:
 
 
 def placeholder_rule(text: str, known: tuple[str, ...] = PLACEHOLDERS) -> Problem | None:
-    hint = "use $type, $name, $input or $column, with braces as in ${name}_str; $$ is a dollar sign"
+    hint = (
+        "use $type, $name, $short_name, $input or $column, with braces as in ${name}_str; "
+        "$$ is a dollar sign"
+    )
     for found in Template.pattern.finditer(text):
         name = found["named"] or found["braced"]
         if name and name not in known:
@@ -181,7 +184,9 @@ class CItem(Item, ABC):
     cpp_only: ClassVar[bool] = False
     column_options: ClassVar[tuple[str, ...]] = ()  # Those that name columns.
     phase: ClassVar[Phase] = Phase.OTHERS
+    serves: ClassVar[str | None] = None  # The outputs of the item of this name include its own.
     wrap: str | None = None  # The user's code around each string literal.
+    left_out: frozenset[tuple[Enum, str]] = frozenset()  # Functions that the user has already.
     schema_namespace = ""  # Where code goes that belongs to no one enum.
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
@@ -246,6 +251,15 @@ class CItem(Item, ABC):
     def plan(self, site: Site) -> None:
         """Add its code and includes for one enum."""
 
+    def kept_symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
+        return [one for one in self.symbols(enum, dialect) if (enum, one.name) not in self.left_out]
+
+    def has_code(self, enum: Enum, dialect: Dialect) -> bool:
+        return not self.left_out or bool(self.kept_symbols(enum, dialect))
+
+    def plan_file(self, file: FileBuilder, served: list[str]) -> None:
+        """Add its code that belongs to no enum. `served` are the headers that it `serves`."""
+
     def symbol(self, enum: Enum, role: Role, name: str, overload: str | None = None) -> Symbol:
         at = self.place("signature" if "signature" in self.places else "name")
         condition = all_of(enum.condition, self.public_condition)
@@ -276,15 +290,40 @@ class COutput(Output):
         return self.name if self.kind == "header" else self.header
 
     @property
+    def includes_only_enum_headers(self) -> bool:
+        return not self.includes and (self.kind != "fragment" or self.header is not None)
+
+    @property
+    def is_included_back(self) -> bool:
+        """Whether the header of one of its enums may include it."""
+        name = posixpath.basename(self.interface or "")
+        return any(name in enum.unread_includes for enum in self.enums)
+
+    @property
     def files(self) -> list[tuple[str, Position]]:
         files = [(self.name, self.at)]
         if self.header:
             files.append((self.header, self.header_at))
         return files
 
+    def for_header(self, stem: str) -> "COutput":
+        return replace(
+            self,
+            name=with_header(self.name, stem),
+            header=self.header and with_header(self.header, stem),
+            include_as=self.include_as and with_header(self.include_as, stem),
+            pattern=self.interface,
+        )
+
 
 def c_outputs(schema: Schema) -> list[COutput]:
     return [output for output in schema.outputs if isinstance(output, COutput)]
+
+
+def servers_of(output: COutput, outputs: Sequence[COutput]) -> list[COutput]:
+    """The other outputs that it includes for the sake of an item."""
+    wanted = {item.name for item in output.items} - {item.serves for item in output.items}
+    return [one for one in outputs if any(item.serves in wanted for item in one.items)]
 
 
 def read_output(
@@ -338,7 +377,7 @@ def _read_item(
     def why_left(enum: Enum) -> str | None:
         return kind.why_unsupported(enum, entry.fields) or _why_out_of_reach(enum, output)
 
-    item = kind(entry, covered_enums(entry, enums, why_left, report))
+    item = kind(entry, covered_enums(entry, enums, why_left, report) if FOR in kind.options else ())
     for enum in filter(None, enums.values()) if item.enums and "for" not in entry.fields else ():
         if reason := _why_out_of_reach(enum, output):
             message = f"{quote(output.name)} leaves out {quote(enum.full_name)}: it {reason}"

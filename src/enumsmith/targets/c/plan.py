@@ -7,8 +7,17 @@ from itertools import groupby
 from typing import cast, get_args
 
 from enumsmith.diagnostics import Report
-from enumsmith.model import INTEGER_TYPES, Enum, Schema, any_of
-from enumsmith.targets.c import symbols
+from enumsmith.model import (
+    GLOBAL,
+    INTEGER_TYPES,
+    Enum,
+    Namespace,
+    NamespaceMacro,
+    Schema,
+    any_of,
+    with_header,
+)
+from enumsmith.targets.c import signatures, symbols
 from enumsmith.targets.c.builder import (
     DEPRECATED_USE,
     PRIVATE_SECTIONS,
@@ -30,8 +39,9 @@ from enumsmith.targets.c.nodes import (
     Statements,
     Unformatted,
 )
-from enumsmith.targets.c.options import CItem, COutput, c_outputs
-from enumsmith.targets.c.syntax import STDINT, Dialect, Locals, namespace_qualifier
+from enumsmith.targets.c.options import CItem, COutput, c_outputs, servers_of
+from enumsmith.targets.c.signatures import Signature
+from enumsmith.targets.c.syntax import STDINT, Dialect, Locals, namespace_qualifier, qualifier_macro
 
 # Code in these sections names only an enum's type, unless the enum is in `needs_definition`.
 _TYPE_ONLY: tuple[Section, ...] = ("declarations", "specialisations")
@@ -47,6 +57,16 @@ class Conditional(BlockDelimiters, template="file.j2"):
 
 class Namespaces(BlockDelimiters, template="file.j2"):
     names: list[str]  # One for each level of braces.
+
+
+class MacroPair(BlockDelimiters, template="file.j2"):
+    opener: str
+    closer: str
+
+
+class DefineQualifier(Code, template="file.j2"):
+    name: str
+    variants: Sequence[tuple[str | None, str]]
 
 
 class PrivateNamespace(BlockDelimiters, template="file.j2"):
@@ -66,6 +86,10 @@ class Silenced(BlockDelimiters, template="file.j2"):
     warnings: list[CompilerWarning]
 
 
+class WithoutMacros(BlockDelimiters, template="file.j2"):
+    names: list[str]
+
+
 class BlankLine(Code, template="file.j2"):
     pass
 
@@ -82,6 +106,10 @@ class PragmaOnce(Code, template="file.j2"):
 
 class Includes(Code, template="file.j2"):
     lines: list[Line]
+
+
+class IncludesBeforeGuard(Code, template="file.j2"):
+    includes: Statements
 
 
 class ExpectedIncludes(Code, template="file.j2"):
@@ -104,6 +132,7 @@ def plan_files(schema: Schema, report: Report) -> list[CFile]:
     outputs = c_outputs(schema)
     homes = enum_homes(schema)
     drift_check = DriftCheck(schema)
+    servers = [output for output in outputs if any(item.serves for item in output.items)]
     files = []
     for output in outputs:
         for item in output.items:
@@ -116,7 +145,9 @@ def plan_files(schema: Schema, report: Report) -> list[CFile]:
         deferred = set(declared)
         included = [enum for enum in output.enums if enum not in deferred]
         # The user's includes come first, since one may be a precompiled or a configuration header.
-        project = _distinct([*output.includes, *_headers(included, output, front.name, homes)])
+        project = [*output.includes, *_headers(included, output, front.name, homes)]
+        project += [_output_include(one, front.name) for one in servers_of(output, servers)]
+        project = _distinct(project)
         files.append(_planned_file(schema, output, front, project))
         if header:
             later = _headers(declared, output, main.name, homes)
@@ -138,6 +169,9 @@ def build_output(
         digest = symbols.digest(schema, output, public, name)
         private = PrivateNames(local, digest, in_namespace, has_linkage)
         file = FileBuilder(name, dialect, is_header, private, schema.optimize)
+        file.left_out = {one for item in output.items for one in item.left_out}
+        members = (member for enum in output.enums for member in enum.members)
+        file.hidden_macros = [member.identifier for member in members if member.is_macro_too]
         file.is_constexpr = is_header or any(item.has_constexpr_signature for item in output.items)
         if any(enum.fixed_type == "bool" for enum in output.enums):
             file.silenced.add(SWITCH_ON_BOOL)
@@ -148,7 +182,13 @@ def build_output(
     standalone = output.kind == "header"
     main = builder(output.name, Dialect(output.standard, output.kind == "fragment"), standalone)
     header = builder(output.header, output.dialect, True) if output.header else None
-    pairs = [(item, enum) for item in output.items for enum in item.enums]
+    for item in (item for item in output.items if item.serves):
+        served = (o for o in c_outputs(schema) if any(one.name == item.serves for one in o.items))
+        names = [one.pattern or one.interface for one in served if one.interface]
+        item.plan_file(header or main, [with_header(name, "<header>") for name in names if name])
+    pairs = [
+        (i, enum) for i in output.items for enum in i.enums if i.has_code(enum, output.dialect)
+    ]
     site_for = partial(Site, main, header, standalone, output.export)
     uses = [
         (item, site_for(enum, item.condition, order, enum.condition))
@@ -163,9 +203,21 @@ def build_output(
     return main, header
 
 
+def function_heads(schema: Schema, output: COutput) -> Iterator[tuple[Enum, str, Signature]]:
+    """Of the output's public functions, each with its enum and its name."""
+    from enumsmith.targets.c.render import Renderer  # Late, since it loads Jinja.
+
+    local = Locals(frozenset())
+    renderer = Renderer(output.dialect, local)
+    for file in filter(None, build_output(schema, output, local)):
+        for enum, name, head in file.functions:
+            if signature := signatures.read(renderer.emit(head)):
+                yield enum, name, signature
+
+
 def _show_in_unnamed_namespace(item: CItem, site: Site) -> None:
     """A call with no qualifier seeks a function only in the namespace of its argument."""
-    public = item.symbols(site.enum, site.dialect)
+    public = item.kept_symbols(site.enum, site.dialect)
     if names := [one.name for one in public if one.role == "function" and "::" not in one.name]:
         code = UsingDeclarations(namespace_qualifier(site.enum), list(dict.fromkeys(names)))
         site.under(item.public_condition).add("specialisations", code)
@@ -183,14 +235,20 @@ def _planned_file(
     inherited: FileBuilder | None = None,
 ) -> CFile:
     library = [line for line in _library_includes(file, inherited) if line.text not in project]
+    guard = symbols.include_guard(schema, output) if file.is_header else None
+    first: list[Code] = []
     top: list[Code] = []
     if not file.dialect.fragment:
         groups = [Line(header) for header in project], library
         top += [Includes(group) for group in groups if group]
+        if guard and project and output.is_included_back:
+            first.append(IncludesBeforeGuard([top.pop(0)]))
     elif library:
         top.append(ExpectedIncludes([line.text for line in library]))
-    guard = symbols.include_guard(schema, output) if file.is_header else None
-    content = _layout(file, top, guard)
+    macros = (macro for enum in output.enums for macro in enum.namespace_macros if macro.variants)
+    for macro in dict.fromkeys(macros) if file.dialect.cpp and not inherited else ():
+        top.append(DefineQualifier(qualifier_macro(macro), macro.variants))
+    content = [*first, *_layout(file, top, guard)]
     return CFile(
         file.name,
         output.preamble,
@@ -294,6 +352,8 @@ def _layout(file: FileBuilder, top: Sequence[Code], guard: str | None) -> Conten
         body = [Block(ExternC(), body)]
     if body and file.silenced:
         body = [Block(Silenced(sorted(file.silenced)), body)]
+    if body and file.hidden_macros:
+        body = [Block(WithoutMacros(file.hidden_macros), body)]
     macros = [macro() for macro in sorted(file.macros, key=lambda macro: macro.__name__)]
     body = [*top, *macros, *body]
     if guard == "pragma":
@@ -307,17 +367,20 @@ def _in_namespaces(file: FileBuilder) -> Content:
     def place(part: Part) -> tuple[int, int]:
         return sections.index(part.section), part.order
 
-    def namespace(part: Part) -> str:
-        return "" if file.dialect.fragment else part.namespace
+    def namespace(part: Part) -> Namespace:
+        return GLOBAL if file.dialect.fragment else part.namespace
 
     body: Content = []
-    for name, parts in groupby(sorted(file.parts, key=place), namespace):
-        inner = _in_private_namespace(file.private_in(name), parts)
-        if name:
-            names = [name] if file.dialect.at_least("c++17") else name.split("::")
-            body.append(Block(Namespaces(names), inner))
-        else:
-            body += inner
+    for scope, parts in groupby(sorted(file.parts, key=place), namespace):
+        own = [part.without_condition(scope.condition) for part in parts]
+        inner = _in_private_namespace(file.private_in(scope), own)
+        for step in reversed(list(scope.steps())):
+            if isinstance(step, NamespaceMacro):
+                inner = [Block(MacroPair(step.opener, step.closer), inner)]
+            else:
+                names = [step] if file.dialect.at_least("c++17") else step.split("::")
+                inner = [Block(Namespaces(names), inner)]
+        body += [Block(Conditional(scope.condition), inner)] if scope.condition else inner
     return body
 
 

@@ -64,6 +64,10 @@ class Signature(NamedTuple):
         return bool(names(self.head) & {"constexpr", "consteval"})
 
     @property
+    def is_noexcept(self) -> bool:
+        return "noexcept" in self.text[self.end :].lower()
+
+    @property
     def is_inline(self) -> bool:
         """Whether it may be defined in a header. A macro such as ALWAYS_INLINE counts."""
         words = names(self.head)
@@ -223,8 +227,11 @@ def call_shape(signature: Signature, enum: Enum) -> str:
         result = bare
     if trailing := re.search(r"->(.*)", signature.text[signature.end :]):
         result = _bare_type(trailing[1], enum)
-    parameters = ", ".join(_normal_type(_bare_type(p, enum)) for p in signature.unnamed_parameters)
-    return f"{_normal_type(result)} ({parameters})"
+    return f"{_normal_type(result)} ({', '.join(parameter_shapes(signature, enum))})"
+
+
+def parameter_shapes(signature: Signature, enum: Enum) -> list[str]:
+    return [_normal_type(_bare_type(one, enum)) for one in signature.unnamed_parameters]
 
 
 def _bare_type(text: str, enum: Enum) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from enumsmith.diagnostics import Report, quote
 from enumsmith.model import Enum, Role, Schema, Symbol, all_of
@@ -177,7 +178,7 @@ def of_output(output: COutput) -> Iterator[Symbol]:
     fragment = output.name if output.kind == "fragment" and not output.header else None
     for item in output.items:
         for enum in item.enums:
-            for symbol in item.symbols(enum, output.dialect):
+            for symbol in item.kept_symbols(enum, output.dialect):
                 yield symbol._replace(
                     overload=symbol.overload if output.dialect.cpp else None,
                     interface=output.interface,
@@ -190,12 +191,15 @@ def _guards(schema: Schema) -> list[Symbol]:
     return [
         Symbol(output.header_at if output.header else output.at, "macro", guard)
         for output in c_outputs(schema)
-        if output.interface and (guard := include_guard(schema, output)) != "pragma"
+        if output.interface and (guard := include_guard(schema, output)) and guard != "pragma"
     ]
 
 
-def include_guard(schema: Schema, output: COutput) -> str:
-    if output.include_guard:
+def include_guard(schema: Schema, output: COutput) -> str | None:
+    """Code that belongs to no enum guards itself, even against its copies in other files."""
+    # With `#pragma once`, the file would be compiled twice if it came before its enum's header.
+    needs_macro = output.include_guard == "pragma" and output.is_included_back
+    if (output.include_guard and not needs_macro) or not output.enums:
         return output.include_guard
     words = re.findall(r"[A-Za-z0-9]+", f"{schema.namespace} {output.interface}".upper())
     # With equal guards, the second of two enums of one name would be skipped with no error. Their
@@ -212,9 +216,8 @@ def digest(schema: Schema, output: COutput, public: Iterable[Symbol], file: str)
     A new member leaves it alone, and so the private names too. So does a new enum in a header:
     of the scanned enums, the digest holds only the first.
     """
-    used = {enum for own in schema.outputs for enum in own.enums}
-    scanned = [enum for enum in schema.enums if enum.scanned and enum in used]
-    enums = dict.fromkeys([*scanned[:1], *_listed_enums(output)])
+    scanned = (enum for own in (output, *schema.outputs) for enum in own.enums if enum.scanned)
+    enums = dict.fromkeys([*islice(scanned, 1), *_listed_enums(output)])
     origin = [schema.name, schema.output_dir, schema.scan and schema.scan.paths]
     names = [(s.namespace, s.name, s.overload, s.condition) for s in public if s.enum in enums]
     return digest_of(origin, file, output.standard, [enum.full_name for enum in enums], names)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, chain, count, pairwise, product
 from typing import Literal, NamedTuple, get_args
 
-from enumsmith.model import Enum, IntegerType, Member
+from enumsmith.model import Enum, IntegerType, Member, NamespaceMacro
 from enumsmith.naming import unqualified
 
 Standard = Literal["c", "c++11", "c++14", "c++17", "c++20"]
@@ -170,7 +170,16 @@ def _is_hidden(enum: Enum) -> bool:
 
 def namespace_qualifier(enum: Enum) -> str:
     """What goes before a name of the enum's namespace, to reach it from any other namespace."""
-    return f"::{enum.namespace}::" if enum.namespace else "::"
+    names = [f"{name}::" for name in enum.namespace.split("::") if name]
+    for macro in reversed(enum.namespace_macros):
+        if macro.variants:
+            names.insert(macro.depth, f"{qualifier_macro(macro)} ")
+    return "::" + "".join(names)
+
+
+def qualifier_macro(macro: NamespaceMacro) -> str:
+    """Ours, which gives the namespace that the user's opens in each build, and a `::`."""
+    return f"ENUMSMITH_IN_{macro.opener}"
 
 
 class Locals:

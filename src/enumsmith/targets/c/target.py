@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from enumsmith.diagnostics import Error, Report, quote
-from enumsmith.model import Enum, EnumKind, Schema, Symbol
+from enumsmith.model import Enum, EnumKind, FindFunctions, Schema, Symbol
 from enumsmith.schema import keys
 from enumsmith.schema.language import DeclaringLanguage, EnumDefaults, EnumsByName
 from enumsmith.schema.rules import identifier
@@ -21,10 +21,11 @@ from enumsmith.targets.c.options import (
     include_rule,
     namespace_rule,
     read_output,
+    servers_of,
     warn_of_platform_macros,
 )
-from enumsmith.targets.c.plan import build_output, plan_files
-from enumsmith.targets.c.syntax import C_KEYWORDS, CPP_KEYWORDS, GNU_KEYWORDS, STANDARDS, Locals
+from enumsmith.targets.c.plan import function_heads, plan_files
+from enumsmith.targets.c.syntax import C_KEYWORDS, CPP_KEYWORDS, GNU_KEYWORDS, STANDARDS
 from enumsmith.targets.target import CallShapes, FileText, PlacedFile, Target
 
 
@@ -40,6 +41,9 @@ class CTarget(Target[CFile]):
     ) -> COutput | None:
         return read_output(entry, standard, enums, items.load, report)
 
+    def covers_enums(self, item: Entry) -> bool:
+        return keys.FOR in items.load(item.name).options
+
     def check(self, schema: Schema, complete: bool, report: Report) -> None:
         _check_uses(c_outputs(schema), report)
         for output in c_outputs(schema):
@@ -47,21 +51,19 @@ class CTarget(Target[CFile]):
         if complete:  # An item that was dropped for an error may be what defines an enum.
             _check_definitions(c_outputs(schema), report)
 
+    def give_way(self, schema: Schema, find: FindFunctions, report: Report) -> None:
+        from enumsmith.targets.c.clashes import leave_out_clashing  # Late: only a scan needs it.
+
+        leave_out_clashing(schema, find, report)
+
     def symbols(self, schema: Schema) -> list[Symbol]:
         return list(symbols.generated(schema))
 
     def call_shapes(self, schema: Schema) -> CallShapes:
-        from enumsmith.targets.c.render import Renderer  # Late, since it loads Jinja.
-
         shapes: CallShapes = {}
-        local = Locals(frozenset())
         for output in c_outputs(schema):
-            renderer = Renderer(output.dialect, local)
-            for file in filter(None, build_output(schema, output, local)):
-                for enum, name, head in file.functions:
-                    if signature := signatures.read(renderer.emit(head)):
-                        shape = signatures.call_shape(signature, enum)
-                        shapes.setdefault((enum, name), set()).add(shape)
+            for enum, name, head in function_heads(schema, output):
+                shapes.setdefault((enum, name), set()).add(signatures.call_shape(head, enum))
         return shapes
 
     def check_across(self, schemas: Sequence[Schema], report: Report) -> None:
@@ -149,7 +151,9 @@ def _check_settings(output: COutput, schema: Schema, report: Report) -> None:
     for enum, setting in [(own, one) for own in output.enums for one in own.settings]:
         # Of several headers that set one macro, a build has one.
         rivals = [one for one in enum.settings if one.macro == setting.macro]
-        paths = (header.path for one in rivals for header in one.includers) if given else ()
+        paths = (
+            (header.path.strip("<>") for one in rivals for header in one.includers) if given else ()
+        )
         if setting.macro in told or any(_is_file(name, path) for path in paths for name in given):
             continue
         name, place = setting.header.seen_from(output.name), order.index(enum.headers[0])
@@ -218,7 +222,10 @@ def _check_definitions(outputs: Sequence[COutput], report: Report) -> None:
                 message = f"{quote(enum.name)} is defined in {quote(homes[enum].name)} already"
                 report.error(item.at, message, "emit it once; other outputs include that header")
             homes.setdefault(enum, output)
-    includes: dict[str, set[str]] = {output.name: set() for output in outputs}
+    servers = [output for output in outputs if any(item.serves for item in output.items)]
+    includes = {
+        output.name: {one.name for one in servers_of(output, servers)} for output in outputs
+    }
     for output, item, enum in uses:
         if enum.owned and homes.get(enum) is not output:
             if problem := _unreachable(enum, homes.get(enum), output):

@@ -20,6 +20,8 @@ ITEMS = {
     "formatter": "Formatter",
     "binding": "Binding",
     "x_macro": "XMacro",
+    "traits": "Traits",
+    "generic": "GenericItem",
 }
 
 

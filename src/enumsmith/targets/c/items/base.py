@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from enumsmith.diagnostics import did_you_mean, quote
 from enumsmith.lookup import Strategy
-from enumsmith.model import LABEL_COLUMN, Enum, Matching, Symbol
+from enumsmith.model import GLOBAL, LABEL_COLUMN, Enum, Matching, Symbol
 from enumsmith.naming import is_identifier
 from enumsmith.schema.keys import FOR, LABEL
 from enumsmith.schema.language import why_columns_lack
@@ -417,11 +417,17 @@ class AdapterItem(CItem):
 
     def specialisation_errors(self, output: COutput) -> Iterator[OptionError]:
         in_fragment = output.kind == "fragment" and not output.header
-        if in_fragment and any(enum.namespace for enum in self.enums):
+        if in_fragment and any(enum.scope != GLOBAL for enum in self.enums):
             message = (
-                f"a {self.name} stands outside the enum's namespace, which a fragment cannot do"
+                f"'{self.name}' stands outside the enum's namespace, which a fragment cannot do"
             )
             yield OptionError("", message, "emit it in a header")
+
+
+def cpp17_errors(item: CItem, output: COutput) -> Iterator[OptionError]:
+    if not output.dialect.at_least("c++17"):
+        message = f"'{item.name}' needs C++17, and {quote(output.name)} is {output.standard}"
+        yield OptionError("", message, "give it an output with 'language: c++17'")
 
 
 def why_no_columns(enum: Enum, options: Fields) -> str | None:

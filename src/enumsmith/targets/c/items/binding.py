@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from enumsmith.diagnostics import quote
-from enumsmith.model import LABEL_COLUMN, Enum, Matching, Symbol
+from enumsmith.model import LABEL_COLUMN, Enum, Matching, Namespace, Symbol
 from enumsmith.schema import rules
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Fields, Key, Text
@@ -169,7 +169,7 @@ class TextBinding(Binding):
         else:
             front.include(_YAML_CPP, TYPE_TRAITS)
             convert = YamlConversions(global_type(front), text, parser, no_label)
-            front.add("specialisations", convert, namespace="")
+            front.add("specialisations", convert, is_global=True)
 
 
 def _make_json_findable(site: Site) -> None:
@@ -181,7 +181,7 @@ def _make_json_findable(site: Site) -> None:
         site.add("specialisations", NamespaceCheck(site.type, test, marker))
     else:
         serializer = JsonSerializer(global_type(site), namespace_qualifier(site.enum))
-        site.add("specialisations", serializer, namespace="")
+        site.add("specialisations", serializer, is_global=True)
 
 
 class PythonBinding(Binding):
@@ -227,7 +227,12 @@ class PythonBinding(Binding):
         if site.enum is not self.enums[0]:
             return
         # The function stands in the schema's namespace, whichever of its enums exist.
-        anchor = replace(site.enum, namespace=self.schema_namespace)
+        anchor = replace(
+            site.enum,
+            namespace=self.schema_namespace,
+            namespace_macros=(),
+            namespace_condition=None,
+        )
         site = replace(site, enum=anchor, types_condition=None)
         header = Include(f"<{self.library}/{self.library}.h>", optional=True)
         handle = TypeName(f"{self.library}::handle", includes=(header,))
@@ -240,7 +245,7 @@ class PythonBinding(Binding):
 
     def _bound(self, site: Site, enum: Enum, parameter: str) -> BoundEnum:
         # Constants outside any namespace may be macros, which no `::` may precede.
-        is_in_reach = enum.namespace == self.schema_namespace or not (
+        is_in_reach = enum.scope == Namespace(self.schema_namespace) or not (
             enum.is_type or enum.namespace
         )
         qualifier = "" if is_in_reach else namespace_qualifier(enum)

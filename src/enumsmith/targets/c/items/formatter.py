@@ -65,4 +65,4 @@ class Formatter(AdapterItem):
             front.include(STDIO)
             number = FormatNumber(enum.name, site.local["value"], fits_long_long(enum))
         code = Specialisation(self.namespace, global_type(front), inline_text(site), number)
-        front.add("specialisations", code, namespace="")
+        front.add("specialisations", code, is_global=True)

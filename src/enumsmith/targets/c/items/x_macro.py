@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from enumsmith.diagnostics import quote
 from enumsmith.model import LABEL_COLUMN, Column, Enum, Member, Symbol
-from enumsmith.naming import is_identifier
+from enumsmith.naming import is_identifier, unqualified
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Entry, Key, ListOf, Text
 from enumsmith.targets.c import signatures
@@ -15,7 +15,7 @@ from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.cells import cell_literal
 from enumsmith.targets.c.nodes import Code, Expression, StringLiteral
 from enumsmith.targets.c.options import IF, CItem, COutput, OptionError, placeholder_rule
-from enumsmith.targets.c.syntax import Dialect, Locals
+from enumsmith.targets.c.syntax import Dialect, Locals, namespace_qualifier
 
 
 class MacroRow(NamedTuple):
@@ -36,7 +36,11 @@ class XMacro(CItem):
     options = (
         FOR,
         IF,
-        Key("name", Text(partial(placeholder_rule, known=("name",))), "The macro's name."),
+        Key(
+            "name",
+            Text(partial(placeholder_rule, known=("name", "short_name"))),
+            "The macro's name.",
+        ),
         Key("columns", ListOf(Text(), may_be_empty=True), "The cells to pass. Default: the label."),
         Key("where", Text(), "A column of bool that picks the members."),
     )
@@ -92,7 +96,9 @@ class XMacro(CItem):
 
     def _macro_name(self, enum: Enum) -> str:
         if self.macro:
-            return Template(self.macro).substitute(name=enum.stem)
+            return Template(self.macro).substitute(
+                name=enum.stem, short_name=unqualified(enum.name)
+            )
         return f"{enum.stem.upper()}_LIST"
 
     def _picked(self, enum: Enum) -> list[Member]:
@@ -109,9 +115,8 @@ def _argument(column: Column, member: Member, site: Site) -> Expression:
     if column.target:  # The macro may be used in any namespace.
         target = column.target
         site.file.needs_definition.add(target)
-        scope = (
-            f"{target.namespace}::" if target.namespace and (target.is_type or target.owned) else ""
-        )
+        is_declared = target.is_type or target.owned
+        scope = namespace_qualifier(target).removeprefix("::") if is_declared else ""
         return scope + site.dialect.enumerator(target, target.by_word[cell.text])
     literal = cell_literal(column, cell, site)
     return literal.replace("\n", " \\\n") if isinstance(literal, str) else literal

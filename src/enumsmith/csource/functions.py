@@ -1,0 +1,93 @@
+"""The functions of some names that a header declares in its namespaces."""
+
+import re
+from collections.abc import Iterator, Mapping
+from collections.abc import Set as AbstractSet
+
+from enumsmith.csource.header_reader import HeaderReader, HeaderReading
+from enumsmith.csource.includes import MOST_TOKENS, Header
+from enumsmith.csource.input_files import within_limit
+from enumsmith.csource.outline import words_among
+from enumsmith.csource.source_file import SourceFile
+from enumsmith.csource.syntax import find, outer
+from enumsmith.csource.tokens import Tokens, spell, text_at, texts
+from enumsmith.diagnostics import Error
+from enumsmith.model import DeclaredFunction
+
+_WORD = re.compile(r"\w+")
+_NO_PART_OF_A_HEAD = frozenset({"=", "template", "typedef", "using", "static_assert"})
+
+
+class FunctionFinder:
+    """`wanted` are names, each with any types of which its parameters must name one."""
+
+    def __init__(self, reader: HeaderReader, wanted: Mapping[str, AbstractSet[str]]) -> None:
+        self.reader = reader
+        self.wanted = wanted
+        self._by_first_word: dict[str, list[str]] = {}
+        for name in wanted:
+            first = "operator" if name.startswith("operator") and not name.isidentifier() else name
+            self._by_first_word.setdefault(first, []).append(name)
+
+    def in_header(self, header: Header) -> Iterator[DeclaredFunction]:
+        """A macro of such a name counts, as a definition with no head."""
+        words = words_among(self._by_first_word.keys(), header.source.text)
+        for name in sorted(words & self.reader.graph.definers.keys()):
+            for macro in (one for one in header.final_definitions(name) if one.text is not None):
+                yield DeclaredFunction(header.source.at_offset(macro.start), name, "", "", True)
+        words = {word for word in words if self._may_declare(header, word)}
+        if not words:
+            return
+        reading = _FunctionReading(self.reader, header, self.wanted.keys())
+        tokens = header.outline.tokens(self.reader.macros | words, with_constants=False)
+        try:
+            reading.read_written(within_limit(header.source, tokens, MOST_TOKENS), {})
+        except Error:
+            return  # It is too large to read. The compiler will tell of any clash.
+        yield from reading.functions
+
+    def _may_declare(self, header: Header, word: str) -> bool:
+        """By the text alone, since to read each header that calls a `to_string` would be slow."""
+        for name in self._by_first_word[word]:
+            head = rf"{word}\s*{re.escape(name.removeprefix(word))}\s*\(([^();{{}}]*)"
+            for parameters in re.findall(head, header.source.text):
+                types = self.wanted[name]
+                if not (types and types.isdisjoint(_WORD.findall(parameters))):
+                    return True
+        return False
+
+
+class _FunctionReading(HeaderReading):
+    def __init__(self, reader: HeaderReader, header: Header, names: AbstractSet[str]) -> None:
+        super().__init__(reader, header, SourceFile(header.source, reader.cpp), False)
+        self.wanted = names
+        self.functions: list[DeclaredFunction] = []
+
+    def _plain(self, tokens: Tokens) -> None:
+        super()._plain(tokens)
+        self._note_function(tokens, has_body=False)
+
+    def _definition(self, head: Tokens, parameters: int | None, brace: int, end: int) -> None:
+        super()._definition(head, parameters, brace, end)
+        self._note_function(head, has_body=True)
+
+    def _note_function(self, head: Tokens, has_body: bool) -> None:
+        if self.in_class and ("friend" not in texts(head) or self.scope.template):
+            return
+        for index in outer(head):
+            token = head[index]
+            if token.text in _NO_PART_OF_A_HEAD:
+                return
+            bracket = index + 1
+            if token.text == "operator":
+                bracket = find(head, "(", start=index + 2) or bracket
+            name = "".join(texts(head[index:bracket]))
+            follows_type = index > 0 and head[index - 1].text != "::"
+            if name in self.wanted and follows_type and text_at(head, bracket) == "(":
+                if self.reader.is_in_language(token.branches):
+                    at, namespace = self.file.at(token), "::".join(self.scope.namespace)
+                    has_body = has_body or head[-1].text == "delete"
+                    self.functions.append(
+                        DeclaredFunction(at, name, namespace, spell(head), has_body)
+                    )
+                return

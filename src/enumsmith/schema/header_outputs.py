@@ -1,0 +1,65 @@
+"""An output with `$header` in its name, which stands for one output for each scanned header."""
+
+import copy
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from enumsmith.diagnostics import Report, quote
+from enumsmith.model import HEADER_PLACEHOLDER, Enum, Item, Output
+from enumsmith.schema.shapes import Entry
+
+
+class HomeHeader(NamedTuple):
+    """The scanned header that defines an enum."""
+
+    stem: str  # What `$header` stands for.
+    name: str  # For messages.
+
+
+def is_per_header(name: str) -> bool:
+    return HEADER_PLACEHOLDER.search(name) is not None
+
+
+def check_keys(entry: Entry, has_scan: bool, report: Report) -> None:
+    """No two of the outputs may share a file or an include guard."""
+    name, at, fields = entry
+    is_split = is_per_header(name)
+    if is_split and not has_scan:
+        report.error(at, "'$header' needs a 'scan'", "name the headers there, or rename the output")
+    for key in ("header", "include_as"):
+        if key in fields and is_per_header(fields.get(key)) != is_split:
+            message = f"'$header' must stand both in the output's name and in its '{key}'"
+            report.error(fields.place(key), message, "or else in neither")
+    if is_split and fields.get("include_guard", "pragma") != "pragma":
+        message = "the outputs of '$header' cannot share one include guard"
+        report.error(fields.place("include_guard"), message, "leave the key out, or write 'pragma'")
+
+
+def split(output: Output, homes: Mapping[str, HomeHeader], report: Report) -> list[Output]:
+    """`homes` are by the enums' full names. An enum that no header defines is in no output."""
+    by_home: dict[HomeHeader, dict[Item, list[Enum]]] = {}
+    for item in output.items:
+        for enum in item.enums:
+            if enum.full_name in homes and not enum.owned:
+                by_home.setdefault(homes[enum.full_name], {}).setdefault(item, []).append(enum)
+            elif "for" in item.places or item.defines_enum:
+                message = f"no scanned header defines {quote(enum.title)}, so it has no '$header'"
+                report.error(item.place("for"), message, "emit it in another output")
+    first: dict[str, HomeHeader] = {}
+    outputs = []
+    for home, enums in by_home.items():
+        if (rival := first.setdefault(home.stem, home)) is not home:
+            message = f"{rival.name} and {home.name} both give {quote(home.stem)} for '$header'"
+            report.error(output.at, message, "scan a folder above both, or 'exclude' one of them")
+            continue
+        own = (item for item in output.items if item in enums or not item.enums)
+        items = [_covering(item, enums.get(item, [])) for item in own]
+        outputs.append(replace(output, items=items).for_header(home.stem))
+    return outputs
+
+
+def _covering(item: Item, enums: list[Enum]) -> Item:
+    narrowed = copy.copy(item)
+    narrowed.enums = tuple(enums)
+    return narrowed
