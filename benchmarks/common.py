@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from itertools import chain
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -38,5 +39,5 @@ def release(commit):
 def table(title, header, rows):
     """Print a Markdown table."""
     print(f"\n### {title}\n")
-    for row in (header, ["---", *["---:"] * (len(header) - 1)], *rows):
+    for row in chain([header, ["---", *["---:"] * (len(header) - 1)]], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)

@@ -8,6 +8,7 @@ import chart
 import columns
 import commands
 import compiling
+import generic
 import lookups
 import regions
 import scanning
@@ -17,6 +18,7 @@ PARTS = {
     "lookups": lookups.main,
     "columns": columns.main,
     "compiling": compiling.main,
+    "generic": generic.main,
     "check": commands.check,
     "releases": commands.releases,
     "scaling": commands.scaling,
