@@ -11,7 +11,9 @@ from key_sets import key_sets
 FOLDER = WORK / "generic"
 CXX = os.environ.get("CXX", "g++")
 PASSES = 2
+STANDARD_HEADERS = ("array", "optional", "string", "string_view")
 WIDEST_RANGE = 1024  # Beyond this, no user would set magic_enum's range.
+MOST_HASHED = 400  # With many more, magic_enum's hash passes gcc's limit on constexpr.
 SCHEMA = """
 version: 1
 scan: key.hpp
@@ -64,6 +66,9 @@ def main():
     peers = "ours / magic_enum / with its hash" + " / reflection" * has_reflection
     header = ["set", "members", "enum_name, ns", "enum_cast, ns", "compile, s"]
     table(f"Generic C++ under {' '.join(flags)}: {peers}", header, rows)
+    (FOLDER / "empty.cpp").write_text("".join(f"#include <{name}>\n" for name in STANDARD_HEADERS))
+    least = min(seconds(CXX, *flags, "-c", "empty.cpp", cwd=FOLDER) for _ in range(5))
+    print(f"\nThe standard headers that both need take {least:.2f} s.")
 
 
 def _compiles(text, flags):
@@ -85,6 +90,7 @@ def _sources(keys, has_reflection):
         magic = f"#define MAGIC_ENUM_RANGE_MIN {low}\n#define MAGIC_ENUM_RANGE_MAX {high}\n{magic}"
     if high - low <= WIDEST_RANGE:
         sources["magic"] = magic, "magic_enum"
+    if high - low <= WIDEST_RANGE and len(keys) <= MOST_HASHED:
         # In a namespace of its own, or the linker would keep only one of the two.
         renamed = "#define MAGIC_ENUM_ENABLE_HASH\n#define magic_enum magic_hashed\n"
         sources["hashed"] = renamed + magic, "magic_hashed"
