@@ -183,7 +183,7 @@ class NamespaceMacro(NamedTuple):
     opener: str
     closer: str
     depth: int  # How many of the namespace's names stand outside them.
-    size: int  # How many of those names they give, in every build.
+    size: int  # How many of those names they stand for.
     # If builds differ: the namespace under each condition. The first that holds wins.
     variants: tuple[tuple[str | None, str], ...]
 

@@ -85,9 +85,38 @@ def test_headers_that_the_umbrella_includes_in_some_builds_or_in_none(kit, scan)
     kit.write("sdk/kit/win.h", "#ifndef WIN_H\n#define WIN_H\nenum Win { PANE };\n#endif\n")
     kit.write("sdk/kit/once.h", "#pragma once\nenum Once { ONLY };\n")
     kit.write("sdk/kit/extra.h", "#pragma once\nenum Extra { MORE };\n")
-    kit.generate(schema("paths: sdk/kit, through: sdk/kit.h"))
+    said = kit.generate(schema("paths: sdk/kit, through: sdk/kit.h")).err
+    assert "'through: [sdk/kit.h, sdk/kit/extra.h]'" in said and "MORE" not in kit.read("n.hpp")
+    assert "extra.h" in kit.refuse(schema("paths: sdk/kit, through: sdk/kit.h, only: Extra"))
+    kit.generate(schema("paths: sdk/kit, through: [sdk/kit.h, sdk/kit/extra.h]"))
     scan.holds('is(SLOW, "SLOW") && is(MORE, "MORE")')
     scan.holds('is(PANE, "PANE") && is(ONLY, "ONLY")', flags=["-DWIN"])
+
+
+def test_parts_that_the_umbrella_includes_by_a_macro(kit, scan):
+    kit.edit("sdk/kit.h", '#include "kit/a.h"', '#define PART "kit/a.h"\n#include PART')
+    kit.write("sdk/kit/extra.h", "#pragma once\nenum Extra { MORE };\n")
+    assert kit.generate(schema("paths: sdk/kit, through: sdk/kit.h")).err == ""
+    scan.holds('is(SLOW, "SLOW") && is(MORE, "MORE")')
+
+
+def test_a_part_of_a_header_with_a_guard_of_its_own(scan):
+    more = "#if defined(MORE) && !defined(A_H_MORE)\n#define A_H_MORE\nenum E { A };\n#endif\n"
+    scan.generate(more + "enum Always { B };\n")
+    scan.holds('is(B, "B")')
+    scan.holds('is(A, "A")', flags=["-DMORE"])
+
+
+def test_a_fixed_type_in_some_builds(scan):
+    scan.generate("enum E\n#ifdef NEW\n : unsigned char\n#else\n#endif\n{ A, B };\n")
+    for flags in ([], ["-DNEW"]):
+        scan.holds('is(B, "B")', flags=flags)
+
+
+def test_a_macro_for_the_keyword_alone(scan):
+    macro = "#ifdef DOC\n#define ENUM\n#else\n#define ENUM enum\n#endif\nenum E { A };\n"
+    scan.generate(macro + "ENUM E f(ENUM E e, ENUM E* other);\n")
+    assert "may declare an enum" in scan.refuse(macro + "ENUM Hidden { B };\n")
 
 
 def test_a_condition_that_the_umbrella_takes_back(kit):

@@ -99,3 +99,20 @@ def test_constants_in_such_a_namespace(scan):
 )
 def test_what_generated_code_cannot_repeat(scan, header):
     assert "'KIT_BEGIN' may put it in a namespace" in scan.refuse(header)
+
+
+def test_macros_that_take_the_name(scan):
+    macros = CHOSEN.replace("KIT_BEGIN namespace KIT_NS", "KIT_BEGIN(x) namespace x")
+    macros = macros.replace("KIT_BEGIN\n", "KIT_BEGIN(x)\n")
+    header = "KIT_BEGIN(kit) enum class E { A }; KIT_END\n"
+    scan.generate(macros + header, enums="'kit::E': {labels: lowercase}", emit="generic, traits")
+    scan.holds('enumsmith::enum_name(E::A) == "a"')
+    scan.holds('enumsmith::enum_name(kit::E::A) == "a"', flags=["-DKIT_NS"])
+
+
+def test_macros_that_each_header_defines_and_undefines(scan):
+    scan.project.write("def.inc", "#define OPEN namespace p {\n#define CLOSE }\n")
+    scan.project.write("undef.inc", "#undef OPEN\n#undef CLOSE\n")
+    around = '#include "def.inc"\n%s\n#include "undef.inc"\n'
+    scan.generate(around % "" + around % "OPEN enum E { A }; CLOSE")
+    scan.holds('is(p::A, "A")')

@@ -40,12 +40,14 @@ class Conditions:
         self._macros_behind = cache(self._find_macros_behind)
         self._pasted = cache(self._find_pasted)
         self._local_word = cache(self._find_local_word)
-        self._may_include = cache(self._find_include)
+        self.may_include = cache(self._find_include)
 
     def why_changed(self, branch: IfBranch, header: Header, file: SourceFile) -> str | None:
         """Why the condition may mean something else after the #include of its own file."""
         if word := self._local_word(branch.condition):
             return f"its condition uses {quote(word)}, which depends on the file it stands in"
+        if any(branch.condition.lstrip("!") == f"defined({one})" for one in file.directives.marks):
+            return None
         words = " ".join([branch.condition, *self._pasted(branch.condition)])
         for macro in self._macros_behind(words):
             if file.last_change(macro) >= branch.start or self._is_set_later(macro, header, branch):
@@ -55,6 +57,7 @@ class Conditions:
     def setters(self, condition: str, header: Header) -> Iterator[Setter]:
         """Also those of the macros on which the condition's own depend."""
         pending, seen = [condition, *self._pasted(condition)], set()
+        first = self.graph.order.first  # Generated code includes these before all others.
         while pending:
             text = pending.pop()
             # A header only stands in for a compiler that lacks `__has_feature` or its kin.
@@ -63,7 +66,7 @@ class Conditions:
                     continue
                 seen.add(macro)
                 definers = self.graph.definers[macro]
-                inside = [one for one in definers if self._may_include(header, one)]
+                inside = [one for one in definers if one in first or self.may_include(header, one)]
                 own = [d for one in inside for d in one.directives.macros.get(macro, ())]
                 pending += [branch.condition for d in own for branch in d.branches]
                 pending += [d.text for d in own if d.text]
@@ -77,7 +80,7 @@ class Conditions:
 
     def _find_include(self, header: Header, definer: Header) -> bool:
         """Whether one may include the other, also by an #include that we could not follow."""
-        if definer in self.graph.order.first or self.graph.reaches(header, definer):
+        if self.graph.reaches(header, definer):
             return True
         files = [header, *header.reached]
         missing = {os.path.basename(name[1:-1]) for file in files for name in file.missing}
@@ -123,7 +126,9 @@ class Conditions:
         definers = self.graph.definers.get(macro, ())
         for definer in definers:
             lines = self.graph.lines_to(header, definer) if definer is not header else []
-            if lines and lines[0].end > branch.start and definer.final_definitions(macro):
+            if lines and definer.is_read_once:
+                lines = lines[:1]
+            if lines and lines[-1].end > branch.start and definer.final_definitions(macro):
                 return True
         earlier, later = self.graph.order.definitions(macro, definers, header)
         setters = {one.header for one in earlier}

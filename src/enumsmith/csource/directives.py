@@ -73,6 +73,7 @@ class Directives:
     includes: list[IncludeLine] = field(default_factory=list)
     errors: list[ErrorLine] = field(default_factory=list)
     guards: set[str] = field(default_factory=set)  # The macros of its include guards.
+    marks: set[str] = field(default_factory=set)  # Each is defined if its block was compiled.
     undecided: list[int] = field(default_factory=list)  # The #ifs that lost a branch by a guess.
     scope_guessed_at: int | None = None  # The first of them whose branches open different scopes.
     too_deep: set[int] = field(default_factory=set)  # The #ifs whose conditions were cut short.
@@ -240,6 +241,10 @@ class _Stripper:
         following = [parts(token) for token in self.tokens[index + 1 : index + 3]]
         found = definition(*following[0]) if len(following) == 2 else None
         name, text = found or ("", None)
+        if text is not None and not text.strip() and self._guards_in_part(test, name):
+            self.result.marks.add(name)
+            self._branch(f"defined({name})")
+            return
         if (
             text is None
             or test != f"!defined({name})"
@@ -258,6 +263,12 @@ class _Stripper:
         else:
             # A type that is declared once for several headers exists in every build.
             self._branch(test, is_guard=has_name or value in ("", "1"))
+
+    def _guards_in_part(self, test: str, name: str) -> bool:
+        """As in `#if defined(WANT_MORE) && !defined(MORE_H)`. Later, only MORE_H can tell."""
+        terms = [term.replace(" ", "") for term in test.split("&&")]
+        is_term = len(terms) > 1 and "||" not in test and f"!defined({name})" in terms
+        return is_term and _GUARD_NAME.search(name) is not None
 
     @cached_property
     def _layout(self) -> _Layout:
@@ -299,12 +310,16 @@ class _Stripper:
         runs = [self.code[start:end] for start, end in pairwise([*starts, len(self.code)])]
         if not any(_is_partial(run, following) for run in runs):
             return
+        is_decided = self.preferred.keys() >= set(group.tests) - {"1"}
+        is_in_enum_head = "enum" in texts(self.code[max(0, starts[0] - 3) : starts[0]])
+        if is_in_enum_head and not is_decided and all(text_at(run, 0) in ("", ":") for run in runs):
+            return  # They give only its fixed type, which is then not known.
         holds = [self.preferred.get(test, True) for _, test in group.kept]
         chosen = next(compress(runs, holds), [])
         for token in chosen:
             token.branches = tuple(one for one in token.branches if one.start != group.start)
         self.code[starts[0] :] = chosen
-        if not self.preferred.keys() >= set(group.tests) - {"1"}:
+        if not is_decided:
             self._note_guess(group.start, runs if group.decided else [*runs, []])
         surplus = sum(map(_depth, runs)) - _depth(chosen)
         del self.braces[max(0, len(self.braces) - surplus) :]

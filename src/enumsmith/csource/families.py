@@ -254,7 +254,7 @@ def _add_doubts(family: Family, constants: list[_Constant], reading: HeaderReadi
 def _shared_scope(constants: list[_Constant]) -> Scope:
     """Generated code names each member as it is, so only one namespace can hold them all."""
     scopes = [one.scope for one in constants if one.scope]
-    places = {(one.namespace, *(macro.opener.text for macro in one.macros)) for one in scopes}
+    places = {(one.namespace, *(macro.opener for macro in one.macros)) for one in scopes}
     if len(places) > 1 or any(scope.classes or scope.branches for scope in scopes):
         return Scope(reachable=False)
     doubts = tuple(doubt for scope in scopes for doubt in scope.doubts)

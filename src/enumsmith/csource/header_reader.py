@@ -26,9 +26,9 @@ from enumsmith.csource.macro_definitions import (
     with_conditional_lists,
 )
 from enumsmith.csource.macros import parse_macro, placed, unexpandable
-from enumsmith.csource.namespace_macros import net_braces, only_closes, opened_by
+from enumsmith.csource.namespace_macros import MacroScopes, Place
 from enumsmith.csource.outline import has_enum, named_enums, offsets_of
-from enumsmith.csource.source_file import EnumDecl, MacroScope, MemberDecl, Note, Scope, SourceFile
+from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, Scope, SourceFile
 from enumsmith.csource.syntax import (
     QualifiedName,
     find,
@@ -36,7 +36,7 @@ from enumsmith.csource.syntax import (
     without_attributes,
     without_templates,
 )
-from enumsmith.csource.tokens import IfBranch, IfBranches, Token, Tokens, is_within, text_at, texts
+from enumsmith.csource.tokens import IfBranches, Token, Tokens, text_at, texts
 from enumsmith.diagnostics import Position, error, quote
 
 _MOST_BOUNDARIES = 1_000_000  # Even a declaration that is passed over takes time.
@@ -76,15 +76,6 @@ class ScannedHeader(NamedTuple):
     why_incomplete: Note | None  # Why enums may be missing.
     unread: list[UnreadEnum]
     sources: set[Header]  # The other files whose macros, constants or rows it used.
-
-
-class _OpenMacro(NamedTuple):
-    """A macro that may have opened braces, and that was not expanded."""
-
-    scope: MacroScope | None
-    around: Scope
-    depth: int  # How many written braces are open around it.
-    braces: set[int]  # How many each of its definitions opens.
 
 
 class HeaderReader:
@@ -224,7 +215,6 @@ class HeaderReading(DeclarationReader):
         self.names.included = lambda word: ((r.names, ifs) for r, ifs in self._readings_with(word))
         self.forward_declarations: dict[QualifiedName, list[Scope]] = {}  # Of classes and enums.
         self.const_declarations: list[tuple[Tokens, Scope]] = []
-        self._open_macros: list[_OpenMacro] = []
 
     def read_written(self, tokens: list[Token], macros: Mapping[str, str]) -> None:
         """From tokens that still have their directives. `macros` add to the given ones."""
@@ -235,6 +225,7 @@ class HeaderReading(DeclarationReader):
         self.expander = self.expander_type(
             self.header, found.macros, reader.graph, given, reader.language
         )
+        self.macro_scopes = MacroScopes(self.file, self.expander, reader.conditions)
         tokens = self.expander.expand(_with_namespaces_as_written(tokens))
         tokens = with_conditional_lists(tokens, self.header, self.expander)
         if call := self.expander.exhausted_at:
@@ -243,10 +234,12 @@ class HeaderReading(DeclarationReader):
         self.read(tokens)
         self.start = len(tokens)
         for enum in self.file.enums:
-            enum.scope = self._with_macro_doubts(self._with_declared_access(enum), enum.branches)
+            enum.scope = self.macro_scopes.settled(self._with_declared_access(enum), enum.branches)
             enum.branches += enum.scope.branches
         own = self.const_declarations
-        self.const_declarations = [(one, self._with_macro_doubts(scope, ())) for one, scope in own]
+        self.const_declarations = [
+            (one, self.macro_scopes.settled(scope, ())) for one, scope in own
+        ]
 
     def enums(self) -> list[EnumDecl]:
         """Those that exist in the reader's language, each with its doubts."""
@@ -325,51 +318,14 @@ class HeaderReading(DeclarationReader):
             if self.in_class and any(map(sets_access, bodies)):
                 note = self.file.note(token, f"{quote(token.text)} may make it private")
                 self._set_access(True, index, note)
-            if self.file.cpp and self._follow_macro_scope(token, bodies):
+            place = Place(self.scope, len(self.blocks), self.in_class)
+            if self.file.cpp and (scope := self.macro_scopes.follow(self.tokens, index, place)):
+                self.scope = scope
                 return
             if self.file.cpp and any(map(opens_named_scope, bodies)):
                 self._note_namespace_macro(token)
                 return
         super()._word(index)
-
-    def _follow_macro_scope(self, token: Token, bodies: list[str]) -> bool:
-        """Says whether the macro opens or closes a scope that generated code can open too."""
-        braces = set(map(net_braces, bodies))
-        if any(count > 0 for count in braces):
-            around, opened = self.scope, None
-            if not self.in_class and any(map(opens_named_scope, bodies)):
-                candidates = self.expander.candidates(token.text, token.start, token.branches)
-                opened = opened_by(token, candidates, len(around.namespace))
-            self._open_macros.append(_OpenMacro(opened, around, len(self.blocks), braces))
-            if opened:
-                namespace, macros = around.namespace + opened.names, (*around.macros, opened)
-                self.scope = around._replace(namespace=namespace, macros=macros, is_plain=False)
-            return opened is not None
-        if not (self._open_macros and any(braces)):
-            return False
-        opened, around, depth, opened_braces = self._open_macros.pop()
-        if not opened or depth != len(self.blocks):
-            return False
-        is_its_mirror = opened_braces == {-count for count in braces} and all(
-            map(only_closes, bodies)
-        )
-        if is_its_mirror and token.branches == opened.opener.branches:
-            opened.closer = token.text
-            self.scope = around
-            return True
-        return False
-
-    def _with_macro_doubts(self, scope: Scope, branches: IfBranches) -> Scope:
-        """Generated code needs both macros of each pair, and as they were."""
-        for opened in scope.macros:
-            opener = opened.opener
-            tests = [opener.text, opened.closer, *(test or "" for test, _ in opened.variants)]
-            use = IfBranch(" ".join(tests), opener.start)
-            is_whole = opened.closer and is_within(branches, opener.branches)
-            if not is_whole or self.reader.conditions.why_changed(use, self.header, self.file):
-                note = self.file.note(opener, f"{quote(opener.text)} may put it in a namespace")
-                return scope._replace(doubts=(*scope.doubts, note))
-        return scope
 
     def _block(self, index: int) -> int:
         if len(self.blocks) == DEEPEST_SCOPE:
@@ -379,9 +335,14 @@ class HeaderReading(DeclarationReader):
 
     def unexpanded_enum(self) -> Note | None:
         macros = self.reader.enum_macros
-        calls = (token for token in self.tokens if token.text in macros and not token.no_expand)
-        for token in calls if macros else ():
-            if any(map(declares_enum, self.expander.possible_texts(token))):
+        calls = (i for i, one in enumerate(self.tokens) if one.text in macros and not one.no_expand)
+        for index in calls if macros else ():
+            token = self.tokens[index]
+            bodies = [body for body in self.expander.possible_texts(token) if declares_enum(body)]
+            # A macro for the keyword alone is mostly used in the type of a declaration.
+            following = (one.text for one in self.tokens[index + 1 : index + 5] if not one.is_name)
+            is_keyword = all(texts(parse_macro(body).body) == ["enum"] for body in bodies)
+            if bodies and not (is_keyword and next(following, "{") not in ("{", ":", "[", "::")):
                 text = f"{quote(token.text)} may declare an enum, but its meaning is not certain"
                 return self.file.note(token, text)
         return None

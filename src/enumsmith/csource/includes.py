@@ -30,6 +30,7 @@ _INCLUDE_OR_MACRO = re.compile(
     FLAGS,
 )
 _DIRECTIVE_LINE = re.compile(r"\n[ \t]*#")
+_PRAGMA_ONCE = re.compile(r"#[ \t]*pragma[ \t]+once")
 _POP_OPERATOR = re.compile(r'ragma[ \t]*\([ \t"]*pop_macro[ \t(\\]+"([\w$]+)')
 
 
@@ -113,6 +114,10 @@ class Header:
     @cached_property
     def directives(self) -> Directives:
         return directives.strip(self.outline.directives)[1]
+
+    @cached_property
+    def is_read_once(self) -> bool:
+        return bool(self.directives.guards) or _PRAGMA_ONCE.search(self.source.text) is not None
 
     @cached_property
     def certain_includes(self) -> list["Header"]:
@@ -228,6 +233,7 @@ class IncludeGraph:
         through: Sequence[Header] = (),
     ) -> None:
         self.headers = list(dict.fromkeys([*through, *headers]))
+        self.through = through
         self._find = find
         self.definers: dict[str, list[Header]] = {}
         self.includers: dict[Header, list[Header]] = {}

@@ -30,10 +30,12 @@ class Note(NamedTuple):
 class MacroScope:
     """What a macro opens that could not be expanded, since builds define it differently."""
 
-    opener: Token
+    token: Token
+    opener: str  # With any arguments.
     depth: int  # The length of the namespace around it.
-    names: QualifiedName  # Those that it adds in every build.
+    names: QualifiedName  # What it adds to that.
     variants: tuple[tuple[str | None, str], ...]  # As in NamespaceMacro.
+    is_default: bool  # A build may replace it with anything.
     closer: str = ""  # Empty until it is found.
 
 

@@ -65,6 +65,7 @@ class EnumPicker:
         self.report = report
         self.sources: set[Header] = set()
         self.taken: dict[str, list[_Definition]] = {}  # By full name, in order.
+        self.beyond_through: dict[Header, None] = {}  # Their enums are left out for that.
         self._readings: dict[Header, ScannedHeader | Error] = {}
         self._definitions: dict[Header, list[_Definition]] = {}
         self._named = {*uses.by_outputs, *uses.by_regions, *uses.by_entries}
@@ -81,7 +82,7 @@ class EnumPicker:
         if has_wildcard or (wants_all and not only):
             self._parse(self.headers)
         self._parse_definers({name for name in only | self._named if "*" not in name})
-        known = self._known_names()
+        known = self.known_names()
         absent = self._named - known
         is_idle = any(not any(matches(n, one) for n in known) for one in self.uses.patterns)
         if absent or is_idle or not only <= known:  # The hint needs the names of all the others.
@@ -130,7 +131,7 @@ class EnumPicker:
                 if enum.name
             ]
 
-    def _known_names(self) -> set[str]:
+    def known_names(self) -> set[str]:
         found = (one.enum.full_name for own in self._definitions.values() for one in own)
         return {own for name in (*found, *self.listed) for own in _ways_to_name(name)}
 
@@ -229,6 +230,9 @@ class EnumPicker:
         reason = None if is_for_regions or uses.purpose == "marking" else why_unreachable(enum)
         if not (enum.members or enum.why_incomplete):
             reason = reason or "it has no members"
+        is_beyond = not (reason or is_for_regions or self._is_included(definition.header))
+        if is_beyond:
+            reason = f"no header of 'through' includes {definition.header.source.name}"
         wanting = {pattern for pattern, _ in self.only if matches(name, pattern)}
         if not reason or (uses.has_regions and why_unreachable(enum)):
             self._unmatched -= wanting
@@ -238,10 +242,19 @@ class EnumPicker:
             reason = reason or "'skip' names it"
         elif definition.annotations.is_ignored:
             reason = reason or "its comment says 'enumsmith: ignore'"
+        elif is_beyond:
+            self.beyond_through[definition.header] = None
         if reason:
             self._why_left.setdefault(name, reason)
         else:
             self.taken.setdefault(name, []).append(definition)
+
+    def _is_included(self, header: Header) -> bool:
+        """Whether generated code may get to see it."""
+        through = self.reader.graph.through
+        return not through or any(
+            self.reader.conditions.may_include(one, header) for one in through
+        )
 
     def enum(self, name: str, report: Report) -> FoundEnum | None:
         """All its definitions as one. None if it is listed, or has an error. Some raise Error."""

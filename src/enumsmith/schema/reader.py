@@ -130,7 +130,7 @@ class SchemaReader:
             return None
         for language in self.languages:
             if scanner:
-                language.give_way(schema, scanner.functions, report)
+                language.give_way(schema, scanner.includes.functions, report)
         return schema
 
     def _enum_items(self, output: Entry) -> list[Entry]:

@@ -1,35 +1,30 @@
 """Runs one schema's `scan`: from its headers to the enums and families that it uses."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.csource.functions import FunctionFinder
 from enumsmith.csource.header_reader import HeaderReader
 from enumsmith.csource.includes import Header, IncludeGraph
-from enumsmith.diagnostics import Error, Position, Report, counted, first_few, quote, whole_file
+from enumsmith.diagnostics import Error, Position, Report, counted, first_few, quote
 from enumsmith.model import (
-    DeclaredFunction,
-    HeaderPath,
     Output,
     ScanInputs,
-    Setting,
     all_of,
     any_of,
 )
 from enumsmith.naming import is_identifier, matches, unqualified
-from enumsmith.schema import rules, scan_errors
+from enumsmith.schema import rules
 from enumsmith.schema.enum_picker import Advisor, EnumPicker
 from enumsmith.schema.enums import LabelledEnum, Uses
 from enumsmith.schema.header_finder import HeaderFinder
 from enumsmith.schema.header_outputs import HomeHeader
 from enumsmith.schema.keys import ScannedShapes
 from enumsmith.schema.language import EnumsByName, output_path
-from enumsmith.schema.scan_errors import ScanErrors
+from enumsmith.schema.output_includes import OutputIncludes
+from enumsmith.schema.scan_errors import ScanErrors, schema_line
 from enumsmith.schema.scanned_enum import FoundEnum, Pairs, build_scanned_enum, keys_of
 from enumsmith.schema.shapes import Fields
-from enumsmith.schema.umbrella import UmbrellaCheck
 from enumsmith.schema.yaml_nodes import Mapping, Node, Scalar, value_of
 from enumsmith.workspace.views import DiskView
 
@@ -62,12 +57,8 @@ class Scanner:
         self.listed = listed
         self.report = report
         self.finder = HeaderFinder(top, include_dirs, view, report)
-        self._path_to = cache(self.finder.path_to)
-        self._homes: dict[str, Header] = {}
-        self._included: dict[HeaderPath, Header] = {}  # By outputs, for the sake of an enum.
-        self._by_includes: list[tuple[HeaderPath, Header]] = []  # For their key `includes`.
         self.errors = ScanErrors(self.scan)
-        self._includers = cache(lambda one: frozenset(map(self._path_to, self.graph.reaching(one))))
+        self._homes: dict[str, Header] = {}
 
     def run(
         self, additions: Sequence[tuple[Scalar, Node]], uses: Uses, cpp: bool
@@ -75,8 +66,8 @@ class Scanner:
         """`additions` are the entries of `enums` with no `values`. None if a file has an error."""
         errors_before = self.report.error_count
         headers = self.finder.scanned(self.scan.located("paths"))
-        self.through = self.finder.named(self.scan.located("through"))
-        self.graph = IncludeGraph(headers, self.finder.included, through=self.through)
+        through = self.finder.named(self.scan.located("through"))
+        self.graph = IncludeGraph(headers, self.finder.included, through=through)
         if self.report.error_count > errors_before:
             return None
         given = dict(self.scan.get("defines", []))
@@ -86,45 +77,39 @@ class Scanner:
         self._patterns = self._valid_patterns([pair for pair in others if "*" in pair[0].text])
         declared = [*self.listed, *(key.text for key, _ in families)]
         reader = HeaderReader(self.graph, given, cpp)
-        self.umbrellas = UmbrellaCheck(self.finder, self.graph, given)
-        advisor = Advisor(self.errors, self.finder.path_from_schema, self._advice_for_included)
+        self.includes = OutputIncludes(self.top, self.finder, reader)
+        advisor = Advisor(self.errors, self.finder.path_from_schema, self.includes.advice_to_scan)
         self.picker = EnumPicker(self.scan, reader, headers, declared, uses, advisor, self.report)
         names = self.picker.read()
         entries = self._entries_by_enum([pair for pair in others if "*" not in pair[0].text], uses)
         drafts = dict(self._enums(names, entries, uses))
-        patterns = self._add_families(families, uses, drafts)
+        family_names = self._add_families(families, uses, drafts)
         self.errors.tell(self.report)
         for key, _ in self._patterns:
-            if not any(matches(name, key.text) for name in (*self.picker.taken, *drafts)):
+            if not any(matches(name, key.text) for name in (*self.picker.known_names(), *drafts)):
                 self.picker.report_absent(key.text, key.at)
         if uses.every_enum and not (drafts or declared or self.report.error_count > errors_before):
-            message = f"found no enum to take in {counted(len(headers), 'header')}"
-            hint = "it must have a name and members, and be public"
-            if included := self.picker.included_definers("*"):
-                hint = f"included headers are not scanned: {self._advice_for_included(included)}"
-            # With `$header` alone, no enum means no output.
-            is_fault = uses.needs_an_enum
-            tell = self.report.error if is_fault else self.report.warning
-            tell(self.top.keys["scan"], message, hint)
+            self._tell_of_no_enum(len(headers), uses)
+        self._warn_of_headers_beyond_through()
         self._warn_of_missing(uses.every_enum or self.report.error_count > errors_before)
-        self._read_includes_of_outputs()
-        read = list(dict.fromkeys([*self.graph.headers, *self._more_headers]))
-        self.picker.sources.update(self.through)
-        inputs = ScanInputs(
+        stems = self.finder.stems
+        homes = {name: HomeHeader(stems[h], h.source.name) for name, h in self._homes.items()}
+        return ScanResult(drafts, family_names, homes, self._inputs())
+
+    def _inputs(self) -> ScanInputs:
+        read, sources = self.includes.read_the_rest(), {*self.picker.sources, *self.graph.through}
+        return ScanInputs(
             self.scan.values("paths"),
             tuple(map(Path, self.finder.include_dirs)),
             tuple(map(Path, self.finder.more_dirs)),
             tuple(self.finder.matcher.folders),
             tuple(header.path for header in read),
-            tuple(Path(header.path) for header in read if header in self.picker.sources),
+            tuple(Path(header.path) for header in read if header in sources),
             tuple(self.finder.absent),
         )
-        stems = self.finder.stems
-        homes = {name: HomeHeader(stems[h], h.source.name) for name, h in self._homes.items()}
-        return ScanResult(drafts, patterns, homes, inputs)
 
     def check_outputs(self, outputs: Sequence[Output]) -> None:
-        self.umbrellas.run(outputs, self._included, self.report)
+        self.includes.check_umbrellas(outputs, self.report)
         # `$header` may give the name of a header that was read, which `--force` would lose.
         sources = {header.path: header for header in self.picker.sources}
         for name, at in (file for one in outputs if self.finder.patterns for file in one.files):
@@ -132,36 +117,23 @@ class Scanner:
                 message = f"this output would replace the header {header.source.name}"
                 self.report.error(at, message, "give it another name, as in $header.enums.hpp")
 
-    def functions(self, wanted: dict[str, set[str]]) -> list[DeclaredFunction]:
-        """Those that the outputs may get to see."""
-        finder, found = FunctionFinder(self.picker.reader, wanted), []
-        included = [*self._included.items(), *self._by_includes]
-        for header in dict.fromkeys([*self.graph.headers, *self._more_headers]) if wanted else ():
-            for function in finder.in_header(header):
-                paths = (path for path, one in included if self.graph.reaches(one, header))
-                found.append(function._replace(includers=frozenset(paths)))
-        return found
+    def _tell_of_no_enum(self, header_count: int, uses: Uses) -> None:
+        """With `$header` alone, no enum only means no output."""
+        message = f"found no enum to take in {counted(header_count, 'header')}"
+        hint = "it must have a name and members, and be public"
+        if included := self.picker.included_definers("*"):
+            hint = f"included headers are not scanned: {self.includes.advice_to_scan(included)}"
+        tell = self.report.error if uses.needs_an_enum else self.report.warning
+        tell(self.top.keys["scan"], message, hint)
 
-    def _read_includes_of_outputs(self) -> None:
-        """Only for their functions, so in a graph of their own."""
-        for entry in self.top.get("outputs", []):
-            for name in entry.fields.values("includes"):
-                if header := self.finder.included_by_output(
-                    name, output_path(self.top, entry.name)
-                ):
-                    self._by_includes.append((HeaderPath(name, False), header))
-        known = set(self.graph.headers)
-        fresh = [header for _, header in self._by_includes if header not in known]
-        self._more_headers = IncludeGraph(fresh, self.finder.included).headers
-
-    def _advice_for_included(self, headers: Sequence[Header]) -> str:
-        """How to scan headers that the scanned ones only include."""
-        entries = [*self.scan.values("paths"), *map(self.finder.entry_for, headers)]
-        advice = f"write {scan_errors.line('paths', entries)}"
-        umbrella = next(filter(None, map(self.umbrellas.umbrella_of, headers)), None)
-        if umbrella and not self.through:
-            advice += f" and {scan_errors.line('through', [self.finder.entry_for(umbrella)])}"
-        return advice
+    def _warn_of_headers_beyond_through(self) -> None:
+        if beyond := [*map(self.finder.entry_for, self.picker.beyond_through)]:
+            count = counted(len(beyond), "scanned header")
+            message = f"'through' does not lead to {count}, whose enums are left out"
+            line = schema_line("through", [*self.scan.values("through"), *beyond])
+            self.report.warning(
+                self.scan.keys["through"], message, f"use 'exclude', or write {line}"
+            )
 
     def _warn_of_missing(self, any_matters: bool) -> None:
         """Unless `any_matters`, only of those that the header of an enum in use would reach."""
@@ -251,9 +223,8 @@ class Scanner:
         patterns: dict[str, str] = {}
         for key, node in entries:
             assert isinstance(node, Mapping)
-            pairs = {
-                name: one for name, one in self._defaults(key.text).items() if name != "prefix"
-            }
+            pairs = self._defaults(key.text)
+            pairs.pop("prefix", None)  # That of its `names` wins over all but its own.
             pairs |= {pair[0].text: pair for pair in node.pairs}
             whole = Mapping(node.at, list(pairs.values()))
             fields = self.shapes.family.read(whole, f"the family {quote(key.text)}", self.report)
@@ -300,18 +271,7 @@ class Scanner:
             return None
 
     def _draft(self, found: FoundEnum, fields: Fields, report: Report) -> LabelledEnum | None:
-        order = self.graph.order
-        entrances = [*self.through, *(one for one in found.headers if one not in order.first)]
-        if reading := any_of(*map(order.condition, found.headers)):
-            found = found._replace(condition=all_of(reading, found.condition))
-        headers = tuple(map(self._path_to, entrances))
-        for header, included in zip(entrances, headers, strict=True):
-            self._included[included] = header
-            if problem := rules.portable(included.path):
-                message = f"the name of this header {problem[0]}"
-                report.error(whole_file(header.source.name), message, "rename it")
-        settings = tuple(
-            Setting(at, macro, self._path_to(header), self._includers(header), may_come_first)
-            for at, (macro, header, may_come_first) in found.setters
-        )
+        if inclusion := any_of(*map(self.graph.order.condition, found.headers)):
+            found = found._replace(condition=all_of(inclusion, found.condition))
+        headers, settings = self.includes.for_enum(found, report), self.includes.settings(found)
         return build_scanned_enum(found, fields, self.scan, headers, settings, self.macros, report)

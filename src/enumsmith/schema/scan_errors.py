@@ -25,7 +25,9 @@ class CurableError(Error):
     """Errors with an equal `cause` and cure differ only in the cure's entries."""
 
     def __init__(self, at: Position, message: str, cause: object, cure: Cure) -> None:
-        super().__init__(Diagnostic(at, message, f"{cure.advice} {line(cure.key, cure.entries)}"))
+        super().__init__(
+            Diagnostic(at, message, f"{cure.advice} {schema_line(cure.key, cure.entries)}")
+        )
         self.cause = cause
         self.cure = cure
 
@@ -39,7 +41,7 @@ def doubt(note: Note, message: str, key: str, entry: str) -> CurableError:
     return CurableError(at, message, note.text, Cure(key, [entry], advice))
 
 
-def line(key: str, entries: Iterable[str]) -> str:
+def schema_line(key: str, entries: Iterable[str]) -> str:
     """As a schema would have it."""
     own = [one if _PLAIN_IN_YAML.fullmatch(one) else json.dumps(one) for one in entries]
     return f"'{key}: {own[0]}'" if len(own) == 1 else f"'{key}: [{', '.join(own)}]'"
@@ -66,5 +68,7 @@ class ScanErrors:
             elif len(failures) > 1:
                 message += f"; the same goes for {counted(len(failures) - 1, 'more enum')}"
             # With those that the schema has, so that the line can replace its own.
-            report.error(at, message, f"{advice} {line(key, [*self.scan.values(key), *entries])}")
+            report.error(
+                at, message, f"{advice} {schema_line(key, [*self.scan.values(key), *entries])}"
+            )
         self._by_cause.clear()

@@ -157,7 +157,7 @@ def build_scanned_enum(
         settings=settings,
         namespace_condition=found.condition if scope.macros or scope.branches else None,
         namespace_macros=tuple(
-            NamespaceMacro(one.opener.text, one.closer, one.depth, len(one.names), one.variants)
+            NamespaceMacro(one.opener, one.closer, one.depth, len(one.names), one.variants)
             for one in scope.macros
             if one.depth + len(one.names) <= len(namespace)
         ),
@@ -205,7 +205,7 @@ def _namespace(enum: EnumDecl, fields: Fields, report: Report) -> tuple[str, ...
     given = tuple(filter(None, fields.get("namespace").split("::")))
     inner = (one for one in enum.scope.macros if one.depth + len(one.names) > len(given))
     if macro := next((one for one in inner if one.variants or one.depth < len(given)), None):
-        message = f"{quote(macro.opener.text)} opens the namespace of {quote(enum.full_name)}"
+        message = f"{quote(macro.opener)} opens the namespace of {quote(enum.full_name)}"
         report.error(fields.place("namespace"), message, "leave the key out")
     elif own[: len(given)] != given:
         message = f"{quote(enum.full_name)} does not stand in this namespace"

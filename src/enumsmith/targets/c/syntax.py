@@ -173,13 +173,13 @@ def namespace_qualifier(enum: Enum) -> str:
     names = [f"{name}::" for name in enum.namespace.split("::") if name]
     for macro in reversed(enum.namespace_macros):
         if macro.variants:
-            names.insert(macro.depth, f"{qualifier_macro(macro)} ")
+            names[macro.depth : macro.depth + macro.size] = [f"{qualifier_macro(macro)} "]
     return "::" + "".join(names)
 
 
 def qualifier_macro(macro: NamespaceMacro) -> str:
     """Ours, which gives the namespace that the user's opens in each build, and a `::`."""
-    return f"ENUMSMITH_IN_{macro.opener}"
+    return "_".join(["ENUMSMITH_IN", *re.findall(r"\w+", macro.opener)])
 
 
 class Locals:
