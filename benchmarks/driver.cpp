@@ -1,12 +1,11 @@
 // Checks each candidate, then times it. Reads "number key" lines; prints "name work nanoseconds".
 #include <cstdio>
 #include <cstdlib>
-#include <iostream>
-#include <map>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "keys.hpp"
 #include "timing.hpp"
 
 #define PARSERS(X) X(parse_ours) X(parse_ours_c) X(parse_gperf) X(parse_re2c) X(parse_map) X(parse_strcmp) \
@@ -16,8 +15,6 @@
 #define DECLARE_PRINTER(name) extern "C" const char* name(int);
 PARSERS(DECLARE_PARSER)
 PRINTERS(DECLARE_PRINTER)
-
-constexpr int NOT_FOUND = -999;
 
 struct Query {
   const char* text;
@@ -34,19 +31,9 @@ void require(bool holds, const char* name, const Query& query) {
 }
 
 int main() {
-  std::map<std::string, int> numbers;
-  std::string key;
-  for (int number; std::cin >> number && std::getline(std::cin.ignore(), key);) numbers[key] = number;
-  const std::vector<std::pair<std::string, int>> keys(numbers.begin(), numbers.end());
-
+  const Keys keys = read_keys();
   std::mt19937 random(1);
-  std::vector<std::string> typos;
-  while (typos.size() < 1024) {
-    std::string typo = keys[random() % keys.size()].first;
-    char& letter = typo[random() % typo.size()];
-    letter = static_cast<char>((letter >= 'a' ? 'a' : 'A') + random() % 26);
-    if (!numbers.count(typo)) typos.push_back(typo);
-  }
+  const std::vector<std::string> typos = make_typos(keys, random);
   Queries hits, misses;
   while (hits.size() < QUERIES) {
     const auto& [text, value] = keys[random() % keys.size()];

@@ -1,20 +1,17 @@
 // Checks and times enum_name and enum_cast of each candidate. Reads "number key" lines.
 #include <cstdio>
 #include <cstdlib>
-#include <iostream>
-#include <map>
 #include <random>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "keys.hpp"
 #include "timing.hpp"
 
 // CANDIDATES(X) comes from the command line.
 #define DECLARE(who) std::string_view name_##who(int); int cast_##who(std::string_view);
 CANDIDATES(DECLARE)
-
-constexpr int NOT_FOUND = -999;
 
 struct Query {
   std::string_view text;
@@ -22,19 +19,9 @@ struct Query {
 };
 
 int main() {
-  std::map<std::string, int> numbers;
-  std::string key;
-  for (int number; std::cin >> number >> key;) numbers[key] = number;
-  const std::vector<std::pair<std::string, int>> keys(numbers.begin(), numbers.end());
-
+  const Keys keys = read_keys();
   std::mt19937 random(1);
-  std::vector<std::string> typos;
-  while (typos.size() < 1024) {
-    std::string typo = keys[random() % keys.size()].first;
-    char& letter = typo[random() % typo.size()];
-    letter = static_cast<char>((letter >= 'a' ? 'a' : 'A') + random() % 26);
-    if (!numbers.count(typo)) typos.push_back(typo);
-  }
+  const std::vector<std::string> typos = make_typos(keys, random);
   std::vector<Query> hits, mixed;
   while (hits.size() < QUERIES) {
     const auto& [text, value] = keys[random() % keys.size()];

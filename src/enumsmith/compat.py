@@ -71,6 +71,7 @@ def breaks(old: Schema, new: Schema) -> list[Breakage]:
     found += _symbol_breaks(old, new, successors)
     found += _signature_breaks(old, new, successors)
     found += _wrap_breaks(old, new, successors)
+    found += _namespace_breaks(old, new)
     return list(dict.fromkeys(found))
 
 
@@ -481,6 +482,15 @@ def _symbol_breaks(old: Schema, new: Schema, all_successors: Successors) -> Iter
         if output.interface and output.interface not in headers:
             what = f"the {output.interface_noun} {quote(output.interface)}"
             yield _breaking(output.at, f"{what} is removed or renamed", CALLERS)
+
+
+def _namespace_breaks(old: Schema, new: Schema) -> Iterator[Breakage]:
+    """Of items whose names belong to no enum."""
+    kept = {(item.name, item.own_namespace) for output in c_outputs(new) for item in output.items}
+    for item in (item for output in c_outputs(old) for item in output.items):
+        if item.own_namespace and (item.name, item.own_namespace) not in kept:
+            message = f"'{item.name}' is no longer in the namespace {quote(item.own_namespace)}"
+            yield _breaking(item.at, message, CALLERS)
 
 
 def _signature_breaks(old: Schema, new: Schema, successors: Successors) -> Iterator[Breakage]:

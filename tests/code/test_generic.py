@@ -373,3 +373,35 @@ def test_a_stale_output_does_not_compile(project):
 def test_refusals(project, keys, output, said):
     project.write("a.h", "enum Level { INFO };")
     assert said in project.refuse(f"version: 1\n{keys}\nscan: a.h\noutputs:\n  {output}\n")
+
+
+def test_an_enum_of_a_source_file_gets_its_traits_from_a_fragment(project):
+    members = ", ".join(f"M{number}" for number in range(12))
+    main = f"""
+        #include <cstdint>
+        #include <cstdio>
+        #include "enumsmith.hpp"
+        enum class Step {{ {members} }};
+        #include "main.inc"
+        int main() {{ std::puts(enumsmith::enum_name(*enumsmith::enum_cast<Step>("M7")).data()); }}
+    """
+    project.write("main.cpp", main)
+    outputs = "{enumsmith.hpp: {emit: generic}, $header.inc: {emit: traits}}"
+    project.generate(f"version: 1\nscan: main.cpp\noutputs: {outputs}")
+    for family in FAMILIES:
+        assert project.execute(main, family=family) == "M7\n"
+
+
+@pytest.mark.parametrize(
+    ("items", "said"),
+    [
+        ("traits, generic: {namespace: mine}", "namespace 'enumsmith'"),
+        ("generic", "traits<E>"),
+    ],
+)
+def test_compat_sees_what_generic_callers_lose(project, items, said):
+    schema = "version: 1\nenums: {E: {values: [A]}}\noutputs: {e.hpp: {emit: [enum, %s]}}"
+    project.write("old.yaml", schema % "traits, generic")
+    project.write("new.yaml", schema % items)
+    result = project.run("compat", "old.yaml", "new.yaml")
+    assert result.status == 1 and said in result.out

@@ -184,7 +184,8 @@ class HeaderFinder:
         for folder in self._resolver.include_dirs if self._installed else ():
             if Path(header.path).is_relative_to(folder):
                 return f"<{in_text(self._from(folder)(header.path))}>"
-        return self.path_from_schema(header)
+        is_far = self._installed and not Path(header.path).is_relative_to(self.folder.parent)
+        return in_text(Path(header.path).as_posix()) if is_far else self.path_from_schema(header)
 
     def path_from_schema(self, header: Header) -> str:
         if self.is_installed(header):

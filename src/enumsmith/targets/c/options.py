@@ -187,6 +187,7 @@ class CItem(Item, ABC):
     serves: ClassVar[str | None] = None  # The outputs of the item of this name include its own.
     wrap: str | None = None  # The user's code around each string literal.
     left_out: frozenset[tuple[Enum, str]] = frozenset()  # Functions that the user has already.
+    own_namespace: str | None = None  # That of its public names, if they belong to no enum.
     schema_namespace = ""  # Where code goes that belongs to no one enum.
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:

@@ -49,7 +49,7 @@ class GenericItem(CItem):
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
         super().__init__(entry, enums)
-        self.namespace: str = entry.fields.get("namespace", "enumsmith")
+        self.own_namespace: str = entry.fields.get("namespace", "enumsmith")
 
     def errors(self, output: COutput) -> Iterator[OptionError]:
         yield from cpp17_errors(self, output)
@@ -70,4 +70,4 @@ class GenericItem(CItem):
         file.silenced.add(SHADOWING)  # No name is free of the globals of every user.
         lookups = DefineLookups(next(iter(served), None), MOST_PLAIN_KEYS)
         file.add_template(lookups, "", self.condition)
-        file.add_template(UseGeneric(), self.namespace, self.condition)
+        file.add_template(UseGeneric(), self.own_namespace, self.condition)
