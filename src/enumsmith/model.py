@@ -235,8 +235,8 @@ class Enum:
     settings: tuple[Setting, ...] = ()
     namespace_macros: tuple[NamespaceMacro, ...] = ()
     namespace_condition: str | None = None
-    # The names, with no folder, of the files that its header includes, and that were not read.
-    unread_includes: frozenset[str] = frozenset()
+    # The names, with no folder, of the outputs that its header may include.
+    included_outputs: frozenset[str] = frozenset()
     source_file: str | None = None  # The file that defines it, if that is no header.
     unnamed_in: str | None = None  # The namespace that holds an unnamed one around it.
     why_unreachable: str | None = None  # Why only a region can use it, and no output.
@@ -400,8 +400,10 @@ class DeclaredFunction(NamedTuple):
     at: Position
     name: str
     namespace: str
+    scope: tuple[str, ...]  # Its namespaces, and the classes around a friend.
     head: str  # All before its body. Empty for a macro.
     has_body: bool
+    condition: str | None  # Under which generated code sees it.
     includers: frozenset[HeaderPath] = frozenset()  # Its header, and all that include that.
 
 
@@ -410,7 +412,7 @@ FindFunctions = Callable[[dict[str, set[str]]], list[DeclaredFunction]]
 
 
 class ScanInputs(NamedTuple):
-    """What a schema's `scan` read. But for `paths`, each path is absolute."""
+    """What a schema's `scan` read. But for `paths` and `stems`, each path is absolute."""
 
     paths: tuple[str, ...]  # As the schema writes them.
     include_dirs: tuple[Path, ...]
@@ -419,6 +421,7 @@ class ScanInputs(NamedTuple):
     files: tuple[str, ...]  # All that were read, with those that they include.
     sources: tuple[Path, ...]  # Those that gave an enum, or a macro or a constant to one.
     absent: tuple[str, ...]  # Where an #include looked in vain.
+    stems: tuple[str, ...]  # What `$header` would stand for, for each scanned header.
 
 
 class Jinja(NamedTuple):

@@ -134,6 +134,13 @@ def test_inputs_are_those_that_can_change_the_list(tree):
     ("keys", "said"),
     [
         ({"scan": "[inc, more]"}, "inc/a.h and more/a.hpp both give 'a'"),
+        (
+            {
+                "scan": "{paths: <a.h>, include_dirs: inc}",
+                "output": "$header.h: {language: c, emit: values}",
+            },
+            "would hide <a.h>",
+        ),
         ({"output": "$header.cpp: {header: all.hpp, emit: to_string}"}, "both in the output's"),
         ({"output": "all.cpp: {header: $header.hpp, emit: to_string}"}, "both in the output's"),
         ({"output": "$header.hpp: {include_guard: G, emit: to_string}"}, "one include guard"),
@@ -152,3 +159,37 @@ def test_refusals(tree, keys, said):
 def test_it_needs_a_scan(project):
     own = "version: 1\nenums: {E: {values: [A]}}\noutputs: {$header.hpp: {emit: enum}}"
     assert "needs a 'scan'" in project.refuse(own)
+
+
+def test_a_shared_build_folder_loses_no_output_of_another_schema(tree):
+    tree.write("one/s.yaml", schema("../inc/a.h", more=""))
+    tree.write("two/s.yaml", schema("../inc/net", more=""))
+    for name in ("one", "two"):
+        assert tree.run("generate", "--prune", "--out-dir", "out", f"{name}/s.yaml").err == ""
+    assert written(tree) == ["a.enums.hpp", "b.v2.enums.hpp"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("enum Mode { FAST };", "enum Mode { FAST };"),
+        ("#ifdef A\nenum Mode { FAST };\n#endif", "#ifdef B\nenum Mode { SAFE, FAST };\n#endif"),
+    ],
+)
+def test_two_headers_that_define_one_enum_each_get_it(project, first, second):
+    project.write("inc/A.h", first + "\n")
+    project.write("inc/B.h", second + "\n")
+    project.generate(schema(output="$header.hpp: {emit: [to_string, traits]}"))
+    for own, other in ("AB", "BA"):
+        assert f"{other}.h" not in project.read(f"out/{own}.hpp")
+        project.write("m.cpp", f'#include "out/{own}.hpp"\nstatic_assert(*to_string(FAST) == 70);')
+        project.compile("-fsyntax-only", f"-D{own}", "m.cpp")
+
+
+def test_a_header_includes_its_own_output_through_another(project):
+    header = '#pragma once\nenum Tone { LOW };\n#include "names.hpp"\nauto low = to_string(LOW);\n'
+    project.write("inc/a.hpp", header)
+    project.write("inc/names.hpp", "#include <a.enums.hpp>\n")
+    project.generate(schema(output="$header.enums.hpp: {emit: to_string}"))
+    project.write("m.cpp", '#include "a.enums.hpp"\n')
+    project.compile("-fsyntax-only", "-Iout", "m.cpp")

@@ -148,3 +148,19 @@ def test_libraries_are_sought_where_the_compiler_seeks_them(tmp_path, kind):
     assert printed == "SLOWLEFTVK_TIMEOUT"
     assert "TOOTH" not in build.find("gear.hpp").read_text()
     build.assert_at_rest()
+
+
+def test_two_calls_with_one_pattern(tmp_path):
+    build = example(tmp_path, "cmake+newest+ninja")
+    call = "enumsmith_generate(paint HEADERS %s OUTPUT $header.enums.hpp EMIT traits %s)\n"
+    start = START + "add_executable(paint main.cpp)\n" + call % ("one", "")
+    build.source.write("one/a.hpp", "enum A { X };\n")
+    build.source.write("two/b.hpp", "enum B { Y };\n")
+    build.source.write("main.cpp", "")
+    build.source.write("CMakeLists.txt", start + call % ("one", ""))
+    assert "'a.enums.hpp' already" in build.configure(status=1)
+    build.source.write("CMakeLists.txt", start + call % ("two", '"generic: {namespace: x}"'))
+    assert "may hide or overwrite" in build.configure()
+    build.source.write("CMakeLists.txt", start + call % ("two", ""))
+    assert build.configure() == ""
+    assert print_in_cpp(build, "b.enums.hpp", "enumsmith::enum_name(Y)") == "Y"

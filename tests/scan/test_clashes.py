@@ -14,6 +14,7 @@ ITEMS = "to_string, from_string, ostream, values"
         ("inline int to_string(Color, bool = true) { return 0; }", "'to_string'"),
         ("inline std::ostream& operator << (std::ostream& o, Color) { return o; }", "'operator<<'"),
         ("struct S { friend void operator<<(std::ostream&, Color) {} };", "'operator<<'"),
+        ("auto& operator<<(::std::ostream&, const Color&);", "'operator<<'"),
         ("bool is_valid(Color) = delete;", "'is_valid'"),
         ("Color color_from_string(std::string_view name);", "'color_from_string'"),
         ("int from_string(const char*, std::size_t, Color&);", "'from_string' and 'color_from"),
@@ -85,3 +86,38 @@ def test_only_a_header_that_the_output_includes_counts(project):
     project.write("s.yaml", project.read("s.yaml").replace("includes: util.h, ", ""))
     project.edit("s.yaml", "scan: lib.h", "scan: [lib.h, util.h]")
     assert project.run("generate", "s.yaml").err == ""
+
+
+@pytest.mark.parametrize(
+    "declared",
+    [
+        "#ifdef OWN\ninline int to_string(Color) { return 7; }\n#endif",
+        '}\n#ifdef OWN\n#include "own.hpp"\n#endif\nnamespace n {',
+    ],
+)
+def test_ours_stays_in_the_builds_that_lack_theirs(scan, declared):
+    own = "#ifndef OWN_H\n#define OWN_H\nnamespace n { int to_string(Color); }\n#endif\n"
+    scan.project.write("own.hpp", own)
+    assert "if defined(OWN" in scan.generate(f"{COLOR}{declared}\n}}", emit=ITEMS).err
+    scan.holds('is(n::Color::Red, "Red")')
+    scan.holds("std::is_same_v<decltype(to_string(n::Color::Red)), int>", flags=["-DOWN"])
+
+
+def test_a_friend_means_the_enum_of_its_class(scan):
+    inner = "struct S { enum Color { Blue }; friend int to_string(Color) { return 0; } };"
+    said = scan.generate(f"{COLOR}{inner} }}").err
+    assert said.count("warning:") == 1 and "n::S::Color" in said
+    scan.holds('is(n::Color::Red, "Red")')
+
+
+def test_a_source_file_cannot_define_a_function_of_other_types(project):
+    assert "lane_to_string" in generate_c(project, "char* lane_to_string(int);", "n.c: {")
+    project.compile("-fsyntax-only", "n.c", standard="c99")
+
+
+def test_a_macro_that_stands_in_for_ours_in_some_builds(project):
+    stub = '#ifdef TINY\n#define lane_to_string(lane) "?"\n#endif'
+    generate_c(project, stub, "n.c: {header: n.h, ")
+    main = '#include <stdio.h>\n#include "n.h"\nint main(void) { puts(lane_to_string(SLOW)); }\n'
+    assert project.execute(main, "n.c", standard="c99") == "SLOW\n"
+    assert project.execute(main, "n.c", "-DTINY", standard="c99") == "?\n"

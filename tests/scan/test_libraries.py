@@ -271,3 +271,9 @@ def test_short_names(scan):
     scan.holds("n::LidKind_tName(n::Box::Open)[0] == 'O'")
     assert "#define EACH_LidKind_t(" in scan.project.read("n.hpp")
     assert dumped(scan.project)["LidKind_t"]["snake_name"] == "box_lid_kind"
+
+
+def test_a_stand_in_for_attributes_hides_no_deprecation(scan):
+    stand_in = "#ifndef __GNUC__\n#define __attribute__(x)\n#endif\n"
+    scan.generate(stand_in + "enum E { A, B __attribute__((deprecated)) = 2 };\n")
+    scan.holds('is(E(2), "B")')

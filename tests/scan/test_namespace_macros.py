@@ -116,3 +116,12 @@ def test_macros_that_each_header_defines_and_undefines(scan):
     around = '#include "def.inc"\n%s\n#include "undef.inc"\n'
     scan.generate(around % "" + around % "OPEN enum E { A }; CLOSE")
     scan.holds('is(p::A, "A")')
+
+
+@pytest.mark.parametrize("closer", ["END", "} }"])
+def test_only_the_opening_macro_differs(scan, closer):
+    macros = "#ifdef NEW\n#define BEGIN namespace l { namespace v2 {\n#else\n"
+    macros += "#define BEGIN namespace l { namespace v1 {\n#endif\n#define END }}\n"
+    scan.generate(f"{macros}BEGIN enum E {{ A }}; {closer}\nenum Out {{ B }};\n")
+    scan.holds('is(l::v1::A, "A") && is(B, "B")')
+    scan.holds('is(l::v2::A, "A")', flags=["-DNEW"])

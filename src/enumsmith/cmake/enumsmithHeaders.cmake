@@ -2,15 +2,10 @@
 
 # Checks the call. Sets `bracketed` to the headers that are given as <name>, `paths` to the full paths
 # of the others, `folders` to those of them that are no files, and `through`.
-function(_enumsmith_scan_headers target headers entries output)
+function(_enumsmith_scan_headers headers entries output)
   if(NOT output MATCHES "\\.(h|hh|hpp|hxx)$" OR IS_ABSOLUTE "${output}" OR output MATCHES "(^|/)\\.\\.?/")
     _enumsmith_usage("OUTPUT is what an #include will say, such as enum_names.hpp, not '${output}'")
   endif()
-  get_property(taken TARGET "${target}" PROPERTY _ENUMSMITH_OUTPUTS)
-  if(output IN_LIST taken)
-    message(FATAL_ERROR "enumsmith_generate: ${target} has an OUTPUT '${output}' already")
-  endif()
-  set_property(TARGET "${target}" APPEND PROPERTY _ENUMSMITH_OUTPUTS "${output}")
 
   set(through "")
   foreach(header IN LISTS entries)
@@ -43,6 +38,7 @@ endfunction()
 
 # Sets `outputs`. Like the next function, it reads the variables of enumsmith_generate().
 function(_enumsmith_list_outputs)
+  _enumsmith_split_items(items generic)
   if(arg_OUTPUT MATCHES "\\$header")
     # Only the headers can tell. An error waits until the target has all its include folders.
     set(schema "${folder}.listing.yaml")
@@ -53,13 +49,30 @@ function(_enumsmith_list_outputs)
     _enumsmith_ask("${target}" OPTIONAL --out-dir "${folder}" "${schema}")
     file(REMOVE "${schema}")
   else()
-    _enumsmith_split_items(items generic)
     set(outputs "${folder}/${arg_OUTPUT}")
     if(generic)
       list(APPEND outputs "${folder}/enumsmith.hpp")
     endif()
   endif()
   set(outputs "${outputs}" PARENT_SCOPE)
+
+  # On an include path, one file hides another of its name. That is harmless only if they are alike.
+  get_property(taken TARGET "${target}" PROPERTY _ENUMSMITH_OUTPUTS)
+  get_property(other_generic GLOBAL PROPERTY _ENUMSMITH_GENERIC)
+  foreach(output IN LISTS outputs)
+    cmake_path(RELATIVE_PATH output BASE_DIRECTORY "${folder}")
+    if(generic AND output STREQUAL "enumsmith.hpp")
+      if(other_generic AND NOT other_generic STREQUAL generic)
+        message(WARNING "enumsmith_generate: the enumsmith.hpp of ${target} is not like that of an "
+          "earlier call, so one may hide or overwrite the other. Give both the same 'generic', or use "
+          "SCHEMAS to name this one otherwise.")
+      endif()
+      set_property(GLOBAL PROPERTY _ENUMSMITH_GENERIC "${generic}")
+    elseif(output IN_LIST taken)
+      message(FATAL_ERROR "enumsmith_generate: ${target} has an OUTPUT '${output}' already")
+    endif()
+    set_property(TARGET "${target}" APPEND PROPERTY _ENUMSMITH_OUTPUTS "${output}")
+  endforeach()
 endfunction()
 
 # The items of the OUTPUT, and the one of enumsmith.hpp, which `traits` brings with it.

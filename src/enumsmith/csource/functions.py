@@ -8,9 +8,9 @@ from enumsmith.csource.header_reader import HeaderReader, HeaderReading
 from enumsmith.csource.includes import MOST_TOKENS, Header
 from enumsmith.csource.input_files import within_limit
 from enumsmith.csource.outline import words_among
-from enumsmith.csource.source_file import SourceFile
+from enumsmith.csource.source_file import SourceFile, condition
 from enumsmith.csource.syntax import find, outer
-from enumsmith.csource.tokens import Tokens, spell, text_at, texts
+from enumsmith.csource.tokens import IfBranches, Tokens, spell, text_at, texts
 from enumsmith.diagnostics import Error
 from enumsmith.model import DeclaredFunction
 
@@ -34,7 +34,10 @@ class FunctionFinder:
         words = words_among(self._by_first_word.keys(), header.source.text)
         for name in sorted(words & self.reader.graph.definers.keys()):
             for macro in (one for one in header.final_definitions(name) if one.text is not None):
-                yield DeclaredFunction(header.source.at_offset(macro.start), name, "", "", True)
+                test = self._condition(macro.branches, header)
+                yield DeclaredFunction(
+                    header.source.at_offset(macro.start), name, "", (), "", True, test
+                )
         words = {word for word in words if self._may_declare(header, word)}
         if not words:
             return
@@ -44,7 +47,16 @@ class FunctionFinder:
             reading.read_written(within_limit(header.source, tokens, MOST_TOKENS), {})
         except Error:
             return  # It is too large to read. The compiler will tell of any clash.
-        yield from reading.functions
+        for function, branches in reading.functions:
+            yield function._replace(condition=self._condition(branches, header))
+
+    def _condition(self, branches: IfBranches, header: Header) -> str | None:
+        """Of the #ifs that would mean the same in generated code."""
+        file = SourceFile(header.source, directives=header.directives)
+        tests = (one for one in branches if one.condition not in self.reader.language)
+        return condition(
+            tuple(one for one in tests if not self.reader.conditions.why_changed(one, header, file))
+        )
 
     def _may_declare(self, header: Header, word: str) -> bool:
         """By the text alone, since to read each header that calls a `to_string` would be slow."""
@@ -61,7 +73,7 @@ class _FunctionReading(HeaderReading):
     def __init__(self, reader: HeaderReader, header: Header, names: AbstractSet[str]) -> None:
         super().__init__(reader, header, SourceFile(header.source, reader.cpp), False)
         self.wanted = names
-        self.functions: list[DeclaredFunction] = []
+        self.functions: list[tuple[DeclaredFunction, IfBranches]] = []
 
     def _plain(self, tokens: Tokens) -> None:
         super()._plain(tokens)
@@ -87,7 +99,8 @@ class _FunctionReading(HeaderReading):
                 if self.reader.is_in_language(token.branches):
                     at, namespace = self.file.at(token), "::".join(self.scope.namespace)
                     has_body = has_body or head[-1].text == "delete"
-                    self.functions.append(
-                        DeclaredFunction(at, name, namespace, spell(head), has_body)
+                    found = DeclaredFunction(
+                        at, name, namespace, self.scope.path, spell(head), has_body, None
                     )
+                    self.functions.append((found, token.branches))
                 return

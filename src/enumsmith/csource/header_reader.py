@@ -327,6 +327,12 @@ class HeaderReading(DeclarationReader):
                 return
         super()._word(index)
 
+    def _close(self, index: int) -> None:
+        if scope := self.macro_scopes.close_brace(self.tokens[index], len(self.blocks)):
+            self.scope, self.start = scope, index + 1
+        else:
+            super()._close(index)
+
     def _block(self, index: int) -> int:
         if len(self.blocks) == DEEPEST_SCOPE:
             message = f"braces nest deeper than the limit of {DEEPEST_SCOPE} levels"

@@ -115,9 +115,21 @@ class Header:
     def directives(self) -> Directives:
         return directives.strip(self.outline.directives)[1]
 
+    @property
+    def guard_test(self) -> str | None:
+        """A condition that holds once the file was read, if it has an include guard."""
+        macros = self.directives.macros
+        # Without the code, the guard of a file with no other directive looks like a default.
+        is_alone = len(self.outline.directives) == 3
+        for name, (first, *_) in macros.items():
+            is_default = [one.condition for one in first.branches] == [f"!defined({name})"]
+            if name in self.directives.guards or (is_alone and is_default):
+                return f"defined({name})"
+        return None
+
     @cached_property
     def is_read_once(self) -> bool:
-        return bool(self.directives.guards) or _PRAGMA_ONCE.search(self.source.text) is not None
+        return bool(self.guard_test or _PRAGMA_ONCE.search(self.source.text))
 
     @cached_property
     def certain_includes(self) -> list["Header"]:
@@ -189,9 +201,8 @@ class ReadingOrder:
         """Under which one of its files is read. An include guard tells that best."""
         if header in self.certain or header not in self.first:
             return None
-        guards = [name for name in header.directives.macros if name in header.directives.guards]
         tests = (one.condition for one in self.first[header].branches if not one.is_guard)
-        return f"defined({guards[0]})" if guards else all_of(*tests)
+        return header.guard_test or all_of(*tests)
 
 
 class OrderedDefinition(NamedTuple):

@@ -20,7 +20,7 @@ from enumsmith.csource.tokens import (
 
 # Their names say more than their expansions.
 _NEVER_EXPANDED = frozenset(
-    {"NULL", "true", "false", "bool", "assert", "strcmp", "strcasecmp", "memcmp"}
+    {"NULL", "true", "false", "bool", "assert", "strcmp", "strcasecmp", "memcmp", "__attribute__"}
 )
 _DEEPEST = 100
 _STEPS = 1_000_000  # For a file, besides an allowance for each of its tokens.

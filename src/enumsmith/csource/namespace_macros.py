@@ -45,6 +45,7 @@ class _OpenMacro(NamedTuple):
     opened: MacroScope | None  # None if generated code could not repeat it.
     place: Place
     braces: set[int]  # How many each of its definitions opens.
+    closed: int = 0  # How many of them written braces have closed.
 
 
 class MacroScopes:
@@ -75,7 +76,7 @@ class MacroScopes:
             return around._replace(namespace=namespace, macros=macros, is_plain=False)
         if not (self._open and any(braces)):
             return None
-        opened, start, opened_braces = self._open.pop()
+        opened, start, opened_braces, _ = self._open.pop()
         is_mirror = opened_braces == {-count for count in braces} and all(
             map(_CLOSING.fullmatch, bodies)
         )
@@ -87,6 +88,17 @@ class MacroScopes:
             return None
         opened.closer = spell(call)
         return start.scope
+
+    def close_brace(self, token: Token, depth: int) -> Scope | None:
+        """The scope after a written `}`, if it closes what a macro opens in every build."""
+        top = self._open[-1] if self._open else None
+        if not (top and top.opened and top.place.depth == depth and len(top.braces) == 1):
+            return None
+        [count], closed = top.braces, top.closed + 1
+        self._open[-1:] = [top._replace(closed=closed)] if closed < count else []
+        if closed == count and token.branches == top.opened.token.branches:
+            top.opened.closer = token.origin.name if token.origin else "}" * count
+        return top.place.scope
 
     def _call(self, tokens: Tokens, index: int, defined: Sequence[Candidate]) -> Tokens:
         """The macro's name with any arguments, as they are written."""

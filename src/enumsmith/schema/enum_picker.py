@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
+from enumsmith.csource.directives import either
 from enumsmith.csource.enums import MergedEnum, merge_definitions
 from enumsmith.csource.families import read_family
 from enumsmith.csource.header_reader import HeaderReader, ScannedHeader, mark_hidden
@@ -285,6 +286,20 @@ class EnumPicker:
         ]
         annotated = list(comments.values())
         return FoundEnum(merged.enum, merged.condition, list(headers), annotated, setters)
+
+    def definers(self, name: str) -> dict[Header, str | None]:
+        """The headers that define it, each with its condition there.
+
+        If they guard against each other's definition, they may meet, and only the first counts.
+        """
+        found: dict[Header, str | None] = {}
+        for one in self.taken[name]:
+            own = condition(one.enum.branches)
+            if one.header in found:
+                found[one.header] = either(found[one.header], own)
+            elif not (found and any(branch.is_guard for branch in one.enum.branches)):
+                found[one.header] = own
+        return found
 
     def _merged(self, definitions: list[_Definition]) -> MergedEnum:
         try:

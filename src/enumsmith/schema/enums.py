@@ -140,7 +140,10 @@ def _cannot_number(fields: Fields) -> bool:
 
 def _check_keys(entry: Entry, owned: bool, report: Report) -> None:
     name, at, fields = entry
-    if not all(is_identifier(part) for part in name.split("::")):
+    if "*" in name:
+        hint = "a pattern is for the enums of a 'scan', and takes no 'values'"
+        report.error(at, f"{quote(name)} is no identifier", hint)
+    elif not all(is_identifier(part) for part in name.split("::")):
         report.error(at, f"{quote(name)} is no identifier", rules.IDENTIFIER_HINT)
     elif owned and "::" in name:
         hint = "only an external enum can be nested in a class; for a namespace, use 'namespace'"

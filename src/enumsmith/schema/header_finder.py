@@ -156,11 +156,15 @@ class HeaderFinder:
         names = (on_disk(with_header(pattern, self.stems[header])) for pattern in patterns)
         return [paths.child(self.output_dir, name) for name in names]
 
+    def outputs_for(self, header: Header) -> list[str]:
+        """Those that may serve its enums."""
+        return [*self.outputs, *self._outputs_of(header)]
+
     def path_to(self, header: Header) -> HeaderPath:
         """How generated code names a header."""
         if header in self._bracketed:
             return HeaderPath(self._bracketed[header], False)
-        outputs = [*self.outputs, *self._outputs_of(header)]
+        outputs = self.outputs_for(header)
         for folder in self.include_dirs:
             name = self._from(folder)(header.path)
             is_inside = not (name.startswith("../") or os.path.isabs(name))

@@ -5,9 +5,9 @@ An umbrella is a header through which a library wants its other headers to be in
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from enumsmith.csource import constants
@@ -18,13 +18,14 @@ from enumsmith.csource.includes import Header, IncludeGraph
 from enumsmith.csource.source_file import condition
 from enumsmith.csource.tokens import lex
 from enumsmith.diagnostics import Report, counted, whole_file
-from enumsmith.model import DeclaredFunction, HeaderPath, Output, Setting
+from enumsmith.model import DeclaredFunction, HeaderPath, Output, Setting, all_of
 from enumsmith.schema import rules
 from enumsmith.schema.header_finder import HeaderFinder
 from enumsmith.schema.language import output_path
 from enumsmith.schema.scan_errors import schema_line
-from enumsmith.schema.scanned_enum import FoundEnum
+from enumsmith.schema.scanned_enum import FoundEnum, Reach
 from enumsmith.schema.shapes import Fields
+from enumsmith.workspace.paths import in_text
 
 _ERROR_DIRECTIVE = re.compile(r"#[ \t]*error")
 _DEFINED = re.compile(r"defined ?(?:\( ?(\w+) ?\)|(\w+))")
@@ -53,7 +54,7 @@ class OutputIncludes:
         self._by_key: list[tuple[HeaderPath, Header]] = []  # Those that an `includes` names.
         self._seen = graph.headers
 
-    def for_enum(self, found: FoundEnum, report: Report) -> tuple[HeaderPath, ...]:
+    def reach(self, found: FoundEnum, report: Report) -> Reach:
         through, headers = self.graph.through, list(self.graph.through)
         # An #include that was not followed may lead to its header. If not, our own does no harm.
         for header in (one for one in found.headers if one not in self.graph.order.first):
@@ -64,13 +65,27 @@ class OutputIncludes:
             if problem := rules.portable(path.path):
                 message = f"the name of this header {problem[0]}"
                 report.error(whole_file(header.source.name), message, "rename it")
-        return tuple(map(self._path_to, headers))
-
-    def settings(self, found: FoundEnum) -> tuple[Setting, ...]:
-        return tuple(
+        settings = tuple(
             Setting(at, macro, self._path_to(header), self._includers(header), may_come_first)
             for at, (macro, header, may_come_first) in found.setters
         )
+        outputs = frozenset(name for one in found.headers for name in self._included_outputs(one))
+        return Reach(tuple(map(self._path_to, headers)), settings, outputs)
+
+    def _included_outputs(self, header: Header) -> Iterator[str]:
+        """By their names alone, since a build's include path may lead to them from anywhere."""
+        for name in map(os.path.basename, self.finder.outputs_for(header)):
+            includers = self._by_unread_include.get(name, ())
+            if any(self.graph.reaches(header, one) for one in includers) and header.is_read_once:
+                yield in_text(name)
+
+    @cached_property
+    def _by_unread_include(self) -> dict[str, list[Header]]:
+        found: dict[str, list[Header]] = {}
+        for header in self.graph.headers:
+            for spelling in header.missing:
+                found.setdefault(os.path.basename(spelling[1:-1]), []).append(header)
+        return found
 
     def read_the_rest(self) -> list[Header]:
         """Gives all files. Those of an output's `includes` count only for their functions."""
@@ -89,8 +104,12 @@ class OutputIncludes:
         included = [*self._for_enums.items(), *self._by_key]
         for header in self._seen if wanted else ():
             for function in finder.in_header(header):
-                paths = (path for path, one in included if self.graph.reaches(one, header))
-                found.append(function._replace(includers=frozenset(paths)))
+                own = {path: one for path, one in included if self.graph.reaches(one, header)}
+                is_certain = all(
+                    self.graph.reaches(one, header, certainly=True) for one in own.values()
+                )
+                test = all_of(None if is_certain else header.guard_test, function.condition)
+                found.append(function._replace(includers=frozenset(own), condition=test))
         return found
 
     def advice_to_scan(self, headers: Sequence[Header]) -> str:

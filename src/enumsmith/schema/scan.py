@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith.csource.header_reader import HeaderReader
-from enumsmith.csource.includes import Header, IncludeGraph
+from enumsmith.csource.includes import IncludeGraph
 from enumsmith.diagnostics import Error, Position, Report, counted, first_few, quote
 from enumsmith.model import (
     Output,
@@ -35,7 +35,7 @@ class ScanResult(NamedTuple):
     # By full name. None for one that is listed, or has an error.
     enums: dict[str, LabelledEnum | None]
     families: dict[str, str]  # Each pattern, with the full name of its family.
-    homes: dict[str, HomeHeader]  # By the full name of each enum.
+    homes: dict[str, list[HomeHeader]]  # By the full name of each enum.
     inputs: ScanInputs
 
 
@@ -58,7 +58,7 @@ class Scanner:
         self.report = report
         self.finder = HeaderFinder(top, include_dirs, view, report)
         self.errors = ScanErrors(self.scan)
-        self._homes: dict[str, Header] = {}
+        self._homes: dict[str, list[HomeHeader]] = {}
 
     def run(
         self, additions: Sequence[tuple[Scalar, Node]], uses: Uses, cpp: bool
@@ -92,9 +92,7 @@ class Scanner:
             self._tell_of_no_enum(len(headers), uses)
         self._warn_of_headers_beyond_through()
         self._warn_of_missing(uses.every_enum or self.report.error_count > errors_before)
-        stems = self.finder.stems
-        homes = {name: HomeHeader(stems[h], h.source.name) for name, h in self._homes.items()}
-        return ScanResult(drafts, family_names, homes, self._inputs())
+        return ScanResult(drafts, family_names, self._homes, self._inputs())
 
     def _inputs(self) -> ScanInputs:
         read, sources = self.includes.read_the_rest(), {*self.picker.sources, *self.graph.through}
@@ -106,16 +104,25 @@ class Scanner:
             tuple(header.path for header in read),
             tuple(Path(header.path) for header in read if header in sources),
             tuple(self.finder.absent),
+            tuple(self.finder.stems.values()),
         )
 
     def check_outputs(self, outputs: Sequence[Output]) -> None:
         self.includes.check_umbrellas(outputs, self.report)
         # `$header` may give the name of a header that was read, which `--force` would lose.
         sources = {header.path: header for header in self.picker.sources}
-        for name, at in (file for one in outputs if self.finder.patterns for file in one.files):
-            if header := sources.get(output_path(self.top, name)):
-                message = f"this output would replace the header {header.source.name}"
-                self.report.error(at, message, "give it another name, as in $header.enums.hpp")
+        hint = "give it another name, as in $header.enums.hpp"
+        for output in (output for output in outputs if self.finder.patterns):
+            included = {header.path for enum in output.enums for header in enum.headers}
+            for name, at in output.files:
+                if header := sources.get(output_path(self.top, name)):
+                    self.report.error(
+                        at, f"this output would replace the header {header.source.name}", hint
+                    )
+                elif f"<{name}>" in included:
+                    self.report.error(
+                        at, f"this output would hide <{name}>, which it includes", hint
+                    )
 
     def _tell_of_no_enum(self, header_count: int, uses: Uses) -> None:
         """With `$header` alone, no enum only means no output."""
@@ -209,7 +216,7 @@ class Scanner:
     def _enum(self, name: str, entries: list[Node], report: Report) -> LabelledEnum | None:
         """Raises Error for what may be the fault of many enums."""
         found = self.picker.enum(name, report)
-        self._homes[name] = found.headers[0] if found else self.picker.taken[name][0].header
+        self._homes[name] = self._homes_of(name, found, report)
         fields = found and keys_of(found, entries, self._defaults(name), self.shapes.enum, report)
         return self._draft(found, fields, report) if found and fields else None
 
@@ -263,7 +270,8 @@ class Scanner:
             self.report.error(fields.place("namespace"), message, "leave the key out")
             return None
         fields.set_default("prefix", unqualified(pattern).partition("*")[0])
-        self._homes[enum.full_name] = found.headers[0]
+        first = found.headers[0]
+        self._homes[enum.full_name] = [HomeHeader(self.finder.stems[first], first.source.name)]
         try:
             return self._draft(found, fields, self.report)
         except Error as failure:
@@ -271,7 +279,23 @@ class Scanner:
             return None
 
     def _draft(self, found: FoundEnum, fields: Fields, report: Report) -> LabelledEnum | None:
-        if inclusion := any_of(*map(self.graph.order.condition, found.headers)):
-            found = found._replace(condition=all_of(inclusion, found.condition))
-        headers, settings = self.includes.for_enum(found, report), self.includes.settings(found)
-        return build_scanned_enum(found, fields, self.scan, headers, settings, self.macros, report)
+        found, reach = self._with_inclusion(found), self.includes.reach(found, report)
+        return build_scanned_enum(found, fields, self.scan, reach, self.macros, report)
+
+    def _with_inclusion(self, found: FoundEnum) -> FoundEnum:
+        """An enum exists only in the builds in which `through` includes its header."""
+        inclusion = any_of(*map(self.graph.order.condition, found.headers))
+        return found._replace(condition=all_of(inclusion, found.condition))
+
+    def _homes_of(self, name: str, found: FoundEnum | None, report: Report) -> list[HomeHeader]:
+        """Several headers may define it, as for two platforms. Each then has it to itself."""
+        homes, headers = [], self.picker.definers(name)
+        for header, condition in headers.items():
+            home = HomeHeader(self.finder.stems[header], header.source.name)
+            if found and len(headers) > 1 and self.finder.patterns:
+                own = self._with_inclusion(found._replace(headers=[header], condition=condition))
+                home = home._replace(
+                    reach=self.includes.reach(own, report), condition=own.condition
+                )
+            homes.append(home)
+        return homes if found else homes[:1]

@@ -1,6 +1,5 @@
 """One scanned enum, from its declaration and from what the schema and its comments add."""
 
-import posixpath
 import re
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
@@ -45,6 +44,14 @@ class FoundEnum(NamedTuple):
     headers: list[Header]
     annotations: list[Annotation]
     setters: list[tuple[Position, Setter]]
+
+
+class Reach(NamedTuple):
+    """How generated code gets to an enum. The fields are those of the model's."""
+
+    headers: tuple[HeaderPath, ...]
+    settings: tuple[Setting, ...]
+    included_outputs: frozenset[str]
 
 
 def keys_of(
@@ -99,8 +106,7 @@ def build_scanned_enum(
     found: FoundEnum,
     fields: Fields,
     scan: Fields,
-    headers: tuple[HeaderPath, ...],
-    settings: tuple[Setting, ...],
+    reach: Reach,
     macros: Collection[str],
     report: Report,
 ) -> LabelledEnum | None:
@@ -134,7 +140,7 @@ def build_scanned_enum(
         kind=cast(EnumKind, declaration.kind),
         namespace="::".join(namespace),
         owned=False,
-        headers=headers,
+        headers=reach.headers,
         exhaustive=fields.get("exhaustive", True)
         and own.are_distinct
         and own.are_all
@@ -154,16 +160,14 @@ def build_scanned_enum(
         why_unnumbered=own.why_unnumbered,
         deprecated=declaration.deprecated,
         may_be_hidden=declaration.may_be_hidden,
-        settings=settings,
+        settings=reach.settings,
         namespace_condition=found.condition if scope.macros or scope.branches else None,
         namespace_macros=tuple(
             NamespaceMacro(one.opener, one.closer, one.depth, len(one.names), one.variants)
             for one in scope.macros
             if one.depth + len(one.names) <= len(namespace)
         ),
-        unread_includes=frozenset(
-            posixpath.basename(name[1:-1]) for one in found.headers for name in one.missing
-        ),
+        included_outputs=reach.included_outputs,
         source_file=None if declaration.file.is_header else declaration.at.source.name,
         unnamed_in=None if unnamed_in is None else "::".join(unnamed_in),
         why_unreachable=why_unreachable(declaration),

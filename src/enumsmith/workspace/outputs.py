@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Error, Position, Report, quote, whole_file
-from enumsmith.model import HEADER_PLACEHOLDER, Enum, Schema
+from enumsmith.model import HEADER_PLACEHOLDER, Enum, Schema, with_header
 from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.files import current_bytes, walk_files
 from enumsmith.workspace.views import DISK, DiskView
@@ -175,8 +175,8 @@ def find_orphans(
         with contextlib.suppress(OSError):
             candidates |= {path: [] for path in folder.iterdir()}
     for schema in schemas:
-        for name in _named_by_patterns(schema, _declared_folder(schema)):
-            candidates.setdefault(_declared_folder(schema) / name, [paths.located(schema.file)])
+        for path in _named_by_patterns(schema):
+            candidates.setdefault(path, [paths.located(schema.file)])
     declared = {_identity(place.path) for place in places}
     is_deleted = cache(partial(_is_deleted, report=report))
     found = []
@@ -208,11 +208,16 @@ def find_orphans(
 
 
 def orphans_in_build(outputs: list[Built], schemas: Sequence[Schema], out_dir: str) -> list[Orphan]:
-    """Only those of `$header`, which come and go with no change to the schema."""
+    """Only those of scanned headers that have lost their last enum.
+
+    The folder may be shared, and there a banner does not tell two schemas of one name apart.
+    """
     declared, found = {_identity(built.destination.path) for built in outputs}, {}
     for schema in schemas:
-        file = paths.located(schema.file)
-        for name in _named_by_patterns(schema, Path(out_dir)):
+        file, stems = paths.located(schema.file), schema.scan.stems if schema.scan else ()
+        for name in (
+            paths.on_disk(with_header(p, stem)) for p in schema.patterns for stem in stems
+        ):
             path = paths.located(Path(out_dir, name))
             owner = banner.schema_of_file(path, _declared_folder(schema) / name)
             if owner == file and _identity(path) not in declared and not os.path.islink(path):
@@ -225,14 +230,16 @@ def _declared_folder(schema: Schema) -> Path:
     return Path(os.path.realpath(folder))
 
 
-def _named_by_patterns(schema: Schema, folder: Path) -> Iterator[str]:
-    """The files below a folder whose names `$header` could have given."""
+def _named_by_patterns(schema: Schema) -> Iterator[Path]:
+    """The files whose names `$header` could have given."""
     for pattern in schema.patterns:
+        folder = _declared_folder(schema)
         parts = HEADER_PLACEHOLDER.split(paths.on_disk(posixpath.normpath(pattern)))
         fits = re.compile(".+".join(map(re.escape, parts)))
         for file in walk_files(folder / posixpath.dirname(parts[0])):
-            if file.endswith(parts[-1].rpartition("/")[2]):
-                yield from filter(fits.fullmatch, [paths.relative(file, folder)])
+            has_ending = file.endswith(posixpath.basename(parts[-1]))  # It is quicker to test.
+            if has_ending and fits.fullmatch(paths.relative(file, folder)):
+                yield Path(file)
 
 
 def _is_deleted(schema: Path, report: Report) -> bool:

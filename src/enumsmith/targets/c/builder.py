@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
@@ -40,6 +40,9 @@ PRIVATE_SECTIONS: tuple[Section, ...] = ("rows", "shared helpers", "numbers", "h
 # What code may take for granted about an enum, and be silently wrong if the enum then changes.
 # "width" is that flags are no wider than `underlying`, and "range" that constants fit in it.
 Fact = Literal["numbers", "aliases", "width", "range"]
+
+# The functions that the user has already, by enum and name, each with the condition for that.
+LeftOut = Mapping[tuple[Enum, str], str | None]
 
 T = TypeVar("T")
 
@@ -131,7 +134,7 @@ class FileBuilder:
         self.macros: set[type[Code]] = set()  # Their definitions stand before all other code.
         self.silenced: set[CompilerWarning] = set()
         self.hidden_macros: list[str] = []  # They are undefined for the length of the file.
-        self.left_out: set[tuple[Enum, str]] = set()  # The functions that the user has already.
+        self.left_out: LeftOut = {}
         self.functions: list[tuple[Enum, str, Code]] = []  # The public ones' names and heads.
         self.made: dict[Hashable, Any] = {}  # Helpers, by what they stand for.
         self.assumptions: dict[Enum, Assumptions] = {}

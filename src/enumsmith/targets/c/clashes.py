@@ -5,12 +5,23 @@ import re
 from dataclasses import replace
 
 from enumsmith.diagnostics import Report, quote
-from enumsmith.model import DeclaredFunction, Enum, FindFunctions, HeaderPath, Schema, Symbol
-from enumsmith.naming import tails, unqualified
+from enumsmith.model import (
+    DeclaredFunction,
+    Enum,
+    FindFunctions,
+    HeaderPath,
+    Schema,
+    Symbol,
+    any_of,
+)
+from enumsmith.naming import unqualified
 from enumsmith.targets.c import signatures
 from enumsmith.targets.c.options import CItem, COutput, c_outputs
 from enumsmith.targets.c.plan import function_heads
 from enumsmith.targets.c.signatures import Signature
+
+# In the shape of a call, where `type` is the enum.
+_PLAIN_WORDS = {"type", "const", "char", "int", "void", "bool", "size_t", "string", "string_view"}
 
 
 def leave_out_clashing(schema: Schema, find: FindFunctions, report: Report) -> None:
@@ -37,22 +48,39 @@ def leave_out_clashing(schema: Schema, find: FindFunctions, report: Report) -> N
     declared: dict[str, list[DeclaredFunction]] = {}
     for function in find(wanted):
         declared.setdefault(function.name, []).append(function)
-    for output, item, enum, symbols in defaults:
-        for symbol in symbols:
-            rivals = (one for one in declared.get(symbol.name, ()) if _is_included(one, output))
-            rival = next((r for r in rivals if _clashes(r, symbol, item, output, schema)), None)
-            if rival:
-                # The form that gives a std::optional calls the other.
-                callers = symbols[symbols.index(symbol) + 1 :][:1]
-                gone = [symbol, *(one for one in callers if one.overload == "optional")]
-                item.left_out |= {(enum, one.name) for one in gone}
-                names = " and ".join(quote(one.name) for one in gone)
-                message = (
-                    f"{quote(output.name)} leaves out {names} of {quote(enum.full_name)}, "
-                    "which would clash with this"
-                )
-                hint = "to have both, give the item a 'name'; else leave the enum out with 'for'"
-                report.warning(rival.at, message, hint)
+    for output, item, _, symbols in defaults:
+        for place, symbol in enumerate(symbols):
+            rivals = [
+                one
+                for one in declared.get(symbol.name, ())
+                # With an `if` on each side, the user has most likely kept them apart.
+                if _is_included(one, output) and not (one.condition and item.condition)
+                if _clashes(one, symbol, item, output, schema)
+            ]
+            # The form that gives a std::optional follows the one that it calls.
+            callers = [one for one in symbols[place + 1 : place + 2] if one.overload == "optional"]
+            if rivals:
+                _leave_out([symbol, *callers], rivals, item, output, report)
+
+
+def _leave_out(
+    symbols: list[Symbol],
+    rivals: list[DeclaredFunction],
+    item: CItem,
+    output: COutput,
+    report: Report,
+) -> None:
+    enum, condition = symbols[0].enum, any_of(*(rival.condition for rival in rivals))
+    assert enum
+    left_out = dict(item.left_out)  # The outputs of `$header` must not share it.
+    for key in ((enum, symbol.name) for symbol in symbols):
+        left_out[key] = any_of(left_out.get(key, condition), condition)
+    item.left_out = left_out
+    names = " and ".join(quote(symbol.name) for symbol in symbols)
+    what = f"{names} of {quote(enum.full_name)}" + (f" if {condition}" if condition else "")
+    message = f"{quote(output.name)} leaves out {what}, since it would clash with this"
+    hint = "to have both, give the item a 'name'; else leave the enum out with 'for'"
+    report.warning(rivals[0].at, message, hint)
 
 
 def _is_included(function: DeclaredFunction, output: COutput) -> bool:
@@ -71,7 +99,10 @@ def _clashes(
     theirs = signatures.read(function.head)
     if theirs is None or theirs.name != function.name:
         return not is_cpp and output.kind == "header"
-    if is_cpp and (function.namespace != enum.namespace or not _may_mean(theirs, enum, symbol)):
+    if is_cpp and function.namespace != enum.namespace:
+        return False
+    takes_the_enum = is_cpp and enum.name in (symbol.overload or "")
+    if takes_the_enum and not _names_the_enum(theirs, function.scope, enum, schema):
         return False
     ours = _our_head(symbol, item, output, schema)
     if ours is None:
@@ -80,25 +111,28 @@ def _clashes(
         return False
     if function.has_body or len(theirs.parameters) != len(ours.parameters):
         return True
-    # A source file is there to define what is declared, in whatever words.
-    return output.kind == "header" and not _would_define(ours, theirs, enum, is_cpp)
+    if output.kind == "header":
+        return not _would_define(ours, theirs, enum, is_cpp)
+    # A source file is there to define what is declared, where a typedef may hide an equal type.
+    shape = signatures.call_shape(theirs, enum)
+    return shape != signatures.call_shape(ours, enum) and signatures.names(shape) <= _PLAIN_WORDS
 
 
-def _may_mean(theirs: Signature, enum: Enum, symbol: Symbol) -> bool:
-    """Whether the parameters name this enum where ours do, and no other of its short name."""
-    if enum.name not in (symbol.overload or ""):
-        return True
+def _names_the_enum(theirs: Signature, scope: tuple[str, ...], enum: Enum, schema: Schema) -> bool:
+    """And no other of its short name. A name is sought from the function's scope outwards."""
+    known = {one.full_name for one in schema.enums}
     pattern = rf"(?:\w+::)*\b{unqualified(enum.name)}\b"
-    written = re.findall(pattern, ",".join(theirs.unnamed_parameters))
-    is_in_class = "friend" in signatures.names(theirs.head)
-    names = [name for name in tails(enum.full_name) if is_in_class or name.endswith(enum.name)]
-    return bool(written) and set(written) <= set(names)
+    meanings = set()
+    for written in re.findall(pattern, ",".join(theirs.unnamed_parameters)):
+        names = ("::".join([*scope[:depth], written]) for depth in range(len(scope), -1, -1))
+        meanings.add(next((name for name in names if name in known), None))
+    return meanings == {enum.full_name}
 
 
 def _our_head(symbol: Symbol, item: CItem, output: COutput, schema: Schema) -> Signature | None:
     assert symbol.enum
     narrowed = copy.copy(item)
-    narrowed.enums, narrowed.left_out = (symbol.enum,), frozenset()
+    narrowed.enums, narrowed.left_out = (symbol.enum,), {}
     heads = function_heads(schema, replace(output, items=[narrowed]))
     return next((head for _, name, head in heads if name == symbol.name), None)
 

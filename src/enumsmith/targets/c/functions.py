@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from string import Template
 from typing import Literal, NamedTuple
 
-from enumsmith.model import LABEL_COLUMN, Column, Enum
+from enumsmith.model import LABEL_COLUMN, Column, Enum, all_of
 from enumsmith.naming import unqualified
 from enumsmith.targets.c import signatures
 from enumsmith.targets.c.builder import FileBuilder, Site
@@ -135,8 +135,13 @@ class PublicFunction:
     ) -> None:
         self.options = options
         self.signature = signature = options.signature_for(site.enum, site.dialect)
-        self.site = site = site.front if signature and signature.is_inline else site
+        site = site.front if signature and signature.is_inline else site
         name = options.name_for(site.enum, site.dialect)
+        self.may_be_absent = (site.enum, name) in site.file.left_out
+        if clashing := site.file.left_out.get((site.enum, name)):
+            site = site.under(all_of(site.condition, f"!({clashing})"))
+        self._is_left_out = self.may_be_absent and not clashing
+        self.site = site
         if signature:
             input_, size, out = options.given_input, options.size or "size", shape.usual_out
         else:
@@ -166,10 +171,6 @@ class PublicFunction:
     @property
     def input(self) -> str:
         return self.prototype.input
-
-    @property
-    def is_left_out(self) -> bool:
-        return (self.site.enum, self.prototype.name) in self.site.file.left_out
 
     @property
     def parameters(self) -> list[str]:
@@ -226,7 +227,7 @@ class PublicFunction:
 
         `stub` is the body of an inline stand-in, for when the item's condition is false.
         """
-        if self.is_left_out:
+        if self._is_left_out:
             return
         site, signature = self.site, self.signature
         site.front.include(*self._includes(), always=True)

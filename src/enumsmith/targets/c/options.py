@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from string import Template
+from types import MappingProxyType
 from typing import ClassVar, Literal, NamedTuple
 
 from enumsmith.diagnostics import Position, Report, did_you_mean, quote
@@ -29,7 +30,7 @@ from enumsmith.schema.shapes import (
     Problem,
     Text,
 )
-from enumsmith.targets.c.builder import FileBuilder, Site
+from enumsmith.targets.c.builder import FileBuilder, LeftOut, Site
 from enumsmith.targets.c.syntax import (
     CPP_KEYWORDS,
     DEFAULT_STANDARD,
@@ -186,7 +187,7 @@ class CItem(Item, ABC):
     phase: ClassVar[Phase] = Phase.OTHERS
     serves: ClassVar[str | None] = None  # The outputs of the item of this name include its own.
     wrap: str | None = None  # The user's code around each string literal.
-    left_out: frozenset[tuple[Enum, str]] = frozenset()  # Functions that the user has already.
+    left_out: LeftOut = MappingProxyType({})
     own_namespace: str | None = None  # That of its public names, if they belong to no enum.
     schema_namespace = ""  # Where code goes that belongs to no one enum.
 
@@ -253,7 +254,8 @@ class CItem(Item, ABC):
         """Add its code and includes for one enum."""
 
     def kept_symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
-        return [one for one in self.symbols(enum, dialect) if (enum, one.name) not in self.left_out]
+        symbols = self.symbols(enum, dialect)
+        return [one for one in symbols if self.left_out.get((enum, one.name), "") is not None]
 
     def has_code(self, enum: Enum, dialect: Dialect) -> bool:
         return not self.left_out or bool(self.kept_symbols(enum, dialect))
@@ -298,7 +300,7 @@ class COutput(Output):
     def is_included_back(self) -> bool:
         """Whether the header of one of its enums may include it."""
         name = posixpath.basename(self.interface or "")
-        return any(name in enum.unread_includes for enum in self.enums)
+        return any(name in enum.included_outputs for enum in self.enums)
 
     @property
     def files(self) -> list[tuple[str, Position]]:

@@ -169,7 +169,7 @@ def build_output(
         digest = symbols.digest(schema, output, public, name)
         private = PrivateNames(local, digest, in_namespace, has_linkage)
         file = FileBuilder(name, dialect, is_header, private, schema.optimize)
-        file.left_out = {one for item in output.items for one in item.left_out}
+        file.left_out = dict(one for item in output.items for one in item.left_out.items())
         members = (member for enum in output.enums for member in enum.members)
         file.hidden_macros = [member.identifier for member in members if member.is_macro_too]
         file.is_constexpr = is_header or any(item.has_constexpr_signature for item in output.items)

@@ -47,7 +47,7 @@ _INCLUDE_FOR_STD_NAME = {
 }
 
 _NO_PART_OF_A_TYPE = re.compile(
-    r"\b(?:static|inline|constexpr|consteval|extern|friend|enum|struct|(?:__)?restrict|__\w+)\b|\bstd::"
+    r"\b(?:static|inline|constexpr|consteval|extern|friend|enum|struct|(?:__)?restrict|__\w+)\b|(?:::)?\bstd::"
 )
 
 

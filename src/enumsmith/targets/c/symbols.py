@@ -54,6 +54,9 @@ def _rival(symbol: Symbol, rivals: dict[tuple[str | None, str | None], Symbol]) 
 
 def _may_be_apart(symbol: Symbol, rival: Symbol) -> bool:
     """Two fragments may go into two files, each with its own function of that name."""
+    own, other = symbol.enum, rival.enum
+    if own and other and own is not other and (own.at, own.name) == (other.at, other.name):
+        return True  # One enum, as two headers define it.
     fragments = {symbol.fragment, rival.fragment}
     return symbol.role == rival.role == "function" and len(fragments - {None}) == 2
 

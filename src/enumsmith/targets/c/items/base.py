@@ -427,7 +427,11 @@ class AdapterItem(CItem):
 def cpp17_errors(item: CItem, output: COutput) -> Iterator[OptionError]:
     if not output.dialect.at_least("c++17"):
         message = f"'{item.name}' needs C++17, and {quote(output.name)} is {output.standard}"
-        yield OptionError("", message, "give it an output with 'language: c++17'")
+        yield OptionError(
+            "",
+            message,
+            "give its output 'language: c++17', or with HEADERS in CMake, set CXX_STANDARD",
+        )
 
 
 def why_no_columns(enum: Enum, options: Fields) -> str | None:

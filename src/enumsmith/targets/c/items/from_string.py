@@ -81,7 +81,7 @@ class FromString(ToValueItem):
     def plan(self, site: Site) -> None:
         function = PublicFunction(site, self.function, ParserHead)
         function.publish(self._body(function))
-        is_declared = (site.header or site.file.is_header) and not function.is_left_out
+        is_declared = (site.header or site.file.is_header) and not function.may_be_absent
         if is_declared and not (self.function.signature or self.function.prologue):
             # Other items with the same `matching` call this parser, and need no helper.
             Helpers(site).once(self.matching, lambda: function.prototype.name)
