@@ -11,6 +11,7 @@ from key_sets import key_sets
 FOLDER = WORK / "generic"
 CXX = os.environ.get("CXX", "g++")
 PASSES = 2
+BITS = {"Read": 1, "Write": 2, "Append": 4, "Truncate": 8, "Text": 16, "Unbuffered": 32}
 STANDARD_HEADERS = ("array", "optional", "string", "string_view")
 WIDEST_RANGE = 1024  # Beyond this, no user would set magic_enum's range.
 MOST_HASHED = 400  # With many more, magic_enum's hash passes gcc's limit on constexpr.
@@ -62,7 +63,8 @@ def main():
         times = _measure(_sources(keys, has_reflection), keys, flags)
         return [name, len(keys), *(_cell(times, work) for work in ("name", "cast", "compile"))]
 
-    rows = (row(name, keys) for name, keys in key_sets().items())
+    sets = {"Bits of a mode": BITS, **key_sets()}
+    rows = (row(name, keys) for name, keys in sets.items())
     peers = "ours / magic_enum / with its hash" + " / reflection" * has_reflection
     header = ["set", "members", "enum_name, ns", "enum_cast, ns", "compile, s"]
     table(f"Generic C++ under {' '.join(flags)}: {peers}", header, rows)

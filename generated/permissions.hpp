@@ -18,25 +18,6 @@
 #define ENUMSMITH_STORAGE(linkage) linkage
 #endif
 
-// CUDA device code cannot call the library's comparison of texts.
-#ifndef __CUDA_ARCH__
-#define ENUMSMITH_VIEW std::string_view
-#elif !defined(ENUMSMITH_VIEW)
-#define ENUMSMITH_VIEW ::enumsmith_v1::view
-namespace enumsmith_v1 {
-struct view : std::string_view {
-  using std::string_view::string_view;
-  template <std::size_t Size> constexpr bool operator==(const char (&key)[Size]) const {
-    std::size_t same = 0;
-    while (size() == Size - 1 && same < size() && data()[same] == key[same]) {
-      ++same;
-    }
-    return size() == Size - 1 && same == size();
-  }
-};
-} // namespace enumsmith_v1
-#endif
-
 namespace files {
 
 /** What may be done with a file. */
@@ -90,7 +71,7 @@ ENUMSMITH_STORAGE(inline) constexpr Permission permission_members[] = {
 // clang-format on
 
 constexpr bool permission_find(const char* text, std::size_t size, Permission& out) {
-  const ENUMSMITH_VIEW view(text, size);
+  const std::string_view view(text, size);
   if (view == "none") {
     out = Permission::None;
     return true;

@@ -405,3 +405,12 @@ def test_compat_sees_what_generic_callers_lose(project, items, said):
     project.write("new.yaml", schema % items)
     result = project.run("compat", "old.yaml", "new.yaml")
     assert result.status == 1 and said in result.out
+
+
+def test_traits_that_are_included_in_a_namespace_do_not_compile(project):
+    generate(project, "enum class Level { Info };")
+    code = '#include "a.hpp"\n#include "enumsmith.hpp"\nnamespace n {\n#include "a.enums.hpp"\n}\n'
+    project.write("m.cpp", code)
+    for family in FAMILIES:
+        done = project.compile("-fsyntax-only", "m.cpp", family=family, check=False)
+        assert done.returncode and "include_this_outside_any_namespace" in done.stderr

@@ -219,7 +219,7 @@ def test_cuda_device_code_has_its_own_tables(project):
 def test_cuda_device_code_calls_no_library_function(project):
     """nvcc drops such a call, with all the code around it, and says nothing."""
     enums = f"{{Few: {{values: [A, AB]}}, Key: {{values: [{NINE}]}}}}"
-    items = "enum, from_string, generic, traits"
+    items = "enum, from_string: {strategy: hash}, generic, traits"
     project.generate(f"version: 1\nenums: {enums}\noutputs: {{n.hpp: {{emit: [{items}]}}}}\n")
     device = """
         #define __CUDA_ARCH__ 750

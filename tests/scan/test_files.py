@@ -156,3 +156,10 @@ def test_a_header_that_is_no_text(project, scan):
     said = scan.refuse(scan="inc")
     assert "inc/b.h:2:4" in said
     assert "'exclude'" in said
+
+
+def test_the_warning_of_missing_includes_names_a_folder_that_has_them(project, scan):
+    project.write("src/core/a.h", '#include "core/b.h"\nenum Tone { Low };\n')
+    project.write("src/core/b.h", "\n")
+    for folder in ("src", "src/core"):
+        assert "include_dirs: src}" in scan.generate(scan=folder).err

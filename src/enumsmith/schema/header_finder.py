@@ -1,6 +1,7 @@
 """The headers that a `scan` names, those that they include, and how generated code names each."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path, PurePath
@@ -20,6 +21,7 @@ from enumsmith.workspace.paths import in_text, on_disk, relative
 from enumsmith.workspace.views import DiskView
 
 SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
+_MOST_TRIED = 50
 
 
 class _Match(NamedTuple):
@@ -172,6 +174,19 @@ class HeaderFinder:
             if is_inside and all(self._leads_to(header, name, one) for one in outputs):
                 return HeaderPath(in_text(name), False)
         return HeaderPath(in_text(self._from(self.output_dir)(header.path)), True)
+
+    def folder_with(self, names: Sequence[str]) -> str | None:
+        """The scanned folder, or one above it, from which most of these includes would be found."""
+        listed = self.matcher.folders
+        tops = [folder for folder in listed if paths.parent(folder) not in listed]
+        found = Counter(
+            folder
+            for folder in dict.fromkeys([*tops, *map(paths.parent, tops)])
+            for name in names[:_MOST_TRIED]
+            if self.matcher.is_file(paths.child(folder, name))
+        )
+        from_schema = self._from(str(self.folder))
+        return next((in_text(from_schema(folder)) for folder, _ in found.most_common()), None)
 
     def near(self, name: str, header: Header) -> Header | None:
         """The header that a message in another means: in an include folder, or in one above."""

@@ -148,11 +148,12 @@ class Scanner:
         near = {one for header in sources for one in (header, *header.reached)}
         names = self.finder.missing.items()
         if missing := sorted(name for name, files in names if any_matters or near & {*files}):
+            folder = self.finder.folder_with(missing) or "FOLDER"
             self.report.warning(
                 self.top.keys["scan"],
                 f"cannot find {counted(len(missing), 'included file')}, whose macros are not seen: "
                 + first_few([*map(quote, missing)], _MOST_NAMED),
-                "write 'scan: {paths: ..., include_dirs: FOLDER}', or name them in its 'exclude'",
+                f"write 'scan: {{paths: ..., include_dirs: {folder}}}', or 'exclude' them",
             )
 
     def _valid_patterns(

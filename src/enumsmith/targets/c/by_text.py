@@ -158,11 +158,6 @@ class MakeView(Code, template="by_text.j2"):
     name: str
     text: str
     size: str | None
-    may_be_on_device: bool
-
-
-class DefineView(Code, template="by_text.j2"):
-    pass
 
 
 class Measure(Code, template="by_text.j2"):
@@ -226,11 +221,7 @@ def _chain_lookup(
     matcher = ""
     if kind is ViewEquals:
         site.include(STRING_VIEW)
-        # A fragment may stand in a class, where it could not define the device's view.
-        may_be_on_device = source.constexpr and site.file.is_header
-        if may_be_on_device:
-            site.file.macros.add(DefineView)
-        opening = [MakeView(source.local["view"], source.text, source.size, may_be_on_device)]
+        opening = [MakeView(source.local["view"], source.text, source.size)]
         source = source._replace(text=source.local["view"], size=None)
     elif kind:
         site.include(STRING_H)
