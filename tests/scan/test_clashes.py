@@ -121,3 +121,13 @@ def test_a_macro_that_stands_in_for_ours_in_some_builds(project):
     main = '#include <stdio.h>\n#include "n.h"\nint main(void) { puts(lane_to_string(SLOW)); }\n'
     assert project.execute(main, "n.c", standard="c99") == "SLOW\n"
     assert project.execute(main, "n.c", "-DTINY", standard="c99") == "?\n"
+
+
+def test_a_macro_that_only_renames_ours(project):
+    assert generate_c(project, "#define lane_to_string lib_lane_to_string") == ""
+    assert "SLOW" in project.read("n.h")
+
+
+def test_an_enum_whose_name_is_in_that_of_the_function(scan):
+    header = "enum class String { A };\nenum class Other { B };\nint to_string(String);\n"
+    assert "'to_string' of 'String'" in scan.generate(header).err

@@ -7,6 +7,7 @@ from collections.abc import Set as AbstractSet
 from enumsmith.csource.header_reader import HeaderReader, HeaderReading
 from enumsmith.csource.includes import MOST_TOKENS, Header
 from enumsmith.csource.input_files import within_limit
+from enumsmith.csource.macros import parse_macro
 from enumsmith.csource.outline import words_among
 from enumsmith.csource.source_file import SourceFile, condition
 from enumsmith.csource.syntax import find, outer
@@ -30,10 +31,12 @@ class FunctionFinder:
             self._by_first_word.setdefault(first, []).append(name)
 
     def in_header(self, header: Header) -> Iterator[DeclaredFunction]:
-        """A macro of such a name counts, as a definition with no head."""
+        """A macro of such a name counts as a definition with no head, unless it only renames."""
         words = words_among(self._by_first_word.keys(), header.source.text)
         for name in sorted(words & self.reader.graph.definers.keys()):
-            for macro in (one for one in header.final_definitions(name) if one.text is not None):
+            for macro in header.final_definitions(name):
+                if macro.text is None or _is_one_name(macro.text):
+                    continue
                 test = self._condition(macro.branches, header)
                 yield DeclaredFunction(
                     header.source.at_offset(macro.start), name, "", (), "", True, test
@@ -67,6 +70,11 @@ class FunctionFinder:
                 if not (types and types.isdisjoint(_WORD.findall(parameters))):
                     return True
         return False
+
+
+def _is_one_name(text: str) -> bool:
+    macro = parse_macro(text)
+    return macro.parameters is None and len(macro.body) == 1 and macro.body[0].is_name
 
 
 class _FunctionReading(HeaderReading):

@@ -2,7 +2,9 @@
 
 import copy
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from enumsmith.diagnostics import Report, quote
 from enumsmith.model import (
@@ -24,31 +26,21 @@ from enumsmith.targets.c.signatures import Signature
 _PLAIN_WORDS = {"type", "const", "char", "int", "void", "bool", "size_t", "string", "string_view"}
 
 
+class _Functions(NamedTuple):
+    """Those of one item for one enum."""
+
+    output: COutput
+    item: CItem
+    symbols: list[Symbol]
+
+
 def leave_out_clashing(schema: Schema, find: FindFunctions, report: Report) -> None:
     """Sets each item's `left_out`."""
-    defaults = [
-        (
-            output,
-            item,
-            enum,
-            [s for s in item.symbols(enum, output.dialect) if s.role == "function"],
-        )
-        for output in c_outputs(schema)
-        if output.kind != "fragment"
-        for item in output.items
-        if not item.places.keys() & {"name", "signature"}
-        for enum in item.enums
-    ]
-    wanted: dict[str, set[str]] = {}
-    for _, _, enum, symbols in defaults:
-        for symbol in symbols:
-            types = wanted.setdefault(symbol.name, set())
-            if enum.stem not in symbol.name:  # Only its parameters tell it from many others.
-                types.add(unqualified(enum.name))
+    defaults = list(_default_functions(schema))
     declared: dict[str, list[DeclaredFunction]] = {}
-    for function in find(wanted):
+    for function in find(_wanted(defaults)):
         declared.setdefault(function.name, []).append(function)
-    for output, item, _, symbols in defaults:
+    for output, item, symbols in defaults:
         for place, symbol in enumerate(symbols):
             rivals = [
                 one
@@ -61,6 +53,33 @@ def leave_out_clashing(schema: Schema, find: FindFunctions, report: Report) -> N
             callers = [one for one in symbols[place + 1 : place + 2] if one.overload == "optional"]
             if rivals:
                 _leave_out([symbol, *callers], rivals, item, output, report)
+
+
+def _default_functions(schema: Schema) -> Iterator[_Functions]:
+    for output in (output for output in c_outputs(schema) if output.kind != "fragment"):
+        for item in (one for one in output.items if not one.places.keys() & {"name", "signature"}):
+            for enum in item.enums:
+                symbols = item.symbols(enum, output.dialect)
+                yield _Functions(output, item, [one for one in symbols if one.role == "function"])
+
+
+def _wanted(defaults: list[_Functions]) -> dict[str, set[str]]:
+    """Each name. For one that only C++ overloads on enums have, also the names of those."""
+    by_type: dict[str, set[str]] = {}
+    by_name_alone: dict[str, set[str]] = {}
+    for output, _, symbols in defaults:
+        for symbol in symbols:
+            if symbol.enum and _takes_the_enum(symbol, output):
+                by_type.setdefault(symbol.name, set()).add(unqualified(symbol.enum.name))
+            else:
+                by_name_alone[symbol.name] = set()
+    return by_type | by_name_alone
+
+
+def _takes_the_enum(symbol: Symbol, output: COutput) -> bool:
+    enum = symbol.enum
+    is_overloaded = enum and not output.dialect.is_like_c(enum) and symbol.overload != "optional"
+    return bool(is_overloaded)
 
 
 def _leave_out(
@@ -101,8 +120,9 @@ def _clashes(
         return not is_cpp and output.kind == "header"
     if is_cpp and function.namespace != enum.namespace:
         return False
-    takes_the_enum = is_cpp and enum.name in (symbol.overload or "")
-    if takes_the_enum and not _names_the_enum(theirs, function.scope, enum, schema):
+    if _takes_the_enum(symbol, output) and not _names_the_enum(
+        theirs, function.scope, enum, schema
+    ):
         return False
     ours = _our_head(symbol, item, output, schema)
     if ours is None:
