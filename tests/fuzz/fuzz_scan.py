@@ -23,6 +23,9 @@ SEEDS = [
     '#define X(n) n,\nenum E { Z,\n#include "b.h"\n};\n\fX(A)\n#ifdef Q\nX(B)\n#endif\n',
     '#include "b.h"\nOPEN enum class E : T { A = k, B = A, C = sizeof(T) }; }\n'
     "\f#define OPEN namespace n {\nusing T = short;\nconstexpr int k = 1 << 3;\n",
+    '#include "b.h"\nBEGIN enum E { A, MORE B }; int to_string(E); END\n#define A 0\n'
+    "\f#ifdef Q\n#define BEGIN namespace Q {\n#define END }\n#define MORE C,\n#else\n"
+    "#define BEGIN\n#define END\n#define MORE\n#endif\n",
     "#ifdef Q\ntypedef enum { A, B } e_t;\n#else\ntypedef enum { B = 4, C } e_t;\n#endif\n",
 ]
 
