@@ -59,6 +59,8 @@ def test_outputs_come_and_go_with_the_enums(tmp_path, kind):
     if kind == "meson":  # It cannot watch a folder.
         (source.root / "meson.build").touch()
     assert print_in_c(build, "new.names.h", "age_to_string(YOUNG)") == "YOUNG"
+    # Ninja learns of the new header only from the depfile, so it may run the step once more.
+    assert [name for name in build.run() if not name.endswith(".stamp")] == []
     build.assert_at_rest()
 
 
