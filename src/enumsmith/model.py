@@ -1,12 +1,13 @@
 """A schema, resolved and checked: its enums as tables, and its outputs, each with its place."""
 
+import copy
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, TypeVar
 
 from enumsmith import naming
 from enumsmith.diagnostics import Position, Source, quote
@@ -325,6 +326,9 @@ Goal = Literal["speed", "review"]
 Role = Literal["type", "tag", "enumerator", "function", "variable", "macro", "specialisation"]
 
 
+AnyItem = TypeVar("AnyItem", bound="Item")
+
+
 class Item:
     """One entry of an output's `emit`."""
 
@@ -353,6 +357,12 @@ class Item:
 
     def place(self, option: str) -> Position:
         return self.places.get(option, self.at)
+
+    def covering(self: AnyItem, enums: Iterable[Enum]) -> AnyItem:
+        """A copy for just these."""
+        narrowed = copy.copy(self)
+        narrowed.enums = tuple(enums)
+        return narrowed
 
 
 HEADER_PLACEHOLDER = re.compile(r"\$header|\$\{header\}")

@@ -302,8 +302,7 @@ def _misled(view: StagedView, outputs: list[Built]) -> set[Path]:
 
 def _refuse_guess(view: StagedView, staged: DiskComparison) -> None:
     """An output may differ only because some of its enums are not checked out."""
-    scanning = [change.built.destination for change in staged.changes if change.built.headers]
-    doubted = [place.path for place in scanning]
+    doubted = [change.built.destination.path for change in staged.changes if change.built.headers]
     if any(schema.patterns for schema in staged.schemas):
         doubted += [orphan.path for orphan in staged.orphans]
     committed = [path for path in doubted if path in view.tracked]

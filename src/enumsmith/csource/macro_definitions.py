@@ -154,9 +154,8 @@ class CertainExpander(Expander):
     ) -> list[Candidate]:
         """What the headers of `through` may have left in force."""
         found: list[Candidate] = []
-        for definition, header, is_read in self.graph.order.definitions(name, others, self.header)[
-            0
-        ]:
+        earlier, _ = self.graph.order.definitions(name, others, self.header)
+        for definition, header, is_read in earlier:
             for one in self._candidate_under(definition, branches):
                 one = one._replace(is_certain=one.is_certain and is_read, header=header)
                 found = [one] if one.is_certain and not one.is_pop else [*found, one]

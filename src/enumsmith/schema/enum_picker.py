@@ -217,7 +217,8 @@ class EnumPicker:
                 with suppress(Error):
                     enums = self.reader.read(header).enums
                     names = (enum.full_name for enum in enums if enum.name and enum.members)
-                    found += [header] * any(matches(one, pattern) for one in names)
+                    if any(matches(one, pattern) for one in names):
+                        found.append(header)
             if len(found) == _MOST_ADVISED:
                 break
         return found
@@ -305,14 +306,14 @@ class EnumPicker:
         try:
             return merge_definitions([definition.enum for definition in definitions])
         except Error as failure:
-            at, message, *_ = failure.diagnostics[0]
             headers = {one.header: None for one in definitions}
-            second = next(one.header for one in definitions if one.enum.at == at)
-            if at is None or len(headers) == 1:
+            if len(headers) == 1:
                 raise
+            at, message, *_ = failure.diagnostics[0]
+            second = next(one for one in definitions if one.enum.at == at)
             advice = "leave the enum out with 'skip', or one file with"
-            cure = Cure("exclude", [self.advisor.path_of(second)], advice)
-            raise CurableError(at, message, tuple(headers), cure) from None
+            cure = Cure("exclude", [self.advisor.path_of(second.header)], advice)
+            raise CurableError(second.enum.at, message, tuple(headers), cure) from None
 
     def family(self, name: str, pattern: str, at: Position, report: Report) -> FoundEnum | None:
         try:

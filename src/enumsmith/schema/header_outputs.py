@@ -1,6 +1,5 @@
 """An output with `$header` in its name, which stands for one output for each scanned header."""
 
-import copy
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -74,12 +73,6 @@ def split(output: Output, homes: Mapping[str, list[HomeHeader]], report: Report)
             )
             continue
         kept = (item for item in output.items if item in enums or not item.enums)
-        items = [_covering(item, enums.get(item, [])) for item in kept]
+        items = [item.covering(enums.get(item, [])) for item in kept]
         outputs.append(replace(output, items=items).for_header(stem))
     return outputs
-
-
-def _covering(item: Item, enums: list[Enum]) -> Item:
-    narrowed = copy.copy(item)
-    narrowed.enums = tuple(enums)
-    return narrowed

@@ -71,4 +71,3 @@ class ScanErrors:
             report.error(
                 at, message, f"{advice} {schema_line(key, [*self.scan.values(key), *entries])}"
             )
-        self._by_cause.clear()

@@ -1,6 +1,5 @@
 """Our default functions that the user's headers have already, and that are left out for that."""
 
-import copy
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -151,8 +150,8 @@ def _names_the_enum(theirs: Signature, scope: tuple[str, ...], enum: Enum, schem
 
 def _our_head(symbol: Symbol, item: CItem, output: COutput, schema: Schema) -> Signature | None:
     assert symbol.enum
-    narrowed = copy.copy(item)
-    narrowed.enums, narrowed.left_out = (symbol.enum,), {}
+    narrowed = item.covering([symbol.enum])
+    narrowed.left_out = {}
     heads = function_heads(schema, replace(output, items=[narrowed]))
     return next((head for _, name, head in heads if name == symbol.name), None)
 

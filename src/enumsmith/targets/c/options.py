@@ -323,10 +323,15 @@ def c_outputs(schema: Schema) -> list[COutput]:
     return [output for output in schema.outputs if isinstance(output, COutput)]
 
 
-def servers_of(output: COutput, outputs: Sequence[COutput]) -> list[COutput]:
-    """The other outputs that it includes for the sake of an item."""
+def serving(outputs: Sequence[COutput]) -> list[COutput]:
+    """Those with an item that `serves` another."""
+    return [output for output in outputs if any(item.serves for item in output.items)]
+
+
+def servers_of(output: COutput, servers: Sequence[COutput]) -> list[COutput]:
+    """Those of the `serving` outputs that it includes."""
     wanted = {item.name for item in output.items} - {item.serves for item in output.items}
-    return [one for one in outputs if any(item.serves in wanted for item in one.items)]
+    return [one for one in servers if any(item.serves in wanted for item in one.items)]
 
 
 def read_output(

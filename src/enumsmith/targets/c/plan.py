@@ -39,7 +39,7 @@ from enumsmith.targets.c.nodes import (
     Statements,
     Unformatted,
 )
-from enumsmith.targets.c.options import CItem, COutput, c_outputs, servers_of
+from enumsmith.targets.c.options import CItem, COutput, c_outputs, servers_of, serving
 from enumsmith.targets.c.signatures import Signature
 from enumsmith.targets.c.syntax import STDINT, Dialect, Locals, namespace_qualifier, qualifier_macro
 
@@ -132,7 +132,7 @@ def plan_files(schema: Schema, report: Report) -> list[CFile]:
     outputs = c_outputs(schema)
     homes = enum_homes(schema)
     drift_check = DriftCheck(schema)
-    servers = [output for output in outputs if any(item.serves for item in output.items)]
+    servers = serving(outputs)
     files = []
     for output in outputs:
         for item in output.items:

@@ -22,6 +22,7 @@ from enumsmith.targets.c.options import (
     namespace_rule,
     read_output,
     servers_of,
+    serving,
     warn_of_platform_macros,
 )
 from enumsmith.targets.c.plan import function_heads, plan_files
@@ -222,7 +223,7 @@ def _check_definitions(outputs: Sequence[COutput], report: Report) -> None:
                 message = f"{quote(enum.name)} is defined in {quote(homes[enum].name)} already"
                 report.error(item.at, message, "emit it once; other outputs include that header")
             homes.setdefault(enum, output)
-    servers = [output for output in outputs if any(item.serves for item in output.items)]
+    servers = serving(outputs)
     includes = {
         output.name: {one.name for one in servers_of(output, servers)} for output in outputs
     }
