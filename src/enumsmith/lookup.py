@@ -2,8 +2,8 @@
 
 import bisect
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from itertools import accumulate, combinations, pairwise
 from operator import mul
 from typing import Literal, NamedTuple
@@ -121,8 +121,8 @@ def find_perfect_hash(keys: Mapping[int, Chunks]) -> PerfectHash | None:
 
     `keys` are by position, and all have the same number of chunks.
     """
-    narrow = len(keys) <= _MOST_NARROW_KEYS and max(map(max, keys.values())) < 2**32
-    narrow = narrow and min(map(min, keys.values())) >= 0
+    narrow = len(keys) <= _MOST_NARROW_KEYS
+    narrow = narrow and all(0 <= chunk < 2**32 for key in keys.values() for chunk in key)
     return (
         _search_direct(keys, narrow)
         or _search_paired(keys, narrow, mixed=False)
@@ -130,18 +130,10 @@ def find_perfect_hash(keys: Mapping[int, Chunks]) -> PerfectHash | None:
     )
 
 
-def _hash_functions(
-    keys: Mapping[int, Chunks], count: int, narrow: bool, mixed: bool
-) -> Iterator[HashFunction]:
-    chunks = len(next(iter(keys.values())))
-    for seed in range(1, count + 1):
-        multipliers = tuple(_multiplier(number, narrow) for number in range(seed, seed + chunks))
-        yield HashFunction(seed, narrow, mixed, multipliers)
-
-
 @cache
-def _multiplier(number: int, narrow: bool) -> int:
-    return _mix(number * GOLDEN & _MASK) >> (33 if narrow else 0) | 1
+def _hash_function(seed: int, chunks: int, narrow: bool, mixed: bool) -> HashFunction:
+    numbers = (_mix(number * GOLDEN & _MASK) for number in range(seed, seed + chunks))
+    return HashFunction(seed, narrow, mixed, tuple(n >> (33 if narrow else 0) | 1 for n in numbers))
 
 
 def _mix(number: int) -> int:
@@ -149,14 +141,15 @@ def _mix(number: int) -> int:
 
 
 def _search_direct(keys: Mapping[int, Chunks], narrow: bool) -> PerfectHash | None:
-    count = len(keys)
+    count, chunks = len(keys), len(keys[max(keys)])
     least = max(1, (count - 1).bit_length())
     most = max(least + 2, min(least + 3, _MOST_SPARSE_BITS))
     for bits in range(least, most + 1):
         if count * (count - 1) / 2 ** (bits + 1) <= _MOST_EXPECTED_COLLISIONS:
             # A small table saves only a few bytes, so is not worth a long search.
             tries = _DIRECT_TRIES if bits >= least + 2 else _DIRECT_TRIES // 6
-            for function in _hash_functions(keys, tries, narrow, mixed=False):
+            for seed in range(1, tries + 1):
+                function = _hash_function(seed, chunks, narrow, False)
                 if slots := _direct_slots(keys, function, bits):
                     return PerfectHash(function, (bits,), slots, max(keys))
     return None
@@ -165,10 +158,15 @@ def _search_direct(keys: Mapping[int, Chunks], narrow: bool) -> PerfectHash | No
 def _direct_slots(
     keys: Mapping[int, Chunks], function: HashFunction, bits: int
 ) -> list[int] | None:
+    # This is the top bits of `function.hash`, written out because the search spends its time here.
+    multipliers = function.multipliers
+    shift, mask = (32 if function.narrow else 64) - bits, (1 << bits) - 1
     positions: dict[int, int] = {}
     for position, key in keys.items():
-        if positions.setdefault(function.hash(key) >> 64 - bits, position) != position:
+        slot = sum(map(mul, key, multipliers)) >> shift & mask
+        if slot in positions:
             return None
+        positions[slot] = position
     return [positions.get(slot, 0) for slot in range(1 << bits)]
 
 
@@ -176,8 +174,9 @@ def _search_paired(keys: Mapping[int, Chunks], narrow: bool, mixed: bool) -> Per
     # The graph is likely to have no cycle once the two runs' product is past the keys' square.
     least = max(2, (len(keys) ** 2 * 21 // 20).bit_length())
     tries = _PAIRED_TRIES if mixed else min(_PAIRED_TRIES, _PLAIN_KEYS_TRIED // len(keys))
-    for function in _hash_functions(keys, tries, narrow, mixed):
-        total = least + (function.seed - 1) // 20
+    for seed in range(1, tries + 1):
+        function = _hash_function(seed, len(keys[max(keys)]), narrow, mixed)
+        total = least + (seed - 1) // 20
         bits = (total - total // 2, total // 2)
         edges = {at: _slot_pair(function.hash(key), *bits) for at, key in keys.items()}
         if slots := _paired_slots(edges, sum(1 << run for run in bits)):
@@ -260,17 +259,18 @@ class Sampling(NamedTuple):
     width: int
     offsets: tuple[int, ...] | None
 
-    def chunk(self, text: bytes, offset: int) -> int:
-        start = min(offset, len(text) - self.width)
-        return int.from_bytes(text[start : start + self.width], "little")
-
     def chunks(self, text: bytes) -> Chunks:
         if self.offsets is not None:
-            return tuple(self.chunk(text, offset) for offset in self.offsets)
+            return tuple(_chunk(text, offset, self.width) for offset in self.offsets)
         combined = 0
         for offset in range(0, len(text), self.width):
-            combined = _mix(combined + self.chunk(text, offset) & _MASK)
+            combined = _mix(combined + _chunk(text, offset, self.width) & _MASK)
         return (combined,)
+
+
+def _chunk(text: bytes, offset: int, width: int) -> int:
+    start = min(offset, len(text) - width)
+    return int.from_bytes(text[start : start + width], "little")
 
 
 class TextHash(NamedTuple):
@@ -291,7 +291,8 @@ class TextHash(NamedTuple):
 def plan_text_hash(texts: Sequence[bytes], widest: int) -> TextHash | None:
     """`widest` is the most bytes that can be compared in one step."""
     ranges = _length_ranges(Counter(map(len, texts)), widest)
-    sampled = _samplings(texts, ranges)
+    limits = pairwise([0, *(length_range.longest for length_range in ranges)])
+    sampled = tuple(_sampling([t for t in texts if low < len(t) <= high]) for low, high in limits)
     combined = tuple(sampling._replace(offsets=None) for sampling in sampled)
     for samplings in (sampled, combined):
         sized = hashed_chunks(samplings, texts)
@@ -317,73 +318,77 @@ def _chunk_width(shortest: int, widest: int) -> int:
 
 def _length_ranges(sizes: Counter[int], widest: int) -> tuple[LengthRange, ...]:
     """The cheapest way to cut the sizes into ranges."""
-    ordered = sorted(sizes)
+    ordered, total = sorted(sizes.items()), sizes.total()
     # A range gains only by starting where a wider chunk fits, or just past a whole number of them.
     useful = (2, 4, 8, 16, *range(5, 130, 4))
-    cuts = sorted({bisect.bisect_left(ordered, size) for size in useful} - {0, len(ordered)})
-
-    @cache
-    def priced(start: int, end: int) -> tuple[float, int, LengthRange]:
-        return _priced_range({size: sizes[size] for size in ordered[start:end]}, sizes, widest)
-
+    ends = sorted({0, len(ordered), *(bisect.bisect_left(ordered, (size,)) for size in useful)})
+    priced = {
+        (start, end): _priced_range(ordered[start:end], total, widest)
+        for start, end in combinations(ends, 2)
+    }
     options = []
     for count in range(_MOST_RANGES):
-        for chosen in combinations(cuts, count):
-            spans = pairwise([0, *chosen, len(ordered)])
-            costs, counts, ranges = zip(*(priced(*span) for span in spans), strict=True)
-            branches = count * _BRANCH_COST * sum(counts)
-            mispredictions = (sum(counts) - max(counts)) * _MISPREDICTION_COST
-            options.append((sum(costs) + branches + mispredictions, ranges))
+        for cuts in combinations(ends[1:-1], count):
+            spans = pairwise([0, *cuts, len(ordered)])
+            costs, counts, ranges = zip(*map(priced.__getitem__, spans), strict=True)
+            mispredictions = (total - max(counts)) * _MISPREDICTION_COST
+            options.append((sum(costs) + count * _BRANCH_COST * total + mispredictions, ranges))
     return min(options)[1]
 
 
 def _priced_range(
-    own: dict[int, int], sizes: Counter[int], widest: int
+    sizes: list[tuple[int, int]], total: int, widest: int
 ) -> tuple[float, int, LengthRange]:
-    """A range for some of the sizes, with its cost and the number of its texts."""
-    shortest, longest, count = min(own), max(own), sum(own.values())
+    """A range for these sizes, each with its number of texts. Also its cost, and that number."""
+    shortest, longest, count = sizes[0][0], sizes[-1][0], sum(dict(sizes).values())
     width = _chunk_width(shortest, widest)
     chunks = min((longest - 1) // width, _MOST_CHUNKS)
-    moved = sum(chunk * width > shortest - width for chunk in range(chunks))
+    moved = max(0, chunks - shortest // width)
     steps = (chunks + 1) * _CHUNK_COST + moved * _MOVE_COST
-    cost = steps * (count + _CODE_COST * sizes.total())
-    for size, texts in own.items():
+    cost = steps * (count + _CODE_COST * total)
+    for size, texts in sizes:
         if (looped := (size - 1) // width - chunks) > 0:
             cost += (_MISPREDICTION_COST + 2 * looped * _CHUNK_COST) * texts
     return cost, count, LengthRange(longest, width, chunks)
 
 
-def _samplings(texts: Sequence[bytes], ranges: Sequence[LengthRange]) -> tuple[Sampling, ...]:
-    limits = pairwise([0, *(length_range.longest for length_range in ranges)])
-    return tuple(_sampling([t for t in texts if low < len(t) <= high]) for low, high in limits)
-
-
 def _sampling(texts: Sequence[bytes]) -> Sampling:
     """Few chunks that, with the size, tell all texts apart. Chosen greedily."""
     longest, width = max(map(len, texts)), _chunk_width(min(map(len, texts)), 8)
-    every_chunk = Sampling(longest, width, None)
-    # Each text that is still like another, with a number that is the same for those alike.
-    alike = _still_alike([(len(text), text) for text in texts])
+    alike = _still_alike([texts], len)
     chosen: list[int] = []
     budget = _MOST_SEARCH_STEPS
     while alike:
         # Chunks that the comparison loads anyway come first, and so win a tie.
-        end = max(len(text) for _, text in alike) - width
+        end = max(len(group[0]) for group in alike) - width
         offsets = [longest, *range(0, end, width), *range(width // 2, end, width)]
-        budget -= len(offsets) * len(alike)
+        budget -= len(offsets) * sum(map(len, alike))
         if budget < 0 or len(chosen) == MOST_SAMPLES:
-            return every_chunk
-        splits = [len({(group, every_chunk.chunk(t, at)) for group, t in alike}) for at in offsets]
+            return Sampling(longest, width, None)
+        splits = [_count_chunks(alike, offset, width) for offset in offsets]
         chosen.append(offsets[splits.index(max(splits))])
-        groups: dict[tuple[int, int], int] = {}
-        keyed = (((group, every_chunk.chunk(text, chosen[-1])), text) for group, text in alike)
-        alike = _still_alike([(groups.setdefault(key, len(groups)), text) for key, text in keyed])
+        alike = _still_alike(alike, partial(_chunk, offset=chosen[-1], width=width))
     return Sampling(longest, width, tuple(sorted(chosen)))
 
 
-def _still_alike(grouped: list[tuple[int, bytes]]) -> list[tuple[int, bytes]]:
-    sizes = Counter(group for group, _ in grouped)
-    return [(group, text) for group, text in grouped if sizes[group] > 1]
+def _count_chunks(groups: Sequence[Sequence[bytes]], offset: int, width: int) -> int:
+    """How many differ within their group, whose texts have one size."""
+    count = 0
+    for group in groups:
+        start = min(offset, len(group[0]) - width)
+        count += len({text[start : start + width] for text in group})
+    return count
+
+
+def _still_alike(
+    groups: Sequence[Sequence[bytes]], key: Callable[[bytes], int]
+) -> list[list[bytes]]:
+    """The groups, split by the key, without the texts that are then alone."""
+    parts: dict[tuple[int, int], list[bytes]] = {}
+    for number, group in enumerate(groups):
+        for text in group:
+            parts.setdefault((number, key(text)), []).append(text)
+    return [part for part in parts.values() if len(part) > 1]
 
 
 class Pages(NamedTuple):

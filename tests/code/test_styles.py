@@ -8,7 +8,7 @@ import pytest
 from support.checkout import SMALLEST
 from support.tools import ROOT, run
 
-from enumsmith.targets.c import clang_format
+from enumsmith.targets.c import clang_format, render
 
 
 @pytest.mark.parametrize("style", ["NamespaceIndentation: All", "BasedOnStyle: Google"])
@@ -23,10 +23,18 @@ def test_long_file_formats_the_same_in_pieces(project, monkeypatch, style, langu
         enums: {{{enums}}}
         outputs: {{e.h: {{emit: [enum, to_string, from_string]}}}}
     """)
-    monkeypatch.setattr(clang_format, "_PIECE_CHARACTERS", 500)
-    with mock.patch.object(clang_format, "join_pieces", wraps=clang_format.join_pieces) as join:
+    monkeypatch.setattr(render, "_PIECE_CHARACTERS", 500)
+    monkeypatch.setattr(render, "_LEAST_SHARED", 10**9)
+    with mock.patch.object(render, "_marked", wraps=render._marked) as marked:
         assert project.run("check", "s.yaml").out == "1 output checked: all fresh\n"
-    assert len(join.call_args.args[0]) > 5
+    assert marked.call_count > 5
+
+
+def test_users_code_may_hold_the_mark_of_a_cut(project, monkeypatch):
+    monkeypatch.setattr(render, "_PIECE_CHARACTERS", 1)
+    project.generate(SMALLEST.replace("to_string", 'to_string: {prologue: "// cut//"}'))
+    [output] = project.root.glob("*.h*")
+    assert output.read_text().count("// cut//") == 1 and "return" in output.read_text()
 
 
 @pytest.mark.parametrize(
@@ -42,9 +50,7 @@ def test_long_file_formats_the_same_in_pieces(project, monkeypatch, style, langu
 @pytest.mark.parametrize("language", ["c", "c++17"])
 def test_shared_helpers_format_as_they_would_in_place(project, monkeypatch, style, language):
     project.write(".clang-format", style)
-    with mock.patch.object(
-        clang_format, "with_shared", wraps=clang_format.with_shared
-    ) as with_shared:
+    with mock.patch.object(render, "_marked", wraps=render._marked) as marked:
         project.generate(f"""
             version: 1
             language: {language}
@@ -52,8 +58,8 @@ def test_shared_helpers_format_as_they_would_in_place(project, monkeypatch, styl
             enums: {{E: {{prefix: P, values: [Ant, Beetle, Cicada]}}}}
             outputs: {{e.h: {{emit: [enum, from_string: {{strategy: hash}}]}}}}
         """)
-    assert with_shared.call_args.args[1]
-    monkeypatch.setattr(clang_format, "_LEAST_SHARED", 10**9)
+    assert marked.called
+    monkeypatch.setattr(render, "_LEAST_SHARED", 10**9)
     assert project.run("check", "s.yaml").out == "1 output checked: all fresh\n"
 
 
@@ -143,11 +149,27 @@ def test_file_is_the_same_whether_formatted_alone_or_with_others(project, styles
         project.write(name, text)
     for number in range(3):
         project.generate(SMALLEST.replace("olor", f"olor{number}"), f"a/{number}.yaml")
-    with mock.patch.object(
-        clang_format, "format_together", wraps=clang_format.format_together
-    ) as call:
+    assert project.run("check", "a").out == "3 outputs checked: all fresh\n"
+    # With no temporary folder, each file is formatted alone, and in the user's folder.
+    with mock.patch("tempfile.mkdtemp", side_effect=PermissionError) as make_folder:
         assert project.run("check", "a").out == "3 outputs checked: all fresh\n"
-    assert len(call.call_args.args[0]) == 3
+    assert make_folder.call_count == 1
+
+
+@pytest.mark.parametrize("parent", ["InheritParentConfig", "InheritParentConfig=../b"])
+def test_style_is_inherited(project, parent):
+    project.write("a/.clang-format", f"BasedOnStyle: {parent}\nUseTab: Never")
+    project.write("b/.clang-format" if "=" in parent else ".clang-format", "IndentWidth: 7")
+    project.generate(SMALLEST, "a/s.yaml")
+    [output] = project.root.glob("a/*.h*")
+    assert "\n       switch" in output.read_text()
+
+
+@pytest.mark.parametrize("style", ["IndentWidth: 3", "CompactNamespaces: true"])
+def test_users_own_run_of_clang_format_changes_nothing(project, style):
+    project.write(".clang-format", style + "\nSortIncludes: Never")
+    project.generate(SCHEMA.replace("c++17", "c++11"))
+    run([clang_format.executable(), "--dry-run", "--Werror", "s.hpp"], cwd=project.root)
 
 
 @pytest.mark.parametrize(("folder", "fault"), [("nowhere", "no style file"), (".", "in a circle")])

@@ -3,8 +3,12 @@
 import contextlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import jinja2
+from jinja2 import compiler, nodes, runtime
+
+from enumsmith import __version__
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -20,7 +24,7 @@ def environment(folder: str, prepare: Callable[[str], str] = str) -> jinja2.Envi
         path = root / folder / name
         return prepare(path.read_text(encoding="utf-8")), str(path), lambda: True
 
-    return jinja2.Environment(
+    made = jinja2.Environment(
         loader=jinja2.FunctionLoader(load),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -28,6 +32,29 @@ def environment(folder: str, prepare: Callable[[str], str] = str) -> jinja2.Envi
         keep_trailing_newline=True,
         bytecode_cache=_bytecode_cache(),
     )
+    made.code_generator_class = _DirectCalls
+    return made
+
+
+class _DirectCalls(compiler.CodeGenerator):
+    """Jinja asks at each call whether it should pass a context, which none of ours takes."""
+
+    def visit_Call(
+        self, node: nodes.Call, frame: compiler.Frame, forward_caller: bool = False
+    ) -> None:
+        self.visit(node.node, frame)
+        self.write("(*()")  # Each argument is written with a comma before it.
+        self.signature(node, frame, {"caller": "caller"} if forward_caller else None)
+        self.write(")")
+
+    def visit_CondExpr(self, node: nodes.CondExpr, frame: compiler.Frame) -> None:
+        node.expr2 = node.expr2 or nodes.Const("")  # Faster than an undefined object.
+        super().visit_CondExpr(node, frame)
+
+
+def function_of(macro: runtime.Macro) -> Callable[[Any], str]:
+    """A macro of one argument, without the wrapper that sorts arguments out."""
+    return getattr(macro, "_func", macro) if len(macro.arguments) == 1 else macro
 
 
 class _OptionalCache(jinja2.FileSystemBytecodeCache):
@@ -44,6 +71,6 @@ class _OptionalCache(jinja2.FileSystemBytecodeCache):
 
 def _bytecode_cache() -> jinja2.BytecodeCache | None:
     try:
-        return _OptionalCache(pattern=f"enumsmith-{jinja2.__version__}-%s.cache")
+        return _OptionalCache(pattern=f"enumsmith-{__version__}-{jinja2.__version__}-%s.cache")
     except (OSError, RuntimeError):
         return None

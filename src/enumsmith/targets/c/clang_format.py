@@ -2,28 +2,22 @@
 
 import os
 import re
-import shutil
 import subprocess
-import tempfile
-import threading
+from collections import deque
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from enumsmith import parallel
 from enumsmith.diagnostics import Error, error, os_error, whole_file
 from enumsmith.model import Goal
 from enumsmith.targets.c.syntax import COMMENT_OR_LITERAL
 from enumsmith.workspace import paths
 
-if TYPE_CHECKING:  # Commands that format nothing load this module too, and need no thread pool.
-    from concurrent.futures import Future, ThreadPoolExecutor
-
 VERSION = "23.1.5"
-_EXECUTABLE_LOCK = threading.Lock()
 
-# Our namespaces already have their comments, and looking for them would take a pass of its own.
-_BUILT_IN_STYLE = """
-    BasedOnStyle: LLVM, ColumnLimit: 100, FixNamespaceComments: false, PointerAlignment: Left"""
+_BUILT_IN_STYLE = "BasedOnStyle: LLVM, ColumnLimit: 100, PointerAlignment: Left"
 _INHERITED = "BasedOnStyle: InheritParentConfig"
 # Whatever the user's style says, these would change the tokens or their order, or the line ends.
 _FORCED = """
@@ -41,50 +35,39 @@ _FORCED_FOR_REVIEW = """
     AlignTrailingComments: Never"""
 
 STYLE_NAMES = (".clang-format", "_clang-format")
-_INHERITS = re.compile(
-    rb"""(?im)^[^#\n]*?(["']?)InheritParentConfig(?:=(.*?))?\1[ \t]*(?:[,}]|[ \t]#|\r?$)"""
-)
+_INHERITS = rb"""(?im)^[^#\n]*?(["']?)InheritParentConfig(?:=(.*?))?\1[ \t]*(?:[,}]|[ \t]#|\r?$)"""
 
-# Starting clang-format costs as much as formatting a small file, so small files go together.
-_GROUP_CHARACTERS = 64_000
-
-_Group = dict[str, str]  # Each text, and the name of an output that has it.
-_Results = dict[str, str | Error]
-
-# clang-format takes over a hundred bytes of memory for each byte that it reads at once.
-_PIECE_CHARACTERS = 200_000
-_MARK = "// cut//\n"  # One short word, which no style wraps.
-_FORMATTED_MARK = re.compile(r"^[ \t]*// *cut//\n", re.MULTILINE)
-
-_LEAST_SHARED = 800  # A shorter helper is formatted faster where it stands.
-_SHARED = "enumsmith_shared_{}; //\n"  # The empty comment keeps it on a line of its own.
-_FORMATTED_SHARED = re.compile(r"^[ \t]*enumsmith_shared_(\d+);.*\n", re.MULTILINE)
-_NAME_WITH_DIGEST = re.compile(r"\b\w+_[0-9A-Fa-f]{8}\b")
+# Starting clang-format costs as much as formatting the least, so small texts go together.
+_LEAST_RUN_CHARACTERS, _FULL_RUN_CHARACTERS = 8_000, 64_000
+_MOST_RUNS = 8  # At a time.
+_HINT = "set 'format: false' in the schema"
 
 
 class FormatOptions(NamedTuple):
     styles: tuple[Path, ...]  # The nearest first.
     is_cpp: bool
     optimize: Goal
+    # If the namespaces have their comments, clang-format saves a quarter of its time.
+    fixes_namespaces: bool = True
 
     @property
     def suffix(self) -> str:
         return ".hpp" if self.is_cpp else ".c"
 
 
-def format_code(text: str, format_options: FormatOptions, name: str) -> str:
-    styles = format_options.styles
+def format_code(text: str, options: FormatOptions, name: str) -> str:
+    styles = options.styles
     # A made-up name: the real one could be taken for Objective-C, or be in .clang-format-ignore.
-    assumed = (styles[0].parent if styles else Path()) / f"enumsmith{format_options.suffix}"
-    command = [*_command(format_options), f"--assume-filename={assumed}", "-"]
-    hint = "to do without it, set 'format: false' in the schema"
+    assumed = (styles[0].parent if styles else Path()) / f"enumsmith{options.suffix}"
+    command = [*_command(options), f"--assume-filename={assumed}", "-"]
+    hint = f"to do without it, {_HINT}"
     try:
         done = subprocess.run(command, input=text.encode(), capture_output=True, check=False)
     except OSError as cause:
         raise os_error(name, "run clang-format", cause, f"reinstall enumsmith; {hint}") from None
     if done.returncode == 0 and done.stdout.strip():
         formatted = done.stdout.decode(errors="replace")
-        if _tokens_only(formatted) != _tokens_only(text):
+        if not _has_same_tokens(formatted, text):
             message = "with this style, clang-format changes more than spaces and comments"
             raise error(whole_file(name), message, hint)
         return formatted
@@ -96,44 +79,94 @@ def format_code(text: str, format_options: FormatOptions, name: str) -> str:
     raise error(whole_file(name), f"clang-format {ending}{detail}", hint)
 
 
-def format_together(texts: list[str], format_options: FormatOptions) -> list[str] | None:
-    """What `format_code` gives for each, from one process. None if they must go one by one."""
-    if len(texts) == 1 or len(format_options.styles) > 1:
-        return None
-    try:
-        with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
-            folder = _style_folder(Path(scratch), format_options)
-            files = [folder / f"{number}{format_options.suffix}" for number in range(len(texts))]
-            for file, text in zip(files, texts, strict=True):
+class Batcher(ExitStack):
+    """Gives what `format_code` gives, but from few processes, which run in the background.
+
+    Call `add` for every text, and then `result`. Equal texts are formatted once.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting: dict[FormatOptions, list[str]] = {}
+        self._runs: deque[tuple[subprocess.Popen[bytes], FormatOptions, dict[Path, str]]] = deque()
+        self._formatted: dict[tuple[str, FormatOptions], str | None] = {}
+
+    def add(self, text: str, options: FormatOptions) -> None:
+        if (text, options) in self._formatted:
+            return
+        self._formatted[text, options] = None
+        self._waiting.setdefault(options, []).append(text)
+        is_idle = all(process.poll() is not None for process, _, _ in self._runs)
+        enough = _LEAST_RUN_CHARACTERS if is_idle else _FULL_RUN_CHARACTERS
+        if sum(map(len, self._waiting[options])) >= enough:
+            self._start(options)
+
+    def result(self, text: str, options: FormatOptions, name: str) -> str:
+        for waiting in list(self._waiting):
+            self._start(waiting)
+        while self._runs and not self._formatted[text, options]:
+            self._finish_oldest()
+        # Whatever went wrong in the background, this either does without it or explains it.
+        return self._formatted[text, options] or format_code(text, options, name)
+
+    def _start(self, options: FormatOptions) -> None:
+        from tempfile import TemporaryDirectory  # Late, since many commands format nothing.
+
+        texts = self._waiting.pop(options)
+        if len(self._runs) > min(2 * parallel.cores(), _MOST_RUNS):
+            self._finish_oldest()
+        with suppress(OSError, Error):
+            scratch = Path(self.enter_context(TemporaryDirectory(prefix="enumsmith-")))
+            folder = _copy_styles(options.styles, scratch)
+            files = {folder / f"{n}{options.suffix}": text for n, text in enumerate(texts)}
+            for file, text in files.items():
                 file.write_bytes(text.encode())
-            command = [*_command(format_options), "--verbose", "-i", *map(str, files)]
-            log = subprocess.run(command, capture_output=True, check=True).stderr
-            formatted = [file.read_bytes().decode(errors="replace") for file in files]
-    except (OSError, subprocess.CalledProcessError, Error):
-        return None
-    if log.count(b"Formatting [") != len(files):
-        return None
-    is_intact = list(map(_tokens_only, formatted)) == list(map(_tokens_only, texts))
-    return formatted if is_intact else None
+            command = [*_command(options), "--verbose", "-i", *map(str, files)]
+            process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            self._runs.append((self.enter_context(process), options, files))
+
+    def _finish_oldest(self) -> None:
+        process, options, files = self._runs.popleft()
+        log = process.communicate()[1]
+        if process.returncode or log.count(b"Formatting [") != len(files):
+            return
+        with suppress(OSError):
+            for file, text in files.items():
+                formatted = file.read_bytes().decode(errors="replace")
+                if _has_same_tokens(formatted, text):
+                    self._formatted[text, options] = formatted
 
 
-def _style_folder(scratch: Path, format_options: FormatOptions) -> Path:
-    """A folder with a copy of the style. A broken one above it fails a run that looks further."""
-    (scratch / ".clang-format").write_text("[")
-    (scratch / ".clang-format-ignore").write_text("")
-    folder = scratch / "code"
-    folder.mkdir()
-    for style in format_options.styles:
-        shutil.copyfile(style, folder / style.name)
+def _copy_styles(styles: tuple[Path, ...], folder: Path) -> Path:
+    """Gives a folder below the copies. A broken style above them fails a run that looks further."""
+    (folder / ".clang-format").write_text("[")
+    (folder / ".clang-format-ignore").write_text("")
+    for style in reversed(styles):
+        text = _read_style(style)
+        if _inheritance(text):  # The copy would look for that folder in the wrong place.
+            raise error(None, "the style inherits from a named folder")
+        folder /= "below"
+        folder.mkdir()
+        (folder / style.name).write_bytes(text)
     return folder
 
 
-def _command(format_options: FormatOptions) -> list[str]:
-    options = [_INHERITED if format_options.styles else _BUILT_IN_STYLE, _FORCED]
-    if format_options.optimize == "review":
-        options.append(_FORCED_FOR_REVIEW)
-    style = " ".join(", ".join(options).split())
+def _command(options: FormatOptions) -> list[str]:
+    settings = [_INHERITED if options.styles else _BUILT_IN_STYLE, _FORCED]
+    if not (options.styles and options.fixes_namespaces):
+        settings.append("FixNamespaceComments: false")
+    if options.optimize == "review":
+        settings.append(_FORCED_FOR_REVIEW)
+    style = " ".join(", ".join(settings).split())
     return [executable(), "--style={" + style + "}", "--Wno-error=unknown"]
+
+
+def _has_same_tokens(formatted: str, code: str) -> bool:
+    # Mostly only spaces have changed, and no code has joined a comment. That is quick to see.
+    bare = [text.encode().translate(None, b" \t\n") for text in (formatted, code)]
+    if bare[0] == bare[1] and re.findall("//.*", formatted) == re.findall("//.*", code):
+        return True
+    return _tokens_only(formatted) == _tokens_only(code)
 
 
 def _tokens_only(code: str) -> str:
@@ -143,23 +176,16 @@ def _tokens_only(code: str) -> str:
 
 
 def _style_error(complaint: str, nearest: Path) -> Exception:
-    hint = "fix the style file, or set 'format: false' in the schema"
     at, reason = whole_file(paths.shown(nearest)), complaint.splitlines()[-1]
     if found := re.search(r"^(.+):(\d+):(\d+): error: (.*)", complaint, re.MULTILINE):
-        at = whole_file(paths.shown(Path(found[1])))._replace(
-            line=int(found[2]), column=int(found[3])
-        )
-        reason = found[4]
+        name, line, column, reason = found.groups()
+        at = whole_file(paths.shown(Path(name)))._replace(line=int(line), column=int(column))
+    hint = f"fix the style file, or {_HINT}"
     return error(at, f"clang-format cannot use this style: {reason}", hint)
 
 
-def executable() -> str:
-    with _EXECUTABLE_LOCK:  # The wheel's `get_executable` is not safe in threads.
-        return _pinned_executable()
-
-
 @cache
-def _pinned_executable() -> str:
+def executable() -> str:
     """Another version, installed over ours, would lay out the same code differently."""
     hint = "install enumsmith apart from other packages, with pipx or 'uv tool'"
     try:
@@ -179,142 +205,43 @@ def _pinned_executable() -> str:
 def style_files(folder: Path) -> list[Path]:
     """The nearest style file at or above `folder`, and those that it inherits from."""
     found: list[Path] = []
-    style = _nearest_style(folder)
+    style = _first_style(folder, *folder.parents)
+    # A missing or circular parent style can make clang-format run for ever, so it is refused.
     while style:
         found.append(style)
-        try:
-            inherits = _INHERITS.search(style.read_bytes())
-        except OSError as cause:
-            raise os_error(paths.shown(style), "read the style", cause) from None
-        if inherits is None:
+        at, parent = whole_file(paths.shown(style)), _inheritance(_read_style(style))
+        if parent is None:
             break
-        if inherits[2]:
-            style = _redirected_style(os.fsdecode(inherits[2]), found)
+        if parent:
+            style = _first_style(Path(os.path.realpath(style.parent / os.path.expanduser(parent))))
+            if style is None:
+                raise error(at, f"the style inherits from '{parent}', which holds no style file")
         else:
-            above = style.parent.parent
-            style = _nearest_style(above) if above != style.parent else None
-            if style in found:
-                raise error(whole_file(paths.shown(found[-1])), "the styles inherit in a circle")
+            style = _first_style(*style.parent.parents)
+        if style in found:
+            raise error(at, "the styles inherit in a circle")
     return found
 
 
-def _style_in(folder: Path) -> Path | None:
-    return next((folder / name for name in STYLE_NAMES if paths.is_file(folder / name)), None)
+def may_join_namespaces(styles: tuple[Path, ...]) -> bool:
+    """Their closing braces then share a line, and need a new comment."""
+    return any(re.search(rb"CompactNamespaces(?!: *false)", _read_style(one)) for one in styles)
 
 
-def _nearest_style(folder: Path) -> Path | None:
-    return next(filter(None, map(_style_in, (folder, *folder.parents))), None)
+def _first_style(*folders: Path) -> Path | None:
+    return next(
+        filter(paths.is_file, (one / name for one in folders for name in STYLE_NAMES)), None
+    )
 
 
-def _redirected_style(name: str, found: list[Path]) -> Path:
-    """A missing or circular parent style can make clang-format run for ever, so it is refused."""
-    style = _style_in(Path(os.path.realpath(found[-1].parent / os.path.expanduser(name))))
-    at = whole_file(paths.shown(found[-1]))
-    if style is None:
-        raise error(at, f"the style inherits from '{name}', which holds no style file")
-    if style in found:
-        raise error(at, "the styles inherit in a circle")
-    return style
+def _read_style(style: Path) -> bytes:
+    try:
+        return style.read_bytes()
+    except OSError as cause:
+        raise os_error(paths.shown(style), "read the style", cause) from None
 
 
-class Batcher:
-    """Formats many texts in the background, with few runs of clang-format.
-
-    Call `add` for every text, then `flush`, then `result`. Equal texts are formatted once.
-    """
-
-    def __init__(self, pool: "ThreadPoolExecutor") -> None:
-        self._pool = pool
-        self._waiting: _Group = {}
-        self._options: FormatOptions | None = None  # Of the texts that are waiting.
-        self._jobs: dict[tuple[str, FormatOptions], Future[_Results]] = {}
-
-    def add(self, text: str, options: FormatOptions, name: str) -> None:
-        if (text, options) in self._jobs:
-            return
-        if options != self._options or sum(map(len, [*self._waiting, text])) > _GROUP_CHARACTERS:
-            self.flush()
-        self._options = options
-        self._waiting.setdefault(text, name)
-
-    def flush(self) -> None:
-        if self._waiting and self._options:
-            job = self._pool.submit(_format_group, self._waiting, self._options)
-            self._jobs.update({(text, self._options): job for text in self._waiting})
-            self._waiting = {}
-
-    def result(self, text: str, options: FormatOptions) -> str:
-        formatted = self._jobs[text, options].result()[text]
-        if isinstance(formatted, Error):
-            raise formatted
-        return formatted
-
-
-def _format_group(group: _Group, options: FormatOptions) -> _Results:
-    if together := format_together(list(group), options):
-        return dict(zip(group, together, strict=True))
-    results: _Results = {}
-    for text, name in group.items():
-        try:
-            results[text] = format_code(text, options, name)
-        except Error as failure:
-            results[text] = failure
-    return results
-
-
-class Paragraph(NamedTuple):
-    """Text that a cut may precede, with the blocks that are open where it starts."""
-
-    text: str
-    openings: str = ""
-    closings: str = ""
-
-
-def cut_pieces(paragraphs: list[Paragraph]) -> list[str]:
-    """Pieces to format one by one. Each stands between marks, in the blocks open where it was."""
-    whole = "".join(paragraph.text for paragraph in paragraphs)
-    if len(whole) < 2 * _PIECE_CHARACTERS or "cut//" in whole:
-        return [whole]
-    pieces = []
-    piece = _MARK
-    for paragraph in paragraphs:
-        if len(piece) > _PIECE_CHARACTERS:
-            pieces.append(piece + _MARK + paragraph.closings)
-            piece = paragraph.openings + _MARK
-        piece += paragraph.text
-    return [*pieces, piece + _MARK] if pieces else [whole]
-
-
-def join_pieces(formatted: list[str]) -> str:
-    if len(formatted) == 1:
-        return formatted[0]
-    return "".join(map(_between_marks, formatted))
-
-
-class SharedPieces:
-    """A file's long helpers. Many files have the same ones, which are then formatted once."""
-
-    def __init__(self) -> None:
-        self.pieces: list[str] = []
-
-    def take(self, helper: Paragraph) -> Paragraph:
-        """What stands for the helper in its file, until `with_shared` puts it back."""
-        if len(helper.text) < _LEAST_SHARED or "cut//" in helper.openings:
-            return helper
-        # The blocks around it decide its indentation, but their names do not.
-        openings = _NAME_WITH_DIGEST.sub("enumsmith", helper.openings)
-        closings = _NAME_WITH_DIGEST.sub("enumsmith", helper.closings)
-        self.pieces.append(openings + _MARK + helper.text + _MARK + closings)
-        return helper._replace(text=_SHARED.format(len(self.pieces) - 1))
-
-
-def with_shared(code: str, formatted: list[str]) -> str:
-    if not formatted:
-        return code
-    # A style may have set a blank line between a helper and its mark.
-    helpers = [_between_marks(piece).strip("\n") + "\n" for piece in formatted]
-    return _FORMATTED_SHARED.sub(lambda line: helpers[int(line[1])], code)
-
-
-def _between_marks(piece: str) -> str:
-    return _FORMATTED_MARK.split(piece)[1]
+def _inheritance(style: bytes) -> str | None:
+    """The folder that a style inherits from. Empty for those above it, and None for none."""
+    found = re.search(_INHERITS, style)
+    return os.fsdecode(found[2] or b"") if found else None

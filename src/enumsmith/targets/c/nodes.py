@@ -47,7 +47,10 @@ class Code:
         cls._fields = list(dict.fromkeys(cls._fields + own))
 
     def __init__(self, *values: object, **named: object) -> None:
-        vars(self).update(zip(self._fields, values, strict=False), **named)
+        for index, value in enumerate(values):
+            setattr(self, self._fields[index], value)
+        if named:
+            vars(self).update(named)
 
     def changed(self, **named: object) -> Self:
         return type(self)(**vars(self) | named)

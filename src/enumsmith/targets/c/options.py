@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
+from functools import cached_property
 from string import Template
 from types import MappingProxyType
 from typing import ClassVar, Literal, NamedTuple
@@ -291,6 +292,24 @@ class COutput(Output):
     @property
     def interface(self) -> str | None:
         return self.name if self.kind == "header" else self.header
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        """The public names of its items. Do not ask before their `left_out` is set."""
+        dialect, interface = self.dialect, self.interface
+        in_c_header = self.kind == "header" and not dialect.cpp
+        fragment = self.name if self.kind == "fragment" and not self.header else None
+        return [
+            symbol._replace(
+                overload=symbol.overload if dialect.cpp else None,
+                interface=interface,
+                fragment=fragment,
+                internal=symbol.internal or (in_c_header and symbol.role != "macro"),
+            )
+            for item in self.items
+            for enum in item.enums
+            for symbol in item.kept_symbols(enum, dialect)
+        ]
 
     @property
     def includes_only_enum_headers(self) -> bool:

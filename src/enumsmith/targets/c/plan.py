@@ -160,13 +160,12 @@ def build_output(
     schema: Schema, output: COutput, local: Locals
 ) -> tuple[FileBuilder, FileBuilder | None]:
     """The output's file, and its header if it has one, with the code of all its items."""
-    public = list(symbols.of_output(output))
 
     def builder(name: str, dialect: Dialect, is_header: bool) -> FileBuilder:
         in_namespace = dialect.cpp and not dialect.fragment
         # Two files may have static functions of one name, so their helpers must be static too.
-        has_linkage = in_namespace and is_header and not any(s.internal for s in public)
-        digest = symbols.digest(schema, output, public, name)
+        has_linkage = in_namespace and is_header and not any(s.internal for s in output.symbols)
+        digest = symbols.digest(schema, output, name)
         private = PrivateNames(local, digest, in_namespace, has_linkage)
         file = FileBuilder(name, dialect, is_header, private, schema.optimize)
         file.left_out = dict(one for item in output.items for one in item.left_out.items())
@@ -205,10 +204,10 @@ def build_output(
 
 def function_heads(schema: Schema, output: COutput) -> Iterator[tuple[Enum, str, Signature]]:
     """Of the output's public functions, each with its enum and its name."""
-    from enumsmith.targets.c.render import Renderer  # Late, since it loads Jinja.
+    from enumsmith.targets.c.render import renderer_for  # Late, since it loads Jinja.
 
     local = Locals(frozenset())
-    renderer = Renderer(output.dialect, local)
+    renderer = renderer_for(output.dialect, local)
     for file in filter(None, build_output(schema, output, local)):
         for enum, name, head in file.functions:
             if signature := signatures.read(renderer.emit(head)):

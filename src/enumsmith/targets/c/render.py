@@ -1,21 +1,19 @@
 """Planned files to text: rendered through the templates, and then formatted."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 import jinja2
 
-from enumsmith import parallel
 from enumsmith.diagnostics import Error
 from enumsmith.targets import jinja
 from enumsmith.targets.c import clang_format
 from enumsmith.targets.c.builder import SharedHelper
-from enumsmith.targets.c.clang_format import Batcher, FormatOptions, Paragraph, SharedPieces
+from enumsmith.targets.c.clang_format import Batcher, FormatOptions
 from enumsmith.targets.c.nodes import INSIDE, Block, CFile, Code, Expression, Function, Statements
 from enumsmith.targets.c.syntax import (
     Dialect,
@@ -33,175 +31,192 @@ from enumsmith.targets.c.syntax import (
 )
 from enumsmith.targets.target import FileText, PlacedFile
 
-_renderer: ContextVar["Renderer"] = ContextVar("renderer")
+# A long file is cut into pieces, so that some are formatted while the next is rendered. Also,
+# clang-format takes over a hundred bytes of memory for each byte that it reads at once.
+_PIECE_CHARACTERS = 64_000
+_LEAST_SHARED = 800  # A shorter helper is formatted faster where it stands.
+_MARK = "// cut//\n"  # One short word, which no style wraps.
 
 # The empty comment keeps any style from joining the line to another.
-_PLACEHOLDER = "enumsmith_table_{}; //\n"
-_FORMATTED_PLACEHOLDER = re.compile(r"^([ \t]*)enumsmith_table_(\d+);.*\n", re.MULTILINE)
-
-
-class Placeholders:
-    """Tables that are kept out of the code while it is formatted.
-
-    clang-format can take a gigabyte over one large table, even where it is told to leave it alone.
-    """
-
-    def __init__(self) -> None:
-        self.tables: list[str] = []
-
-    def add(self, table: str) -> str:
-        """The line that stands for `table`."""
-        self.tables.append(table)
-        return _PLACEHOLDER.format(len(self.tables) - 1)
-
-    def restore(self, code: str) -> str:
-        """Put each table back, indented as its line is."""
-        return _FORMATTED_PLACEHOLDER.sub(
-            lambda line: indent_code(self.tables[int(line[2])], line[1]), code
-        )
+_PLACEHOLDER = "enumsmith_{}_{}; //\n"
+_FORMATTED_PLACEHOLDER = re.compile(r"(?m)^([ \t]*)enumsmith_(table|shared)_(\d+);.*\n")
 
 
 class Renderer:
-    """Renders one file. In a template, `c` is its dialect, and `emit` renders a piece of code."""
+    """In a template, `c` is the dialect, and `emit` renders a piece of code."""
 
-    def __init__(self, dialect: Dialect, local: Locals) -> None:
-        self.dialect = dialect
-        self.local = local
-        self.tables = Placeholders()
+    def __init__(self, dialect: Dialect) -> None:
+        self.local = Locals()
+        # These are kept out of the code while it is formatted. clang-format can take a gigabyte
+        # over one large table, even where it is told to leave it alone.
+        self.tables: list[str] = []
+        self._modules: dict[str, Any] = {}
+        self._macros: dict[type, Callable[[Any], str]] = {}
+        self._context = {
+            "c": dialect,
+            "size_t": dialect.size_t,
+            "u64": dialect.uint(64),
+            "inside": INSIDE,
+            "emit": self.emit,
+            "local": self,
+            "placeholder": self._placeholder,
+        }
 
     def emit(self, code: Expression | Statements | None) -> str:
-        if code is None or isinstance(code, str):
-            return code or ""
+        if isinstance(code, str):
+            return code
         if not isinstance(code, Code):
-            return "".join(map(self.emit, code))
-        outer = self.local
-        if isinstance(code, Function):
-            self.local = code.local
-        _renderer.set(self)
-        text: str = getattr(_macros(code.template, self.dialect), type(code).__name__)(code)
+            return "".join(map(self.emit, code or ()))
+        macro = self._macros.get(type(code)) or self._load(type(code))
+        if not isinstance(code, Function):
+            return macro(code)
+        outer, self.local = self.local, code.local
+        text = macro(code)
         self.local = outer
         return text
 
-
-class _CurrentLocals:
-    """`local["size"]` in a template. In Jinja, a subscript is much faster than a call."""
-
     def __getitem__(self, name: str) -> str:
-        return _renderer.get().local[name]
+        """`local["size"]` in a template."""
+        return self.local[name]
+
+    def _load(self, kind: type[Code]) -> Callable[[Any], str]:
+        if kind.template not in self._modules:
+            template = _environment().get_template(kind.template)
+            self._modules[kind.template] = template.make_module(self._context)
+        self._macros[kind] = jinja.function_of(getattr(self._modules[kind.template], kind.__name__))
+        return self._macros[kind]
+
+    def _placeholder(self, table: str) -> str:
+        self.tables.append(table)
+        return _PLACEHOLDER.format("table", len(self.tables) - 1)
 
 
-class _Formatting(NamedTuple):
-    """A file whose pieces are with the batcher."""
+_renderers = cache(Renderer)  # Setting a template up costs more than using it.
 
-    file: CFile
-    options: FormatOptions
-    own: list[str]
-    shared: SharedPieces
-    tables: Placeholders
+
+def renderer_for(dialect: Dialect, local: Locals) -> Renderer:
+    """It serves one file, until the next call."""
+    renderer = _renderers(dialect)
+    renderer.local, renderer.tables = local, []
+    return renderer
 
 
 def render_files(files: Sequence[PlacedFile[CFile]]) -> list[FileText | Error]:
-    styles_of = cache(clang_format.style_files)
-    started: list[_Formatting | FileText | Error] = []
-    # One group of files is formatted while the next is rendered.
-    with ThreadPoolExecutor(min(4, parallel.cores())) as pool:
-        batcher = Batcher(pool)
+    styles: dict[Path, FormatOptions] = {}
+    drafts: list[_Draft | Error] = []
+    with Batcher() as batcher:
         for placed in files:
-            file = placed.file
-            if not (file.formatted and file.content):
-                started.append(FileText(_with_comment_style(_render_unformatted(file), file), []))
-                continue
             try:
-                found = tuple(styles_of(placed.folder))
+                drafts.append(_Draft(placed, _format_options(placed, styles), batcher))
             except Error as failure:
-                started.append(failure)
-                continue
-            started.append(
-                _start_formatting(
-                    placed, FormatOptions(found, file.dialect.cpp, file.optimize), batcher
-                )
-            )
-        batcher.flush()
-    return [
-        _finish_formatting(each, batcher) if isinstance(each, _Formatting) else each
-        for each in started
-    ]
+                drafts.append(failure)
+        return [draft if isinstance(draft, Error) else draft.finish() for draft in drafts]
 
 
-def _render_unformatted(file: CFile) -> str:
-    renderer = Renderer(file.dialect, file.local)
-    paragraphs = _paragraphs(file.content, renderer, None)
-    return renderer.tables.restore("".join(paragraph.text for paragraph in paragraphs))
-
-
-def _start_formatting(
-    placed: PlacedFile[CFile], options: FormatOptions, batcher: Batcher
-) -> _Formatting:
+def _format_options(
+    placed: PlacedFile[CFile], by_folder: dict[Path, FormatOptions]
+) -> FormatOptions | None:
     file = placed.file
-    renderer, shared = Renderer(file.dialect, file.local), SharedPieces()
-    own = clang_format.cut_pieces(_paragraphs(file.content, renderer, shared))
-    for piece in [*own, *shared.pieces]:
-        batcher.add(piece, options, placed.destination.name)
-    return _Formatting(file, options, own, shared, renderer.tables)
+    if not (file.formatted and file.content):
+        return None
+    if placed.folder not in by_folder:
+        styles = tuple(clang_format.style_files(placed.folder))
+        joins = clang_format.may_join_namespaces(styles)
+        by_folder[placed.folder] = FormatOptions(styles, True, file.optimize, joins)
+    return by_folder[placed.folder]._replace(is_cpp=file.dialect.cpp, optimize=file.optimize)
 
 
-def _finish_formatting(started: _Formatting, batcher: Batcher) -> FileText | Error:
-    try:
-        own = [batcher.result(piece, started.options) for piece in started.own]
-        shared = [batcher.result(piece, started.options) for piece in started.shared.pieces]
-    except Error as failure:
-        return failure
-    text = started.tables.restore(clang_format.with_shared(clang_format.join_pieces(own), shared))
-    return FileText(_with_comment_style(text, started.file), list(started.options.styles))
+class _Draft:
+    """A file that is rendered, and whose pieces are with the batcher if it is to be formatted."""
+
+    def __init__(
+        self, placed: PlacedFile[CFile], options: FormatOptions | None, batcher: Batcher
+    ) -> None:
+        self._placed, self._options, self._batcher = placed, options, batcher
+        self._renderer = renderer_for(placed.file.dialect, placed.file.local)
+        self._tables = self._renderer.tables
+        self._helpers: list[str] = []  # Long ones, which many files have. Each is formatted once.
+        self._pieces: list[str] = []
+        self._rest: list[str] = []  # The text since the last cut.
+        self._rest_size = 0
+        self._rest_openings = ""
+        self._write(placed.file.content, "", "")
+        if self._pieces:
+            self._cut("", "")
+        else:
+            self._submit("".join(self._rest))
+
+    def _write(self, content: Sequence[Code | Block], openings: str, closings: str) -> None:
+        """`openings` and `closings` are those of the blocks around the content."""
+        for index, part in enumerate(content):
+            if index:
+                self._rest.append("\n")
+                if self._options and self._rest_size > _PIECE_CHARACTERS:
+                    self._cut(openings, closings)
+            if isinstance(part, Block):
+                opening, closing = self._renderer.emit(part.bracket).split(INSIDE)
+                self._rest.append(opening)
+                self._write(part.content, openings + opening, closing + closings)
+                self._rest.append(closing)
+                continue
+            text = self._renderer.emit(part)
+            if self._options and isinstance(part, SharedHelper) and len(text) >= _LEAST_SHARED:
+                self._helpers.append(_marked(_anonymous(openings), text, _anonymous(closings)))
+                self._submit(self._helpers[-1])
+                text = _PLACEHOLDER.format("shared", len(self._helpers) - 1)
+            self._rest.append(text)
+            self._rest_size += len(text)
+
+    def _cut(self, openings: str, closings: str) -> None:
+        self._pieces.append(_marked(self._rest_openings, "".join(self._rest), closings))
+        self._submit(self._pieces[-1])
+        self._rest, self._rest_size, self._rest_openings = [], 0, openings
+
+    def _submit(self, text: str) -> None:
+        if self._options:
+            self._batcher.add(text, self._options)
+
+    def _formatted(self, text: str) -> str:
+        name = self._placed.destination.name
+        return self._batcher.result(text, self._options, name) if self._options else text
+
+    def finish(self) -> FileText | Error:
+        try:
+            pieces = [self._restored(_unmarked(self._formatted(one))) for one in self._pieces]
+            text = "".join(pieces) or self._restored(self._formatted("".join(self._rest)))
+        except Error as failure:
+            return failure
+        if self._placed.file.block_comments:
+            text = with_block_comments(text)
+        return FileText(text, list(self._options.styles) if self._options else [])
+
+    def _restored(self, code: str) -> str:
+        """With the text of each placeholder."""
+
+        def original(line: re.Match[str]) -> str:
+            margin, kind, number = line[1], line[2], int(line[3])
+            if kind == "table":
+                return indent_code(self._tables[number], margin) if margin else self._tables[number]
+            helper = _unmarked(self._formatted(self._helpers[number]))
+            # A style may have set a blank line between a helper and its mark.
+            return self._restored(helper.strip("\n") + "\n")
+
+        return _FORMATTED_PLACEHOLDER.sub(original, code) if "enumsmith_" in code else code
 
 
-def _with_comment_style(text: str, file: CFile) -> str:
-    return with_block_comments(text) if file.block_comments else text
+def _marked(openings: str, text: str, closings: str) -> str:
+    """Text to format by itself, in the blocks that decide its indentation."""
+    return openings + _MARK + text + _MARK + closings
 
 
-def _paragraphs(
-    content: Sequence[Code | Block],
-    renderer: Renderer,
-    shared: SharedPieces | None,
-    openings: str = "",
-    closings: str = "",
-) -> list[Paragraph]:
-    """Shared helpers go into `shared`, if it is given."""
-    paragraphs: list[Paragraph] = []
-    for part in content:
-        if paragraphs:
-            paragraphs[-1] = _followed_by(paragraphs[-1], "\n")
-        if isinstance(part, Code):
-            paragraph = Paragraph(renderer.emit(part), openings, closings)
-            if shared and isinstance(part, SharedHelper):
-                paragraph = shared.take(paragraph)
-            paragraphs.append(paragraph)
-            continue
-        opening, closing = renderer.emit(part.bracket).split(INSIDE)
-        inner = _paragraphs(part.content, renderer, shared, openings + opening, closing + closings)
-        inner[0] = Paragraph(opening + inner[0].text, openings, closings)
-        inner[-1] = _followed_by(inner[-1], closing)
-        paragraphs += inner
-    return paragraphs
+def _unmarked(piece: str) -> str:
+    first, *_, last = re.finditer(r"// *cut//\n", piece)  # The user's code may have more.
+    return piece[first.end() : last.start()].rstrip(" \t")
 
 
-def _followed_by(paragraph: Paragraph, text: str) -> Paragraph:
-    return paragraph._replace(text=paragraph.text + text)
-
-
-@cache
-def _macros(template: str, dialect: Dialect) -> Any:
-    """Setting a template up costs more than using it, so the files of a dialect share it."""
-    context = {
-        "c": dialect,
-        "size_t": dialect.size_t,
-        "u64": dialect.uint(64),
-        "inside": INSIDE,
-        "emit": lambda code: _renderer.get().emit(code),
-        "local": _CurrentLocals(),
-        "placeholder": lambda *table: _renderer.get().tables.add(*table),
-    }
-    return _environment().get_template(template).make_module(context)
+def _anonymous(delimiters: str) -> str:
+    """Without the digests, so that they are the same in every file."""
+    return re.sub(r"\b\w+_[0-9A-Fa-f]{8}\b", "enumsmith", delimiters)
 
 
 @cache

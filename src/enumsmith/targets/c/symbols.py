@@ -1,7 +1,7 @@
 """The public names that a schema's outputs define, and the clashes among them."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 
 from enumsmith.diagnostics import Report, quote
@@ -171,23 +171,8 @@ def _declared(schema: Schema) -> Iterator[Symbol]:
                 borrowed.add(member.identifier)
 
 
-def generated(schema: Schema) -> Iterator[Symbol]:
-    for output in c_outputs(schema):
-        yield from of_output(output)
-
-
-def of_output(output: COutput) -> Iterator[Symbol]:
-    in_c_header = output.kind == "header" and not output.dialect.cpp
-    fragment = output.name if output.kind == "fragment" and not output.header else None
-    for item in output.items:
-        for enum in item.enums:
-            for symbol in item.kept_symbols(enum, output.dialect):
-                yield symbol._replace(
-                    overload=symbol.overload if output.dialect.cpp else None,
-                    interface=output.interface,
-                    fragment=fragment,
-                    internal=symbol.internal or (in_c_header and symbol.role != "macro"),
-                )
+def generated(schema: Schema) -> list[Symbol]:
+    return [symbol for output in c_outputs(schema) for symbol in output.symbols]
 
 
 def _guards(schema: Schema) -> list[Symbol]:
@@ -208,12 +193,12 @@ def include_guard(schema: Schema, output: COutput) -> str | None:
     # With equal guards, the second of two enums of one name would be skipped with no error. Their
     # first members tell them apart. Later members would change the guard too often.
     firsts = [(e.members[0].identifier, e.labels.text(e.members[0])) for e in _listed_enums(output)]
-    own = digest_of(digest(schema, output, of_output(output), output.name), firsts)
+    own = digest_of(digest(schema, output, output.name), firsts)
     guard = "_".join([*dict.fromkeys(words), own.upper()])
     return guard if is_identifier(guard) else f"ENUMSMITH_{guard}"
 
 
-def digest(schema: Schema, output: COutput, public: Iterable[Symbol], file: str) -> str:
+def digest(schema: Schema, output: COutput, file: str) -> str:
     """A digest of where a file comes from and what it offers, which no other file should share.
 
     A new member leaves it alone, and so the private names too. So does a new enum in a header:
@@ -222,7 +207,8 @@ def digest(schema: Schema, output: COutput, public: Iterable[Symbol], file: str)
     scanned = (enum for own in (output, *schema.outputs) for enum in own.enums if enum.scanned)
     enums = dict.fromkeys([*islice(scanned, 1), *_listed_enums(output)])
     origin = [schema.name, schema.output_dir, schema.scan and schema.scan.paths]
-    names = [(s.namespace, s.name, s.overload, s.condition) for s in public if s.enum in enums]
+    public = (symbol for symbol in output.symbols if symbol.enum in enums)
+    names = [(s.namespace, s.name, s.overload, s.condition) for s in public]
     return digest_of(origin, file, output.standard, [enum.full_name for enum in enums], names)
 
 

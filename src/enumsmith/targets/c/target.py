@@ -58,7 +58,7 @@ class CTarget(Target[CFile]):
         leave_out_clashing(schema, find, report)
 
     def symbols(self, schema: Schema) -> list[Symbol]:
-        return list(symbols.generated(schema))
+        return symbols.generated(schema)
 
     def call_shapes(self, schema: Schema) -> CallShapes:
         shapes: CallShapes = {}
