@@ -32,10 +32,8 @@ class EnumChange:
         gone = [m for m in real_members(self.former) if m.name not in self.enum.by_name]
         new = [m for m in real_members(self.enum) if m.name not in self.former.by_name]
         old_words, words = name_parts(self.former), name_parts(self.enum)
-        old_places, places = (
-            _neighbours(self.former, self.enum),
-            _neighbours(self.enum, self.former),
-        )
+        old_places = _neighbours(self.former, self.enum)
+        places = _neighbours(self.enum, self.former)
         pairs = []
         for old, one in product(gone, new):
             # A member whose number is written has the place of any other with that number.
@@ -44,9 +42,8 @@ class EnumChange:
             if old_words[old.name] == words[one.name]:
                 pairs.append((2.0, old.name, one.name))
             elif old.number == one.number if is_numbered else is_next:
-                pairs.append(
-                    (SequenceMatcher(None, old.name, one.name).quick_ratio(), old.name, one.name)
-                )
+                likeness = SequenceMatcher(None, old.name, one.name).quick_ratio()
+                pairs.append((likeness, old.name, one.name))
         taken: set[str] = set()
         for _, before, now in sorted(pairs, reverse=True):
             if taken.isdisjoint((before, now)):
@@ -107,9 +104,7 @@ def _facts(enum: EnumDecl) -> list[tuple[str, int | None, str | None]]:
 def _enums(change: CodeChange, read: ReadFile, preprocessor: Preprocessor) -> list[EnumDecl]:
     sources = list(filter(None, map(read, change.enum_files)))
     tree = SourceTree(sources, change.tracked, preprocessor, read)
-    return [
-        e for source in sources if source in tree.files for e in tree.enums_in(tree.files[source])
-    ]
+    return [e for one in sources if one in tree.files for e in tree.enums_in(tree.files[one])]
 
 
 def _likeness(enum: EnumDecl, other: EnumDecl) -> tuple[bool, int, bool]:

@@ -5,7 +5,7 @@ Most changes touch neither, so this loads no reader.
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -67,9 +67,18 @@ class CodeChange:
                 return decode_source(paths.shown(path), content, lenient=True)
         return None
 
-    def search(self, files: Iterable[Path], test: Callable[[bytes], object]) -> list[Path]:
-        """Those whose content passes a test now."""
-        return [path for path in self._readable(files) if test(self._content(path))]
+    def contents(self, files: Iterable[Path]) -> Iterator[tuple[Path, bytes]]:
+        """Of those that can be searched, as they are now."""
+        files = list(files)
+        absent = {path: self._off_disk[path] for path in self._off_disk.keys() & files}
+        if not self.unsearched:
+            self._contents |= git.contents(absent.values())
+        for path in files:
+            if path in absent and not self.unsearched:
+                yield path, self._contents[absent[path]]
+            elif paths.is_file(path):
+                with suppress(Error):
+                    yield path, searchable(path, MOST_MEGABYTES)
 
     def code_with(self, clues: Iterable[str]) -> dict[Path, str]:
         """The text of each C or C++ file that now holds one of these strings."""
@@ -85,23 +94,7 @@ class CodeChange:
 
     @cached_property
     def _code(self) -> dict[Path, bytes]:
-        files = self._readable(path for path in self.tracked if is_c_or_cpp(str(path)))
-        return {path: self._content(path) for path in files}
-
-    def _content(self, path: Path) -> bytes:
-        if self._off_disk and (blob := self._off_disk.get(path)):
-            return self._contents[blob]
-        with suppress(Error):
-            return searchable(path, MOST_MEGABYTES) if paths.is_file(path) else b""
-        return b""
-
-    def _readable(self, files: Iterable[Path]) -> list[Path]:
-        files = list(files)
-        absent = [path for path in files if path in self._off_disk] if self._off_disk else []
-        if self.unsearched:
-            return [path for path in files if path not in self._off_disk]
-        self._contents |= git.contents(self._off_disk[path] for path in absent)
-        return files
+        return dict(self.contents(path for path in self.tracked if is_c_or_cpp(str(path))))
 
     @cached_property
     def enum_files(self) -> list[Path]:

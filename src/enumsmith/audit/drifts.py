@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from enumsmith.audit.changed_enums import EnumChange
 from enumsmith.audit.changed_files import CodeChange
-from enumsmith.audit.findings import Finding
+from enumsmith.audit.checks import Finding
 from enumsmith.audit.tree import Outcome, audit_tree
 from enumsmith.csource.enumerator_names import name_suffixes, normalised, real_members, sentinels_of
 from enumsmith.csource.includes import included_by
@@ -60,35 +59,28 @@ def new_drifts(
         ]
         # A header that was moved is known by its new name, which the base did not include.
         names = {unqualified(finding.enum) for finding in findings} - {""}
-        moved = (
-            p for p, old in changed.items() if is_header(p.name) and words_among(names, old.text)
-        )
-        suspects.headers |= dict.fromkeys(moved)
+        for path, source in changed.items():
+            if is_header(path.name) and words_among(names, source.text):
+                suspects.headers[path] = None
         former = [
             old._replace(members=frozenset(renamed.get(name, name) for name in old.members))
             for old in suspects.audit([*files, *origins], base.before).findings
         ]
-        findings = [
-            new
-            for new in findings
-            if not any(
-                _says_as_much(old, new) and _is_same_table(old, new, changed.values())
-                for old in former
-            )
-        ]
+        findings = [f for f in findings if not any(_covers(old, f, changed) for old in former)]
     return findings
 
 
-def _says_as_much(old: Finding, new: Finding) -> bool:
-    """It is no news that a table which is partial by design lacks one more."""
-    is_wider = old.is_minor and new.is_minor and old.kind == new.kind
-    return old.covers(new) or (is_wider and not old.members.isdisjoint(new.members))
-
-
-def _is_same_table(old: Finding, new: Finding, changed: Collection[Source]) -> bool:
-    """It may have been renamed in its file, or moved out of one that changed."""
+def _covers(old: Finding, new: Finding, changed: dict[Path, Source]) -> bool:
+    """Whether a finding of the base says as much, and of the same table."""
+    # It is no news that a table which is partial by design lacks one more.
+    is_wider = old.is_minor and new.is_minor and not old.members.isdisjoint(new.members)
+    is_as_bad = new.is_minor or not old.is_minor
+    is_as_wide = new.members <= old.members and new.labels <= old.labels
+    if old.kind != new.kind or not (is_wider or (is_as_bad and is_as_wide)):
+        return False
+    # The table may have been moved out of a file that changed, or renamed in its own.
     if old.at.source.name != new.at.source.name:
-        return old.table == new.table and old.at.source in changed
+        return old.table == new.table and old.at.source in changed.values()
     return old.table == new.table or unqualified(new.table) not in old.at.source.text
 
 
@@ -108,19 +100,21 @@ class _Suspects:
         self.progress = progress
         self.files = dict.fromkeys(change.table_files)
         self.headers = dict.fromkeys(change.enum_files)
-        self.words = {
-            *change.constants,
-            *(w for p in change.row_files for w in _WORD.findall(p.stem)),
-        }
+        self.words = {word for path in change.row_files for word in _WORD.findall(path.stem)}
+        self.words |= change.constants
         self._sought: set[str] = set()  # The places of the enums whose tables are all here.
         self._tree: SourceTree | None = None
+        # Of the files with a changed table, by name.
+        self._former_texts = {
+            now.name: change.texts(path)[0] for path in self.files if (now := change.now(path))
+        }
         for one in enums:
             self._add_tables_of(one.enum, one.former)
 
     def _add_tables_of(self, enum: EnumDecl, former: EnumDecl) -> None:
         search = _TableSearch(self.change, enum, former)
         self.files |= dict.fromkeys(search.files())
-        self.words |= search.words
+        self.words |= search.members | search.types | search.counts | search.fields
         self._sought.add(str(enum.at))
 
     def audit_now(self) -> Outcome:
@@ -144,12 +138,6 @@ class _Suspects:
         sources = list(dict.fromkeys([*wanted, *filter(None, map(read, self.headers))]))
         self._tree = tree = SourceTree(sources, self.change.tracked, self.preprocessor, read)
         return audit_tree(tree, wanted, self.progress, focus)
-
-    @cached_property
-    def _former_texts(self) -> dict[str, str]:
-        """Of the files with a changed table, by name."""
-        change = self.change
-        return {s.name: change.texts(p)[0] for p in change.table_files if (s := change.now(p))}
 
     def _add_partners(self, outcome: Outcome) -> bool:
         """The parser of a changed to-string function may be anywhere, and the reverse."""
@@ -194,10 +182,7 @@ class _TableSearch:
         # A table with fewer rows is partial by design.
         self.half = max(2, min(len(real_members(one)) for one in (enum, former)) // 2)
         self.types = {enum.name, enum.tag, former.name} - {""}
-        self.counts = {
-            *sentinels_of(enum),
-            *(m.name for e in (enum, former) for m in e.members[-1:]),
-        }
+        self.counts = sentinels_of(enum) | {m.name for m in enum.members[-1:] + former.members[-1:]}
         # A list of half of the members surely has one of these, or all but surely if they are many.
         sample = long_names(former.by_name, min(len(former.by_name) // 2 + 1, _MOST_CLUES))
         clues = [] if enum.kind == "class" else [*sample, *self.counts]
@@ -211,13 +196,7 @@ class _TableSearch:
         self.naming |= change.code_naming(other_types | other_counts)
         self.types |= other_types
         self.counts |= other_counts
-        self.fields = {
-            name for text in self.naming.values() for name in self._declared(text, _FIELD)
-        }
-
-    @property
-    def words(self) -> set[str]:
-        return self.members | self.types | self.counts | self.fields
+        self.fields = {n for text in self.naming.values() for n in self._declared(text, _FIELD)}
 
     def _synonyms(self, names: set[str]) -> set[str]:
         """The macros, constants and type aliases that a header makes of just one of the names."""

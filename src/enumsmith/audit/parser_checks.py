@@ -5,21 +5,19 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from enumsmith.audit.findings import Finding, Findings
-from enumsmith.audit.row_checks import classifies, value_of
+from enumsmith.audit.checks import Finding, Findings, classifies
 from enumsmith.csource.includes import shared_folders
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.csource.syntax import string_value
 from enumsmith.csource.tokens import Tokens, is_within, spell, texts
 from enumsmith.diagnostics import Position, counted, quote, quote_label
 from enumsmith.naming import fold_case
-from enumsmith.tables import statements, string_comparisons
-from enumsmith.tables.array_layout import ArrayContents, accesses
+from enumsmith.tables import statements
 from enumsmith.tables.reader import ArrayDef, FunctionDef
-from enumsmith.tables.statements import Statement, Statements
+from enumsmith.tables.statements import Statements, joined
 from enumsmith.tables.table import Table
 
-_MOST_TO_STRINGS = 20
+_MOST_TRIED = 20
 _MOST_MISMATCHES = 4
 _PREFIX_TEST = re.compile(r"strn|memcmp|starts_?[wW]ith")
 
@@ -47,31 +45,33 @@ class LabelSet(NamedTuple):
         return self.words[0].at.source.name
 
 
-def label_set(table: Table, enum: EnumDecl) -> LabelSet | None:
-    if not table.is_text or table.changes_input or table.embedded or classifies(table):
-        return None
-    words = [
-        LabelUse(r.at, r.member, value_of(enum, r), r.label)
-        for r in table.rows
-        if r.label is not None
-    ]
-    source = str(table.array.at if table.array else table.at)
-    return LabelSet(
-        str(enum.at), table.name, source, table.parses, table.ignore_case, words, table.mentioned
-    )
+def label_sets(table: Table, enum: EnumDecl) -> Iterator[LabelSet]:
+    """Its own, and those of the parsers that go through its array."""
+    for one in (table, *(lookup.parser for lookup in table.lookups if lookup.parser)):
+        is_plain = one.is_text and not (one.changes_input or one.embedded or classifies(one))
+        if is_plain and all(row.member in enum.by_name for row in one.rows):
+            words = [
+                LabelUse(row.at, row.member, enum.by_name[row.member].value, row.label)
+                for row in one.rows
+                if row.label is not None
+            ]
+            source = str(one.array.at if one.array else one.at)
+            yield LabelSet(
+                str(enum.at), one.name, source, one.parses, one.ignore_case, words, one.mentioned
+            )
 
 
-def round_trips(label_sets: Sequence[LabelSet]) -> Findings:
+def round_trips(tables: Sequence[LabelSet]) -> Findings:
     """A parser and its to-string function may be in two files."""
     by_enum: dict[str, list[LabelSet]] = {}
-    for one in label_sets:
+    for one in sorted(tables, key=lambda one: one.source):
         by_enum.setdefault(one.enum, []).append(one)
     for own in by_enum.values():
         parsers = list({one.source: one for one in own if one.parses}.values())
         for parser in parsers:
             to_strings = [one for one in own if not one.parses and one.source != parser.source]
             if to_strings:
-                yield from _check_pair(to_strings[:_MOST_TO_STRINGS], parser, parsers)
+                yield from _check_pair(to_strings[:_MOST_TRIED], parser, parsers[:_MOST_TRIED])
 
 
 def _check_pair(
@@ -90,30 +90,24 @@ def _check_pair(
     spelt = {word.value for word in parser.words}
     if 2 * max(fit(to_string)) < sum(word.value in spelt for word in to_string.words):
         return
-    errors = list(_disagreements(to_string, parser))
-    for problem in errors[:1]:
-        more = f"; they differ on {counted(len(errors) - 1, 'more member')}" if errors[1:] else ""
-        # A parser in another file that differs on most of a long list has words of its own.
-        is_apart = problem.at.source.name != parser.file_name
-        # So has any in another file, if a parser that is as near inverts the function exactly.
-        is_meant = is_apart and (
-            2 * len(errors) > max(len(spelt), 2 * _MOST_MISMATCHES)
-            or any(
-                _nearness(to_string, other) >= _nearness(to_string, parser)
-                and _inverts(to_string, other)
-                for other in parsers[:_MOST_TO_STRINGS]
-            )
-        )
-        yield problem._replace(
-            message=problem.message + more,
-            members=frozenset(name for one in errors for name in one.members),
-            labels=frozenset(text for one in errors for text in one.labels),
-            is_minor=is_meant,
-        )
-
-
-def _nearness(first: LabelSet, second: LabelSet) -> int:
-    return shared_folders(first.file_name, second.file_name)
+    if not (errors := list(_disagreements(to_string, parser))):
+        return
+    more = f"; they differ on {counted(len(errors) - 1, 'more member')}" if errors[1:] else ""
+    # A parser in another file has words of its own if it differs on most of a long list,
+    # or if one that is as near inverts the function exactly.
+    file = to_string.file_name
+    nearness = shared_folders(file, parser.file_name)
+    rivals = (one for one in parsers if shared_folders(file, one.file_name) >= nearness)
+    is_meant = file != parser.file_name and (
+        2 * len(errors) > max(len(spelt), 2 * _MOST_MISMATCHES)
+        or any(_inverts(to_string, rival) for rival in rivals)
+    )
+    yield errors[0]._replace(
+        message=errors[0].message + more,
+        members=frozenset(name for one in errors for name in one.members),
+        labels=frozenset(text for one in errors for text in one.labels),
+        is_minor=is_meant,
+    )
 
 
 def _inverts(to_string: LabelSet, parser: LabelSet) -> bool:
@@ -167,23 +161,20 @@ def hidden_labels(table: Table) -> Findings:
                     yield from _hidden(function, attempts)
 
 
-def _ends_search(step: Statement) -> bool:
-    leaves = statements.always_exits(step.body) or any(s.kind == "break" for s in step.body)
-    return step.kind == "if" and leaves
-
-
 def _loops(block: Statements, array: ArrayDef) -> Iterator[list[Attempt]]:
+    """Those that go up through the array, and stop at the first entry that fits."""
     for loop in block:
-        goes_up = loop.kind == "for" and re.search(r"= 0 ;.*\+\+", " ".join(texts(loop.head)))
-        if not (goes_up and len(loop.body) == 1 and _ends_search(loop.body[0])):
+        goes_up = loop.kind == "for" and re.search(r"= 0 ;.*\+\+", joined(loop.head))
+        if not (goes_up and [step.kind for step in loop.body] == ["if"]):
             continue
-        test = string_comparisons.read_prefix(loop.body[0].head)
-        access = next(accesses(array, test.other), None) if test else None
-        if test and access and len(access.tokens) == len(test.other):
+        test, action = statements.read_prefix(loop.body[0].head), loop.body[0].body
+        stops = statements.always_exits(action) or any(step.kind == "break" for step in action)
+        access = next(array.accesses(test.other), None) if test else None
+        if stops and test and access and len(access.tokens) == len(test.other):
             yield [
-                Attempt(e.fields.get(access.field, []), texts(e.tokens), True, test.ignore_case)
-                for e in ArrayContents(array).entries
-                if not e.designator
+                Attempt(entry.value(access.field), texts(entry.tokens), True, test.ignore_case)
+                for entry in array.entries
+                if not entry.designator
             ]
 
 
@@ -193,8 +184,8 @@ def _chains(block: Statements) -> Iterator[list[Attempt]]:
     operand = ""
     for before, step in zip([None, *block], block, strict=False):
         is_test = step.kind in ("if", "else if")
-        prefix = string_comparisons.read_prefix(step.head) if is_test else None
-        test = prefix or (string_comparisons.read_equality(step.head) if is_test else None)
+        prefix = statements.read_prefix(step.head) if is_test else None
+        test = prefix or (statements.read_equality(step.head) if is_test else None)
         follows = step.kind == "else if" or (before and statements.always_exits(before.body))
         if not (test and follows and spell(test.operand) == operand):
             yield attempts

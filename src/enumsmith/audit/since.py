@@ -9,8 +9,8 @@ from pathlib import Path
 from enumsmith import naming, parallel
 from enumsmith.audit.changed_enums import EnumChange, changed_enums
 from enumsmith.audit.changed_files import CodeChange
+from enumsmith.audit.checks import MOST_NAMED, Finding, Findings, Kind, in_order, member_list
 from enumsmith.audit.drifts import new_drifts
-from enumsmith.audit.findings import Finding, Findings, Kind, in_order, member_list, names_of
 from enumsmith.csource.outline import offsets_of
 from enumsmith.csource.source_file import MemberDecl
 from enumsmith.diagnostics import Report, Source, first_few, quote
@@ -19,26 +19,24 @@ from enumsmith.lists.names import Mention
 from enumsmith.lists.places import FEWEST_MEMBERS, Place, PlaceFinder, Prefilter
 from enumsmith.naming import unqualified
 from enumsmith.tables.preprocessor import Preprocessor
-from enumsmith.workspace import paths
+from enumsmith.workspace import git, paths
 
-_MOST_NAMED = 40
 _LEAST_TO_SHARE = 1000  # Files. For fewer, another process costs more than it saves.
 
 
 def audit_change(
-    changes: Sequence[CodeChange], preprocessor: Preprocessor, progress: Callable[[str], None]
+    change: CodeChange, preprocessor: Preprocessor, progress: Callable[[str], None]
 ) -> tuple[int, list[Finding]]:
-    """How many enums gained members, and the findings.
-
-    During a merge there are further changes, each since a branch that is being merged.
-    """
-    enums = changed_enums(changes[0], preprocessor)
+    """How many enums gained members, and the findings."""
+    # During a merge there are further changes, each since a branch that is being merged.
+    changes = [change, *(CodeChange(change.top, one) for one in git.being_merged(change.top))]
+    enums = changed_enums(change, preprocessor)
     listed = [one for one in enums if _concerns_lists(one)]
     jobs: list[Callable[[], list[Finding]]] = [
         lambda: new_drifts(changes, enums, preprocessor, progress),
         lambda: list(_left_behind(changes, listed)),
     ]
-    is_worth_sharing = bool(listed) and len(changes[0].tracked) > _LEAST_TO_SHARE
+    is_worth_sharing = bool(listed) and len(change.tracked) > _LEAST_TO_SHARE
     drifts, behind = parallel.in_order(lambda job: job(), jobs, is_worth_sharing)
     findings = [*drifts, *(new for new in behind if not any(_tells(one, new) for one in drifts))]
     findings = [_with_command(one) for one in findings if not _is_left_to_a_region(one)]
@@ -77,9 +75,14 @@ def _left_behind(changes: Sequence[CodeChange], enums: list[EnumChange]) -> Find
     relative = {path: path.as_posix()[start:] for path in change.tracked} if enums else {}
     searched = (path for path, name in relative.items() if not places.is_test_or_record(name))
     finder = cache(PlaceFinder)
+
+    def had(base: CodeChange, path: Path, place: Place, enum: EnumChange) -> bool:
+        former = finder(old).places(enum.members) if (old := base.before(path)) else []
+        return any(_is_unchanged(place, one) for one in former)
+
     candidates: dict[Path, Source] = {}
-    for path in change.search(searched, prefilter.enums_for):
-        if now := change.now(path):
+    for path, content in change.contents(searched):
+        if prefilter.enums_for(content) and (now := change.now(path)):
             candidates[path] = now
             for members in prefilter.enums_for(now.text.encode(errors="replace")):
                 members.has_similar_enum |= finder(now).declares_similar_enum(members)
@@ -88,16 +91,9 @@ def _left_behind(changes: Sequence[CodeChange], enums: list[EnumChange]) -> Find
             continue
         for enum, place in ((e, place) for e in enums for place in finder(now).places(e.members)):
             findings = list(_findings(now, place, enum))
-            bases = [
-                base
-                for base in (changes if findings else ())
-                if (old := base.before(path))
-                and any(_is_unchanged(place, one) for one in finder(old).places(enum.members))
-            ]
-            if change in bases:
-                yield from (
-                    f for f in findings if not any(_has_cause(b, enum, f) for b in bases[1:])
-                )
+            if findings and had(change, path, place, enum):
+                merged = [base for base in changes[1:] if had(base, path, place, enum)]
+                yield from (f for f in findings if not any(_has_cause(b, enum, f) for b in merged))
 
 
 def _has_cause(merged: CodeChange, enum: EnumChange, finding: Finding) -> bool:
@@ -139,13 +135,13 @@ def _findings(source: Source, place: Place, enum: EnumChange) -> Findings:
         share = f"all {count}" if named == count else f"{named} of the {count}"
         text = f"names {share} earlier members of {title}, but not {member_list(lacking)}"
         hint = f"it is new at {lacking[0].at}; if it does not belong here, name it in a comment"
-        yield finding("missing member", mentions[0], text, hint, names_of(lacking))
+        yield finding("missing member", mentions[0], text, hint, (one.name for one in lacking))
     stale = _not_commented_out(
         source, [m for m in place.mentions if m.member in enum.gone], mentions
     )
     if lost := [one for one in stale if one.member not in enum.renamed]:
         names = [*dict.fromkeys(one.member for one in lost)]
-        text = f"still has {first_few(names, _MOST_NAMED)}, which {title} has lost"
+        text = f"still has {first_few(names, MOST_NAMED)}, which {title} has lost"
         hint = "remove it; if this list must keep it, write 'enumsmith: ignore' in a comment"
         yield finding("removed member", lost[0], text, hint, names)
     elif old := next((one for one in stale if enum.renamed[one.member] not in place.named), None):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from enumsmith import parallel
-from enumsmith.audit import array_checks, parser_checks, row_checks
-from enumsmith.audit.findings import Finding, in_order
+from enumsmith.audit import checks, parser_checks
+from enumsmith.audit.checks import Finding, in_order
 from enumsmith.audit.parser_checks import LabelSet
 from enumsmith.csource.input_files import as_skipped
-from enumsmith.csource.source_file import EnumDecl, Note
+from enumsmith.csource.source_file import Note
 from enumsmith.diagnostics import Diagnostic, Error, Source, note, quote
 from enumsmith.tables.reader import type_name
 from enumsmith.tables.search import find_tables
@@ -31,13 +31,8 @@ class Outcome:
     unpaired: list[tuple[str, str]] = field(default_factory=list)  # A file, and a word of an enum.
 
     def add(self, other: "Outcome") -> None:
-        self.findings += other.findings
-        self.skipped += other.skipped
-        self.unread += other.unread
-        self.checked += other.checked
-        self.ignored += other.ignored
-        self.label_sets += other.label_sets
-        self.unpaired += other.unpaired
+        for name, value in vars(other).items():
+            vars(self)[name] += value
 
 
 def audit_tree(
@@ -57,10 +52,8 @@ def audit_tree(
     for done, own in enumerate(audits):
         progress(f"reading file {done + 1:,} of {len(sources):,}")
         outcome.add(own)
-    outcome.findings += parser_checks.round_trips(
-        sorted(outcome.label_sets, key=lambda v: v.source)
-    )
-    outcome.findings = in_order(outcome.findings)
+    round_trips = parser_checks.round_trips(outcome.label_sets)
+    outcome.findings = in_order([*outcome.findings, *round_trips])
     outcome.skipped.sort(key=lambda remark: (remark.at.source.name, remark.at.line))
     return outcome
 
@@ -74,13 +67,12 @@ def _audit_file(tree: SourceTree, focus: Focus | None, source: Source) -> Outcom
         return Outcome()
     outcome = Outcome(ignored=found.ignored)
     if too_large := found.enums.file.too_large:
-        outcome.unread.append(
-            note(*too_large, "this is the first that was not read; split the file")
-        )
+        hint = "this is the first that was not read; split the file"
+        outcome.unread.append(note(*too_large, hint))
     for table in found.tables:
         if table.embedded and not table.is_text and not any(r.lacks_break for r in table.rows):
             continue
-        outcome.findings += row_checks.foreign_case(table, found.enums)
+        outcome.findings += checks.foreign_case(table, found.enums)
         outcome.findings += parser_checks.hidden_labels(table)
         why_unpaired = table.why_unpaired
         if why := why_unpaired or _why_no_labels(table):
@@ -88,13 +80,14 @@ def _audit_file(tree: SourceTree, focus: Focus | None, source: Source) -> Outcom
         else:
             outcome.checked += 1
         if not table.why_uncertain:
-            outcome.findings += row_checks.lost_breaks(table)
+            outcome.findings += checks.lost_breaks(table)
         if table.enum is None:
             outcome.unpaired += [(source.name, word) for word in _clues_to_enum(table)]
         if why_unpaired:
-            outcome.findings += array_checks.conditions(table)
+            outcome.findings += checks.unmatched_condition(table)
         elif table.enum:
-            _compare(table, table.enum, outcome)
+            outcome.findings += checks.compare(table, table.enum)
+            outcome.label_sets += parser_checks.label_sets(table, table.enum)
     return outcome
 
 
@@ -105,25 +98,11 @@ def _clues_to_enum(table: Table) -> list[str]:
     return [*(row.member for row in table.rows[:1]), *(name[-1] for name in types if name)]
 
 
-def _compare(table: Table, enum: EnumDecl, outcome: Outcome) -> None:
-    findings: list[Finding] = []
-    if table.array:
-        findings += array_checks.check(table, enum)
-    elif table.is_text:  # Any other has a default by design, or the compiler's -Wswitch.
-        findings += [*row_checks.missing(table, enum), *row_checks.repeated(table, enum)]
-    outcome.findings += [
-        one._replace(enum=enum.full_name, row=table.rows[0].at) for one in findings
-    ]
-    for own in (table, *(lookup.parser for lookup in table.lookups if lookup.parser)):
-        if all(row.member in enum.by_name for row in own.rows):
-            outcome.label_sets += filter(None, [parser_checks.label_set(own, enum)])
-
-
 def _why_no_labels(table: Table) -> str | None:
     """Of a table of other things than text, only an array's length can be compared."""
     if table.is_text:
         return None
     if any(row.label is not None for row in table.rows):
         return "not all of its labels are plain string literals"
-    is_indexed = table.array and (table.offset is not None or table.array.entries[0][0].text == "[")
+    is_indexed = table.array and (table.offset is not None or table.array.entries[0].designator)
     return None if is_indexed else "it has no labels to compare"

@@ -5,7 +5,6 @@ from argparse import Namespace
 from pathlib import Path
 
 from enumsmith.audit.changed_files import CodeChange
-from enumsmith.audit.findings import Finding
 from enumsmith.cli import console
 from enumsmith.csource.input_files import exclusion_test, open_all
 from enumsmith.diagnostics import Diagnostic, counted, error, note, warning, whole_file
@@ -15,10 +14,10 @@ from enumsmith.workspace import git, paths
 
 def run_audit(args: Namespace) -> int:
     findings = _audit_paths(args) if args.since is None else _audit_since(args)
-    return 0 if all(finding.is_minor for finding in findings) else 1
+    return 1 if any(finding.severity == "warning" for finding in findings) else 0
 
 
-def _audit_paths(args: Namespace) -> list[Finding]:
+def _audit_paths(args: Namespace) -> list[Diagnostic]:
     # Imported late, since with --since most changes need no reader.
     from enumsmith.audit.tree import audit_tree
     from enumsmith.tables.source_tree import SourceTree
@@ -35,8 +34,9 @@ def _audit_paths(args: Namespace) -> list[Finding]:
         outcome = audit_tree(tree, (one for one in sources if not is_excluded(one.name)), progress)
     for diagnostic in [*unread, *outcome.unread]:
         console.problem(diagnostic)
-    for finding in outcome.findings:
-        console.finding(finding.diagnostic)
+    findings = [finding.diagnostic for finding in outcome.findings]
+    for finding in findings:
+        console.finding(finding)
     if args.verbose:
         for at, text in outcome.skipped:
             console.finding(note(at, text))
@@ -44,12 +44,12 @@ def _audit_paths(args: Namespace) -> list[Finding]:
     why += f", and {outcome.ignored:,} ignored," if outcome.ignored else ""
     console.result(
         f"{counted(outcome.checked, 'table')} checked and {len(outcome.skipped):,} skipped{why} "
-        f"in {counted(len(sources), 'file')}: {_totals(outcome.findings)}"
+        f"in {counted(len(sources), 'file')}: {_totals(findings)}"
     )
-    return outcome.findings
+    return findings
 
 
-def _audit_since(args: Namespace) -> list[Finding]:
+def _audit_since(args: Namespace) -> list[Diagnostic]:
     names = args.paths or ["."]
     top = _repository(names)
     base = git.merge_base(top, args.since)
@@ -57,19 +57,25 @@ def _audit_since(args: Namespace) -> list[Finding]:
         console.result("there is no commit yet to compare with: 0 findings")
         return []
     change = CodeChange(top, base)
-    grown, findings = _findings_of(change, args)
+    grown, shown = 0, []
+    if change.enum_files or change.table_files:
+        from enumsmith.audit.since import audit_change
+
+        with console.progress() as progress:
+            preprocessor = Preprocessor(args.include_dirs, args.defines)
+            grown, findings = audit_change(change, preprocessor, progress)
+        scopes = [os.path.realpath(name) for name in names]
+        is_excluded = exclusion_test(args.exclude)
+        for finding in findings:
+            name = finding.at.source.name
+            if any(map(paths.located(name).is_relative_to, scopes)) and not is_excluded(name):
+                shown.append(finding.diagnostic)
     if change.unsearched and change.enum_files:
         count, first = counted(len(change.unsearched), "file"), paths.shown(change.unsearched[0])
         message = f"did not search {count} that this partial clone has not checked out"
         console.problem(warning(whole_file(first), message, "run it in a whole checkout too"))
-    scopes, is_excluded = [os.path.realpath(name) for name in names], exclusion_test(args.exclude)
-
-    def is_wanted(name: str) -> bool:
-        return any(map(paths.located(name).is_relative_to, scopes)) and not is_excluded(name)
-
-    shown = [finding for finding in findings if is_wanted(finding.at.source.name)]
-    for finding in shown:
-        console.finding(finding.diagnostic)
+    for diagnostic in shown:
+        console.finding(diagnostic)
     console.result(
         f"{counted(len(change.blobs), 'file')} changed since {base[:10]}, and "
         f"{counted(grown, 'enum')} grew: {_totals(shown)}"
@@ -87,18 +93,6 @@ def _repository(names: list[str]) -> Path:
     return top
 
 
-def _findings_of(change: CodeChange, args: Namespace) -> tuple[int, list[Finding]]:
-    """How many enums gained members, and the findings."""
-    if not (change.enum_files or change.table_files):
-        return 0, []
-    from enumsmith.audit.since import audit_change
-
-    merged = [CodeChange(change.top, commit) for commit in git.being_merged(change.top)]
-    with console.progress() as progress:
-        preprocessor = Preprocessor(args.include_dirs, args.defines)
-        return audit_change([change, *merged], preprocessor, progress)
-
-
-def _totals(findings: list[Finding]) -> str:
-    notes = sum(finding.is_minor for finding in findings)
+def _totals(findings: list[Diagnostic]) -> str:
+    notes = sum(finding.severity == "note" for finding in findings)
     return f"{counted(len(findings) - notes, 'finding')}, {counted(notes, 'note')}"

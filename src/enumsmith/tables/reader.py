@@ -5,45 +5,47 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from enumsmith.csource.declarations import OpenScope
+from enumsmith.csource.directives import INCLUDE
 from enumsmith.csource.header_reader import HeaderReader, HeaderReading
 from enumsmith.csource.includes import Header
 from enumsmith.csource.input_files import within_limit
 from enumsmith.csource.macro_definitions import Candidate, CertainExpander
 from enumsmith.csource.macros import Macro, unexpandable
-from enumsmith.csource.source_file import Scope, SourceFile, Span, condition
+from enumsmith.csource.source_file import Note, Scope, SourceFile, Span, condition
 from enumsmith.csource.syntax import (
     QualifiedName,
     after_angles,
+    call,
     closing,
     enclosed,
     find,
+    has_open_angle,
     last_name,
     outer,
     parameter_list,
     path,
     split,
+    unbracketed,
     uncast,
     without_attributes,
     without_template_arguments,
 )
-from enumsmith.csource.tokens import IfBranches, Token, Tokens, stream, text_at, texts
-from enumsmith.diagnostics import Position
-from enumsmith.tables import statements
-from enumsmith.tables.statements import Statement, declares, parse, walk
+from enumsmith.csource.tokens import IfBranches, Token, Tokens, spell, stream, text_at, texts
+from enumsmith.diagnostics import Position, quote
+from enumsmith.tables.statements import Statement, declares, is_label, parse, walk
 
 StructFields = dict[str, Tokens]  # Each field's type, in order.
 
+WHOLE = ""  # The one field of an entry that is no struct.
+NULLS = (["NULL"], ["nullptr"], ["0"])
 _DIRECTIVES = (["using", "enum"], ["using", "namespace"])  # They declare no name of their own.
-
-_DECORATION = frozenset(
-    {"const", "volatile", "&", "&&", "*", "enum", "typename", "static", "inline", "constexpr"}
-    | {"extern", "virtual", "friend", "register", "__inline", "__inline__"}
+_SPECIFIERS = frozenset(
+    {"const", "static", "inline", "constexpr", "extern", "virtual", "__inline", "__inline__"}
 )
-_STORAGE = frozenset(
-    {"static", "inline", "constexpr", "extern", "virtual", "__inline", "__inline__"}
-)
+_DECORATION = _SPECIFIERS | {"volatile", "&", "&&", "*", "enum", "typename", "friend", "register"}
 _NUMERIC = re.compile(
     r"int|unsigned|signed|long|short|char|bool|auto|void|_*[us]\d+|\w*int\d+\w*|size_t"
 )
@@ -78,15 +80,24 @@ class FunctionDef:
     def title(self) -> str:
         return "::".join(self.name)
 
+    @property
+    def head_lines(self) -> range:
+        return range(self.file.line(self.start), self.at.line + 1)
+
     @cached_property
     def statements(self) -> list[Statement]:
         return parse(self.body)
 
     @cached_property
+    def all_statements(self) -> list[Statement]:
+        """At any depth."""
+        return [statement for block in walk(self.statements) for statement in block]
+
+    @cached_property
     def variables(self) -> set[str]:
         """Its parameters, and what may be the names of its local variables and types."""
         found = set(self.parameters)
-        for statement in (one for block in walk(self.statements) for one in block):
+        for statement in self.all_statements:
             if declares(statement) and statement.words[:2] not in _DIRECTIVES:
                 for declarator in split(without_template_arguments(statement.head), ","):
                     found.update(texts(declarator[: find(declarator, "=", "[", "(", "{")][-1:]))
@@ -95,11 +106,6 @@ class FunctionDef:
     @cached_property
     def words(self) -> set[str]:
         return set(texts(self.body))
-
-    @property
-    def is_void(self) -> bool:
-        words = texts(self.returns)
-        return "void" in words and "*" not in words
 
     def declared_type(self, expression: Tokens) -> Tokens:
         """The type of a parameter, a local variable or a cast, where the function shows it."""
@@ -124,6 +130,27 @@ class FunctionDef:
         return body[start:first]
 
 
+class ArrayEntry(NamedTuple):
+    tokens: Tokens
+    designator: Tokens  # Empty if its place says which it is.
+    fields: dict[str, Tokens]  # By name; by their place, if the struct is not known.
+
+    def value(self, field: str = WHOLE) -> Tokens:
+        return self.fields.get(field, [])
+
+    def is_null(self, field: str = WHOLE) -> bool:
+        """Whether the field is zero, as all are that an initialiser leaves out."""
+        return field not in self.fields or texts(unbracketed(self.fields[field])) in NULLS
+
+
+class Access(NamedTuple):
+    """`array[subscript].field`"""
+
+    tokens: Tokens
+    subscript: Tokens
+    field: str
+
+
 @dataclass(eq=False)
 class ArrayDef:
     """Any variable with a list in braces: an array, or a container."""
@@ -134,20 +161,103 @@ class ArrayDef:
     scope: Scope
     span: Span
     type: Tokens  # All before the name.
-    bounds: list[Tokens]
-    entries: list[Tokens]
+    is_container: bool  # It has no square brackets.
+    bound: Tokens  # The first, if it is written.
+    initialisers: list[Tokens]
     branches: IfBranches
-    fields: StructFields | None = None  # Of a struct that the declaration itself defines.
+    own_struct: StructFields | None = None  # One that the declaration itself defines.
     owner: FunctionDef | None = None
     getter: str | None = None  # A function that only returns it.
     users: list[FunctionDef] = field(default_factory=list)
 
-    def condition_of(self, entry: Tokens) -> str | None:
+    @cached_property
+    def is_map(self) -> bool:
+        return not {"map", "unordered_map"}.isdisjoint(texts(self.type[: find(self.type, "<")]))
+
+    @cached_property
+    def is_designated(self) -> bool:
+        return any(entry.designator for entry in self.entries)
+
+    @cached_property
+    def field_types(self) -> StructFields:
+        kind, arguments = self.type, template_arguments(self.type)
+        if arguments and not self.is_map and (self.is_container or "array" in texts(kind)):
+            kind = arguments[0]
+        if self.is_map or "pair" in texts(kind):
+            return dict(zip(("first", "second"), template_arguments(kind), strict=False))
+        name = "".join(bare_type(kind)[-1:])
+        return self.own_struct or self.file.structs.get(name) or {WHOLE: kind}
+
+    @cached_property
+    def entries(self) -> list[ArrayEntry]:
+        return [self._entry(tokens) for tokens in self.initialisers]
+
+    def _entry(self, tokens: Tokens) -> ArrayEntry:
+        designator: Tokens = []
+        value = tokens
+        if tokens[0].text == "[" and text_at(tokens, (end := closing(tokens, 0)) + 1) == "=":
+            designator, value = tokens[1:end], tokens[end + 2 :]
+        made = call(value)
+        if enclosed(value, "{"):
+            given = split(value[1:-1], ",")
+        elif made and made[0][-1].text == "make_pair":
+            given = made[1]
+        else:
+            return ArrayEntry(tokens, designator, {WHOLE: value})
+        names = [name for name in self.field_types if name != WHOLE]
+        fields, place = {}, 0
+        for own in filter(None, given):
+            name = names[place] if place < len(names) else str(place)
+            if text_at(own, 0) == "." and text_at(own, 2) == "=":
+                name, own = own[1].text, own[3:]
+            fields[name] = own
+            place = (names.index(name) if name in names else place) + 1
+        return ArrayEntry(tokens, designator, fields)
+
+    def holds_text(self, field: str) -> bool:
+        return any(is_label(entry.value(field)) for entry in self.entries)
+
+    def is_pointer(self, field: str) -> bool:
+        return "*" in texts(self.field_types.get(field, []))
+
+    def condition_of(self, entry: ArrayEntry) -> str | None:
         """Less the #ifs around the whole array."""
-        return condition(entry[0].branches[len(self.branches) :])
+        return condition(entry.tokens[0].branches[len(self.branches) :])
+
+    def why_uncertain(self) -> Note | None:
+        """Why an entry may stand for several, or for none."""
+        has_structs = any(WHOLE not in entry.fields for entry in self.entries)
+        has_texts = self.holds_text(WHOLE)
+        for entry in (entry for entry in self.entries if not entry.is_null()):
+            value = entry.value()
+            is_text = is_label(value) or (sum(t.is_string for t in value) == 1 and call(value))
+            if has_structs or (has_texts and not is_text) or INCLUDE in texts(value):
+                text = f"the entry {quote(spell(value[:12]))} is no plain value"
+                return self.file.note(entry.tokens[0], text)
+        return None
+
+    def accesses(self, tokens: Tokens) -> Iterator[Access]:
+        name = self.getter or self.name
+        for start, token in enumerate(tokens):
+            if token.text != name or text_at(tokens, start - 1) in (".", "->"):
+                continue
+            bracket = start + (3 if self.getter else 1)
+            is_measure = "sizeof" in texts(tokens[max(0, start - 3) : start])
+            is_declaration = self.span.start <= token.start < self.span.end
+            if text_at(tokens, bracket) != "[" or is_measure or is_declaration:
+                continue
+            end = closing(tokens, bracket) + 1
+            index, field = tokens[bracket + 1 : end - 1], WHOLE
+            if text_at(tokens, end) == "." and text_at(tokens, end + 2) != "(":
+                field, end = text_at(tokens, end + 1), end + 2
+            yield Access(tokens[start:end], index, field)
+
+    def subscripts(self) -> list[tuple[FunctionDef, Tokens]]:
+        """Those with which its users index it."""
+        return [(user, one.subscript) for user in self.users for one in self.accesses(user.body)]
 
 
-def read_function(file: CodeFile, head: Tokens, body: Tokens, scope: Scope) -> FunctionDef | None:
+def _read_function(file: CodeFile, head: Tokens, body: Tokens, scope: Scope) -> FunctionDef | None:
     """`body` has its braces."""
     start = head[0].start
     head = without_attributes(head)
@@ -186,54 +296,46 @@ def _name(head: Tokens, bracket: int) -> tuple[int, QualifiedName]:
 
 
 def _parameters(tokens: Tokens) -> dict[str, Tokens]:
-    parameters, start, index = {}, 0, 0
-    while index <= len(tokens):
-        text = text_at(tokens, index)
-        if text in (",", ""):
-            declared = tokens[start:index]
-            declared = declared[: find(declared, "=", "[")]
-            if len(declared) > 1 and declared[-1].is_name:
-                parameters[declared[-1].text] = declared[:-1]
+    declared = (one[: find(one, "=", "[")] for one in _split_list(tokens))
+    return {one[-1].text: one[:-1] for one in declared if len(one) > 1 and one[-1].is_name}
+
+
+def _split_list(tokens: Tokens) -> Iterator[Tokens]:
+    """At each comma that stands outside all brackets, those of templates too."""
+    start = resume = 0
+    for index in outer(tokens):
+        if index >= resume and tokens[index].text == "<":
+            resume = after_angles(tokens, index)
+        elif index >= resume and tokens[index].text == ",":
+            yield tokens[start:index]
             start = index + 1
-        elif text in ("(", "<", "{"):
-            index = after_angles(tokens, index) - 1 if text == "<" else closing(tokens, index)
-        index += 1
-    return parameters
+    yield tokens[start:]
 
 
-def read_array(
+def _read_array(
     file: CodeFile, head: Tokens, body: Tokens, scope: Scope, span: Span
 ) -> ArrayDef | None:
     """`body` is what the braces hold."""
     head = without_attributes(head)
     head = head[: find(head, "=")]
-    cut = next(
-        (i for i in outer(head) if head[i].text == "[" and _is_outside_angles(head, i)), len(head)
-    )
-    kind, words = head[: cut - 1], texts(head)
-    if not (cut and head[cut - 1].is_name) or (cut == len(head) and "<" not in words):
+    brackets = (i for i in outer(head) if head[i].text == "[" and not has_open_angle(head[:i]))
+    cut = next(brackets, len(head))
+    is_container = cut == len(head)
+    if not (cut and head[cut - 1].is_name) or (is_container and "<" not in texts(head)):
         return None
-    bounds: list[Tokens] = [
-        head[i + 1 : closing(head, i)] for i in outer(head, cut) if head[i].text == "["
-    ]
-    if "array" in words and not bounds:
-        bounds = template_arguments(kind)[1:]
+    kind, name = head[: cut - 1], head[cut - 1]
+    bound: Tokens = [] if is_container else head[cut + 1 : closing(head, cut)]
+    if is_container and "array" in texts(head):
+        bound = next(iter(template_arguments(kind)[1:]), [])
         body = body[1:-1] if enclosed(body, "{") else body
     entries = [entry for entry in split(body, ",") if entry]
     if len(entries) < 2:
         return None
-    name = head[cut - 1]
-    return ArrayDef(
-        file, file.at(name), name.text, scope, span, kind, bounds, entries, name.branches
-    )
+    at, branches = file.at(name), name.branches
+    return ArrayDef(file, at, name.text, scope, span, kind, is_container, bound, entries, branches)
 
 
-def _is_outside_angles(tokens: Tokens, index: int) -> bool:
-    words = texts(tokens[:index])
-    return words.count("<") <= words.count(">") + 2 * words.count(">>")
-
-
-def read_fields(body: Tokens) -> StructFields | None:
+def _read_fields(body: Tokens) -> StructFields | None:
     """Of a struct that holds nothing but plain fields."""
     found: StructFields = {}
     for declaration in split(body, ";")[:-1]:
@@ -250,17 +352,7 @@ def template_arguments(kind: Tokens) -> list[Tokens]:
     """Those of the outermost template in a type."""
     kind = [part for t in kind for part in ([Token(">"), Token(">")] if t.text == ">>" else [t])]
     start = find(kind, "<")
-    if start is None:
-        return []
-    arguments: list[list[Token]] = [[]]
-    depth = 0
-    for token in kind[start + 1 : after_angles(kind, start) - 1]:
-        depth += (token.text in "<(") - (token.text in ">)")
-        if token.text == "," and not depth:
-            arguments.append([])
-        else:
-            arguments[-1].append(token)
-    return list(arguments)
+    return [] if start is None else [*_split_list(kind[start + 1 : after_angles(kind, start) - 1])]
 
 
 def type_name(tokens: Tokens) -> QualifiedName | None:
@@ -273,13 +365,8 @@ def type_name(tokens: Tokens) -> QualifiedName | None:
 
 
 def bare_type(tokens: Tokens) -> list[str]:
-    """A type's words, without what says how a function or a variable of it is stored."""
-    words = [word for word in texts(without_attributes(tokens)) if word not in _STORAGE]
-    if words[:3] == ["template", "<", ">"]:
-        words = words[3:]
-    if "*" in words:
-        return words[:-1] if words[-1] == "const" else words
-    return [word for word in words if word != "const"]
+    """A type's words, without its attributes and specifiers."""
+    return [word for word in texts(without_attributes(tokens)) if word not in _SPECIFIERS]
 
 
 def read_code(
@@ -330,10 +417,8 @@ def _with_wrappers_kept(tokens: list[Token]) -> list[Token]:
         while text_at(tokens, start - 1) == "(" and text_at(tokens, end) == ")":
             callee = last_name(tokens[max(0, start - 10) : start - 1])
             start, end = start - 1 - sum(token.text != "return" for token in callee), end + 1
-        if text_at(tokens, start - 1) in ("return", "=", "<<") and text_at(tokens, end) in (
-            ";",
-            "",
-        ):
+        before, after = text_at(tokens, start - 1), text_at(tokens, end)
+        if before in ("return", "=", "<<") and after in (";", ""):
             tokens[start:first] = map(unexpandable, tokens[start:first])
     return tokens
 
@@ -391,7 +476,7 @@ class _CodeReading(HeaderReading):
     def _name_struct(self, block: OpenScope, end: int) -> None:
         head = texts(self.tokens[block.start : block.brace])
         is_plain = "struct" in head[-2:] and "template" not in head and end - block.brace < 2000
-        self.class_fields = read_fields(self.tokens[block.brace + 1 : end]) if is_plain else None
+        self.class_fields = _read_fields(self.tokens[block.brace + 1 : end]) if is_plain else None
         if self.class_fields:
             if head[-1] != "struct":
                 self.file.structs[head[-1]] = self.class_fields
@@ -404,11 +489,11 @@ class _CodeReading(HeaderReading):
         first = self.tokens[self.start if self.class_start is None else self.class_start]
         last = self.tokens[end + (text_at(self.tokens, end + 1) == ";")]
         head, body = self.tokens[self.start : index], self.tokens[index + 1 : end]
-        if array := read_array(self.file, head, body, self.scope, Span(first.start, last.end)):
+        if array := _read_array(self.file, head, body, self.scope, Span(first.start, last.end)):
             if self.class_start is not None:
                 opening = self.tokens[self.class_start : self.start]
                 array.type = [*opening[: find(opening, "{")], *array.type]
-                array.fields = self.class_fields
+                array.own_struct = self.class_fields
             self.file.arrays.append(array)
 
     def _function(self, index: int, end: int) -> None:
@@ -416,7 +501,7 @@ class _CodeReading(HeaderReading):
         if is_plain or not self._has_room(index, end - self.start):
             return
         head, body = self.tokens[self.start : index], self.tokens[index : end + 1]
-        if function := read_function(self.file, head, body, self.scope):
+        if function := _read_function(self.file, head, body, self.scope):
             self.file.functions.append(function)
 
 
@@ -424,7 +509,7 @@ def _local_arrays(function: FunctionDef) -> Iterator[ArrayDef]:
     if "{" not in function.words:
         return
     body = function.statements
-    for statement in (one for block in statements.walk(body) for one in block):
+    for statement in function.all_statements:
         tokens = statement.head
         if statement.kind != "plain" or text_at(tokens, len(tokens) - 1) != "}":
             continue
@@ -434,12 +519,12 @@ def _local_arrays(function: FunctionDef) -> Iterator[ArrayDef]:
         head, fields = tokens[: braces[-1]], None
         if braces[1:]:
             end = closing(tokens, braces[0])
-            fields = read_fields(tokens[braces[0] + 1 : end])
+            fields = _read_fields(tokens[braces[0] + 1 : end])
             head = [*tokens[: braces[0]], *head[end + 1 :]]
         span = Span(tokens[0].start, statement.tokens[-1].end)
-        array = read_array(function.file, head, tokens[braces[-1] + 1 : -1], function.scope, span)
+        array = _read_array(function.file, head, tokens[braces[-1] + 1 : -1], function.scope, span)
         if array:
-            array.owner, array.fields = function, fields
+            array.owner, array.own_struct = function, fields
             if len(body) == 2 and body[1].words == ["return", array.name, ";"]:
                 array.getter = function.name[-1]
             else:

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from enumsmith.diagnostics import Source
 from enumsmith.tables import array_tables, code_tables, prefilter
-from enumsmith.tables.pairing import VisibleEnums
 from enumsmith.tables.reader import CodeFile
-from enumsmith.tables.source_tree import SourceTree
+from enumsmith.tables.source_tree import SourceTree, VisibleEnums
 from enumsmith.tables.table import Table
 
 _IGNORE = re.compile(r"(//|/\*|^\s*\*).*\benumsmith: ?ignore\b")
@@ -32,14 +31,11 @@ def find_tables(
 
     With `whole`, no glance decides what is read. What fails `focus` may be passed over.
     """
-    text = source.text
+    text: str | None = source.text
     if not whole:
-        wanted = prefilter.wanted_part(
-            text, tree.text_macros.__contains__, tree.is_of_an_enum, focus
-        )
-        if wanted is None:
-            return None
-        text = wanted
+        text = prefilter.wanted_part(source.text, tree.has_text_macro, tree.is_of_an_enum, focus)
+    if text is None:
+        return None
     header = tree.files[source]
     file = tree.code_of(header, text)
     found = _search(VisibleEnums(tree, file))

@@ -1,11 +1,22 @@
-"""A function's body as statements."""
+"""A function's body as statements, and what they do: declare, exit, assign, compare texts."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from enumsmith.csource.directives import INCLUDE
-from enumsmith.csource.syntax import closing, find, outer, string_value, without_attributes
+from enumsmith.csource.syntax import (
+    call,
+    closing,
+    find,
+    names_in,
+    outer,
+    path,
+    split,
+    string_value,
+    unbracketed,
+    without_attributes,
+)
 from enumsmith.csource.tokens import Token, Tokens, text_at, texts
 
 _HEADED = frozenset({"if", "switch", "for", "while"})
@@ -13,6 +24,13 @@ _STARTERS = frozenset({"case", "default", "return", "break", "if", "switch", INC
 _FALLS_THROUGH = re.compile(r"fall_?thr", re.IGNORECASE)
 _ONCE = ["while", "(", "0", ")", ";"]
 _DECLARATION = re.compile(r"(?::: )?N (?::: N )*(?:< [^;=]* >>? )?(?:[*&] |&& )*N ")
+_CHANGES = frozenset(
+    {"++", "--", "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}
+)
+_PURE_METHODS = frozenset({"c_str", "data", "size", "length"})
+_COMPARES = re.compile("(?i)cmp|equal|eq$")
+_IGNORES_CASE = re.compile("(?i)case|icmp|cmpi|iequal|insensitive")
+_BOUNDED = ("strncmp", "memcmp", "strncasecmp", "_strnicmp")
 _DEEPEST = 50
 _MOST_COPIED = 6_000_000  # Each level of nesting holds its own list of the tokens.
 
@@ -42,27 +60,29 @@ def parse(tokens: Tokens, depth: int = 0) -> list[Statement]:
 
 
 def _statement(tokens: Tokens, start: int, depth: int) -> Statement:
-    word = tokens[start].text
-    if depth > _DEEPEST or depth * len(tokens) > _MOST_COPIED:
+    word, following = tokens[start].text, text_at(tokens, start + 1)
+    if depth > _DEEPEST or depth * len(tokens) > _MOST_COPIED or (word == "else" and not following):
         return Statement("plain", tokens[start:])
     if word == "{":
         end = closing(tokens, start)
-        return Statement(
-            "block", tokens[start : end + 1], body=parse(tokens[start + 1 : end], depth + 1)
-        )
+        body = parse(tokens[start + 1 : end], depth + 1)
+        return Statement("block", tokens[start : end + 1], body=body)
     if word in ("case", "default") and (colon := find(tokens, ":", ";", start=start)):
         return Statement(word, tokens[start : colon + 1], tokens[start + 1 : colon])
     if word == "else":
-        return _else(tokens, start, depth)
-    if word == "do" and text_at(tokens, start + 1) == "{":
+        inner = _statement(tokens, start + 1, depth + 1)
+        whole = tokens[start : start + 1 + len(inner.tokens)]
+        if inner.kind == "if":
+            return inner._replace(kind="else if", tokens=whole)
+        return Statement("else", whole, body=_flat([inner]))
+    if word == "do" and following == "{":
         # A macro's wrapping, which runs once.
         end = closing(tokens, start + 1)
-        inner_words = set(texts(tokens[start:end]))
-        if texts(tokens[end + 1 : end + 6]) == _ONCE and not inner_words & {"break", "continue"}:
-            return Statement(
-                "block", tokens[start : end + 6], body=parse(tokens[start + 2 : end], depth + 1)
-            )
-    if word in _HEADED and text_at(tokens, start + 1) == "(":
+        jumps = {"break", "continue"}.intersection(texts(tokens[start:end]))
+        if texts(tokens[end + 1 : end + 6]) == _ONCE and not jumps:
+            body = parse(tokens[start + 2 : end], depth + 1)
+            return Statement("block", tokens[start : end + 6], body=body)
+    if word in _HEADED and following == "(":
         end = closing(tokens, start + 1)
         if end + 1 < len(tokens):
             inner = _statement(tokens, end + 1, depth + 1)
@@ -71,16 +91,6 @@ def _statement(tokens: Tokens, start: int, depth: int) -> Statement:
     if word == INCLUDE:
         return Statement("macro", tokens[start : start + 1])
     return _simple(tokens, start)
-
-
-def _else(tokens: Tokens, start: int, depth: int) -> Statement:
-    if start + 1 == len(tokens):
-        return Statement("plain", tokens[start:])
-    inner = _statement(tokens, start + 1, depth + 1)
-    whole = tokens[start : start + 1 + len(inner.tokens)]
-    if inner.kind == "if":
-        return inner._replace(kind="else if", tokens=whole)
-    return Statement("else", whole, body=_flat([inner]))
 
 
 def _simple(tokens: Tokens, start: int) -> Statement:
@@ -155,3 +165,116 @@ def mentions(tokens: Tokens) -> frozenset[str]:
     """The names, and the texts of the string literals."""
     labels = (string_value([token]) for token in tokens if token.is_string)
     return frozenset([*texts(tokens), *(label for label in labels if label is not None)])
+
+
+def joined(tokens: Tokens) -> str:
+    """With one space between each two, for a pattern to match."""
+    return " ".join(texts(tokens))
+
+
+def is_label(tokens: Tokens) -> bool:
+    return string_value(tokens) is not None
+
+
+def is_pure(tokens: Tokens) -> bool:
+    """Whether evaluating it changes nothing."""
+    words = texts(tokens)
+    if not _CHANGES.union(["throw", "new", ";"]).isdisjoint(words):
+        return False
+    for index, callee in enumerate(tokens[:-1]):
+        if words[index + 1] in ("(", "{") and (callee.is_name or callee.text in (">", "]")):
+            is_method = callee.text in _PURE_METHODS and text_at(tokens, index - 1) in (".", "->")
+            is_cast = callee.text == ">" and "static_cast" in words[max(0, index - 7) : index]
+            if not (is_method or is_cast or callee.text == "sizeof"):
+                return False
+    return True
+
+
+def is_assigned(tokens: Tokens, name: str) -> bool:
+    """Whether the code plainly assigns to a variable, or takes its address."""
+    words = ["", *texts(tokens), ""]
+    return any(
+        word == name and (after in _CHANGES or before in ("++", "--", "&"))
+        for before, word, after in zip(words, words[1:], words[2:], strict=False)
+    )
+
+
+def is_changed(before: Statements, operand: Tokens) -> bool:
+    """Whether the text that is compared may not be the one that the function was given."""
+    names = names_in(operand)
+    for statement in before:
+        only_reads = re.search(r"(?i)GetString|c_str", joined(statement.tokens))
+        is_test = statement.words[0] in ("if", "assert")
+        if not (names.isdisjoint(statement.words) or only_reads or is_test):
+            return True
+    return not is_pure(operand)
+
+
+class Comparison(NamedTuple):
+    """A test that two texts are equal, or that one starts with the other."""
+
+    operand: Tokens
+    other: Tokens
+    ignore_case: bool = False
+
+    def swapped(self) -> "Comparison":
+        return self._replace(operand=self.other, other=self.operand)
+
+
+def read_equality(tokens: Tokens) -> Comparison | None:
+    tokens = unbracketed(tokens)
+    if len(both := split(tokens, "&&")) == 2:
+        return _sized(*both)
+    zero = _tested_for_zero(tokens)
+    sides = split(tokens, "==")
+    if zero is None and len(sides) == 2 and all(sides):
+        is_plain = find(tokens, "&&", "||", "?", "!", ",", "=") is None
+        return Comparison(unbracketed(sides[0]), unbracketed(sides[1])) if is_plain else None
+    callee, arguments = call(zero or tokens) or ((), [])
+    is_compare = texts(callee[-2:]) == [".", "compare"] and len(arguments) == 1
+    if zero and is_compare and path(callee[:-2]):
+        return Comparison(callee[:-2], arguments[0])
+    name = path(callee)
+    if name and len(arguments) == 2 and all(arguments) and _COMPARES.search(name[-1]):
+        return Comparison(arguments[0], arguments[1], bool(_IGNORES_CASE.search(name[-1])))
+    return None
+
+
+def read_prefix(tokens: Tokens) -> Comparison | None:
+    """A test that `operand` starts with `other`."""
+    zero = _tested_for_zero(tokens)
+    callee, arguments = call(zero or unbracketed(tokens)) or ((), [])
+    name = callee[-1].text if callee else ""
+    if not zero and name in ("starts_with", "startsWith") and len(arguments) == 1:
+        is_whole = find(callee, "&&", "||", "!") is None
+        return Comparison(callee[:-2], arguments[0]) if is_whole else None
+    if zero and path(callee) and name in _BOUNDED and len(arguments) == 3:
+        size = "".join(texts(arguments[2])).removeprefix("std::")
+        for operand, other in (arguments[:2], arguments[1::-1]):
+            code, label = "".join(texts(other)), string_value(other)
+            length = [str(len(label.encode())), f"sizeof({code})-1"] if label else []
+            if size in (f"strlen({code})", *length):
+                return Comparison(operand, other, bool(_IGNORES_CASE.search(name)))
+    return None
+
+
+def _tested_for_zero(tokens: Tokens) -> Tokens | None:
+    tokens = unbracketed(tokens)
+    sides = [unbracketed(side) for side in split(tokens, "==")]
+    if len(sides) == 2 and ["0"] in map(texts, sides):
+        return max(sides, key=len)
+    return unbracketed(tokens[1:]) if len(sides) == 1 and text_at(tokens, 0) == "!" else None
+
+
+def _sized(length: Tokens, same: Tokens) -> Comparison | None:
+    """`size == 3 && !memcmp(text, "Red", 3)`"""
+    sides = split(unbracketed(length), "==")
+    callee, arguments = call(_tested_for_zero(same) or []) or ((), [])
+    is_standard = re.fullmatch("(std :: |:: )*(memcmp|strncmp)", joined(callee))
+    is_plain = len(sides) == 2 and find(sides[0], "!", "&", "|", "?") is None
+    if not (is_plain and is_standard and len(arguments) == 3):
+        return None
+    label = string_value(arguments[1])
+    if label is not None and joined(sides[1]) == joined(arguments[2]) == str(len(label.encode())):
+        return Comparison(arguments[0], arguments[1])
+    return None

@@ -5,18 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from enumsmith.csource.source_file import EnumDecl, Note, Scope, condition
-from enumsmith.csource.syntax import QualifiedName, names_in, path, string_value, uncast
-from enumsmith.csource.tokens import IfBranches, Token, Tokens, spell, text_at, texts
+from enumsmith.csource.syntax import QualifiedName, call, names_in, path, string_value, uncast
+from enumsmith.csource.tokens import IfBranches, Token, Tokens, spell, texts
 from enumsmith.diagnostics import Position
-from enumsmith.tables.reader import ArrayDef, CodeFile, FunctionDef
-from enumsmith.tables.statements import Statements
+from enumsmith.tables.reader import WHOLE, ArrayDef, ArrayEntry, CodeFile, FunctionDef
+from enumsmith.tables.statements import Statements, is_label, is_pure
 
-NULLS = (["NULL"], ["nullptr"], ["0"])
-_CHANGES = frozenset(
-    {"++", "--", "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}
-)
 _NO_KEYS = frozenset({"true", "false", "nullptr", "NULL", "nullopt", "this"})
-_PURE_METHODS = frozenset({"c_str", "data", "size", "length"})
 
 
 class TableCell(NamedTuple):
@@ -41,18 +36,12 @@ class TableRow(NamedTuple):
         return self.cell.text if self.cell and self.cell.is_label else None
 
 
-class Bound(NamedTuple):
-    """A test that keeps the last entries of an array from use."""
-
-    at: Position
-    hidden: list[str]  # The members that those are for.
-
-
 class Lookup(NamedTuple):
     """What a function that reads an array does with it."""
 
     function: FunctionDef
-    bound: Bound | None = None
+    bound: Tokens = ()  # A test that may keep the last entries from use,
+    hidden: Sequence[str] = ()  # and the members that those are for.
     needs_macros: bool = False  # Its index or its bound rests on a name that was not found.
     searches_members: bool = False  # It compares its input with the member in each entry.
     parser: "Table | None" = None  # If it compares its input with the labels.
@@ -115,14 +104,9 @@ class Table:
 
 def empty_table(function: FunctionDef, start: Token | None = None) -> Table:
     """`start` is its first token, which may stand far below the function's head."""
-    lines = [*head_lines(function), *([function.file.line(start.start)] if start else [])]
-    return Table(
-        function.file, function.at, function.title, function.scope, lines, function=function
-    )
-
-
-def head_lines(function: FunctionDef) -> range:
-    return range(function.file.line(function.start), function.at.line + 1)
+    file = function.file
+    lines = [*function.head_lines, *([file.line(start.start)] if start else [])]
+    return Table(file, function.at, function.title, function.scope, lines, function=function)
 
 
 def read_row(
@@ -155,36 +139,14 @@ def read_cell(tokens: Tokens, variables: Collection[str] = ()) -> TableCell | No
     return TableCell(spell(tokens), is_label=False)
 
 
-def is_label(tokens: Tokens) -> bool:
-    return string_value(tokens) is not None
+def entry_cell(entry: ArrayEntry, field: str = WHOLE) -> TableCell | None:
+    """A label counts also inside a call, as in `_("label")`."""
+    value = entry.value(field)
+    wrapped = call(value)
+    return read_cell(wrapped[1][0] if wrapped and is_label(wrapped[1][0]) else value)
 
 
 def _macro_name(tokens: Tokens) -> str | None:
     """The object-like macro that all the tokens come from, if there is one."""
     origin = tokens[0].origin if tokens else None
     return origin.name if origin and all(token.origin is origin for token in tokens) else None
-
-
-def is_pure(tokens: Tokens) -> bool:
-    """Whether evaluating it changes nothing, so that it does not matter how often that is done."""
-    for index, token in enumerate(tokens):
-        before = tokens[index - 1] if index else None
-        if token.text in _CHANGES or token.text in ("throw", "new", ";"):
-            return False
-        if token.text in ("(", "{") and before and (before.is_name or before.text in (">", "]")):
-            is_method = before.text in _PURE_METHODS and text_at(tokens, index - 2) in (".", "->")
-            is_cast = before.text == ">" and "static_cast" in texts(
-                tokens[max(0, index - 8) : index]
-            )
-            if not (is_method or is_cast or before.text == "sizeof"):
-                return False
-    return True
-
-
-def is_assigned(tokens: Tokens, name: str) -> bool:
-    """Whether the code plainly assigns to a variable, or takes its address."""
-    words = ["", *texts(tokens), ""]
-    return any(
-        word == name and (after in _CHANGES or before in ("++", "--", "&"))
-        for before, word, after in zip(words, words[1:], words[2:], strict=False)
-    )
