@@ -14,15 +14,15 @@ from enumsmith.diagnostics import Position, Source, quote
 
 
 def all_of(*conditions: str | None) -> str | None:
-    return _joined(" && ", [c for c in conditions if c])
+    return _joined(" && ", conditions) if any(conditions) else None
 
 
 def any_of(*conditions: str | None) -> str | None:
-    return None if None in conditions else _joined(" || ", [c for c in conditions if c])
+    return None if None in conditions else _joined(" || ", conditions)
 
 
-def _joined(operator: str, conditions: list[str]) -> str | None:
-    distinct = list(dict.fromkeys(conditions))
+def _joined(operator: str, conditions: Iterable[str | None]) -> str | None:
+    distinct = list(dict.fromkeys(filter(None, conditions)))
     if len(distinct) < 2:
         return distinct[0] if distinct else None
     return operator.join(f"({condition})" for condition in distinct)
@@ -122,8 +122,10 @@ class Member(NamedTuple):
         return self.same_as or self.word
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Column:
+    """The labels of an enum's members, or any other fact of each."""
+
     at: Position
     name: str
     type: CellType
@@ -206,8 +208,10 @@ class Namespace(NamedTuple):
 GLOBAL = Namespace()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Enum:
+    """A table with a row for each member. Two are equal only if they are one object."""
+
     at: Position
     name: str
     kind: EnumKind
@@ -301,25 +305,20 @@ class Enum:
 
     def spellings(self, matching: Matching) -> list[Spelling]:
         """What a parser accepts, in the order tried. With `ignore_case`, in lower case."""
-        found = []
-        column = self.by_column[matching.column]
+        sources, ignore_case, column_name = matching
+        column, found = self.by_column[column_name], []
         for member in self.members:
-            texts = _texts(member, column, matching.sources)
-            if matching.ignore_case:
-                texts = [naming.fold_case(text) for text in texts]
-            found += [Spelling(text, member) for text in dict.fromkeys(texts)]
+            if member.sentinel:
+                continue
+            cell = column.given.get(member.word)
+            texts = [cell.text] if cell else []
+            if column.name == LABEL_COLUMN:
+                if cell:
+                    texts = [cell.text if s == "label" else member.identifier for s in sources]
+                texts += member.accept
+            for text in dict.fromkeys(map(naming.fold_case, texts) if ignore_case else texts):
+                found.append(Spelling(text, member))
         return found
-
-
-def _texts(member: Member, column: Column, sources: tuple[SpellingSource, ...]) -> list[str]:
-    cell = column.given.get(member.word)
-    if member.sentinel:
-        return []
-    if column.name != LABEL_COLUMN:
-        return [cell.text] if cell else []
-    if cell is None:
-        return [*member.accept]
-    return [*(cell.text if s == "label" else member.identifier for s in sources), *member.accept]
 
 
 Goal = Literal["speed", "review"]
@@ -368,12 +367,18 @@ class Item:
 HEADER_PLACEHOLDER = re.compile(r"\$header|\$\{header\}")
 
 
+def is_per_header(name: str) -> bool:
+    return HEADER_PLACEHOLDER.search(name) is not None
+
+
 def with_header(name: str, stem: str) -> str:
     return stem.join(HEADER_PLACEHOLDER.split(name))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Output:
+    """One entry of `outputs`, or one header's share of an entry with `$header`."""
+
     at: Position
     name: str
     preamble: str | None

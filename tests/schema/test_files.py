@@ -9,6 +9,10 @@ import pytest
 import yaml
 from support.tools import ROOT, run
 
+from enumsmith import pipeline, targets
+from enumsmith.diagnostics import Report, Source
+from enumsmith.targets import data
+
 CLEAN = """version: 1
 enums:
   Color:
@@ -102,3 +106,28 @@ def test_json_schema_takes_every_schema_here_and_refuses_a_wrong_key(project):
     assert all(key["description"] for key in described["properties"].values())
     with pytest.raises(jsonschema.ValidationError):
         validator.validate(yaml.safe_load(CLEAN.replace("unknown", "unkown")))
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_valid"),
+    [
+        ("outputs: {a.hpp: {emit: generic}}", True),
+        ("outputs: {a.hpp: {emit: [generic: {namespace: n}]}}", True),
+        ("outputs: {a.hpp: {emit: [generic, traits]}}", False),
+        ("outputs: {a.hpp: {emit: generic}, a.py: {emit: enum}}", False),
+        ("outputs: {a.txt: {template: a.j2}}", False),
+        ("outputs: {a.hpp: {emit: generic}}\nregions: .", False),
+    ],
+)
+def test_json_schema_asks_for_enums_only_where_the_reader_does(project, rest, is_valid):
+    text = f"version: 1\n{rest}\n"
+    validator = jsonschema.Draft7Validator(json.loads(project.run("json-schema").out))
+    assert validator.is_valid(yaml.safe_load(text)) == is_valid
+    report = Report()
+    assert (targets.READER.read(Source("s.yaml", text), report) is not None) == is_valid
+
+
+def test_the_dump_is_laid_out_as_the_json_module_would():
+    for path in ROOT.glob("schema/*.yaml"):
+        text = data.as_json(pipeline.read_schema(str(path), Report(), purpose="data"))
+        assert text == json.dumps(json.loads(text), indent=2, ensure_ascii=False)

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from enumsmith.csource.comments import ANNOTATION
@@ -14,9 +13,8 @@ from enumsmith.diagnostics import Diagnostic, Position, error, quote, warning
 from enumsmith.schema import yaml_nodes
 from enumsmith.schema.yaml_nodes import Node
 
-_COMMENT_OR_LITERAL = re.compile(
-    rf"""{COMMENT}|R"([^\s()\\"]{{0,16}})\(.*?\)\1"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'""",
-    re.DOTALL,
+_COMMENT_OR_LITERAL = (
+    rf"""(?s){COMMENT}|R"([^\s()\\"]{{0,16}})\(.*?\)\1"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'"""
 )
 _IGNORE = re.compile(r"ignore\b")
 _REGION_MARKER = re.compile(r"[\s/*\\]*(?:check|generate|end)\b")  # It may be wrapped.
@@ -34,9 +32,8 @@ class Annotation(NamedTuple):
             raise error(self.at, "an 'enumsmith:' comment must stand on one line")
         if _IGNORE.match(self.text):
             hint = "for an enumerator that should never print, write {sentinel: true}"
-            raise error(
-                self.at, "'ignore' skips a whole enum, so it stands at its first line", hint
-            )
+            message = "'ignore' skips a whole enum, so it stands at its first line"
+            raise error(self.at, message, hint)
         if not self.text.startswith(("{", "[", '"', "'")):
             message = "after 'enumsmith:' comes {keys}, [cells], a quoted label or 'ignore'"
             raise error(self.at, message)
@@ -46,13 +43,13 @@ class Annotation(NamedTuple):
         return self.at._replace(column=self.at.column + offset, length=length)
 
 
-@dataclass
 class Annotations:
     """Those of one definition. What is wrong with them is reported only if the enum is taken."""
 
-    found: list[Annotation] = field(default_factory=list)
-    problems: list[Diagnostic] = field(default_factory=list)
-    is_ignored: bool = False
+    def __init__(self) -> None:
+        self.found: list[Annotation] = []
+        self.problems: list[Diagnostic] = []
+        self.is_ignored = False
 
 
 def of_header(header: Header, enums: Sequence[EnumDecl]) -> dict[EnumDecl, Annotations]:
@@ -60,7 +57,7 @@ def of_header(header: Header, enums: Sequence[EnumDecl]) -> dict[EnumDecl, Annot
     if not enums or "enumsmith:" not in text:
         return {}
     owners = _Owners(header, enums)
-    for comment in _COMMENT_OR_LITERAL.finditer(text):
+    for comment in re.finditer(_COMMENT_OR_LITERAL, text):
         marker = ANNOTATION.match(comment[0])
         if marker and not _REGION_MARKER.match(text, comment.start() + marker.end()):
             body = comment[0][marker.end() :]

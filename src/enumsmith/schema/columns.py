@@ -9,9 +9,9 @@ from enumsmith.diagnostics import Error, Position, Report, did_you_mean, error, 
 from enumsmith.model import INTEGER_TYPES, TEXT, Cell, CellType, Column, Enum, IntegerType, Member
 from enumsmith.schema import rules
 from enumsmith.schema.language import EnumsByName
-from enumsmith.schema.members import NUMBER, read_number
+from enumsmith.schema.members import NUMBER, Rows, read_number
 from enumsmith.schema.shapes import Entry, Fields, Located
-from enumsmith.schema.yaml_nodes import Mapping, Node, Scalar, value_of
+from enumsmith.schema.yaml_nodes import Node, Scalar, pairs_of, value_of
 
 BUILT_IN_TYPES = {
     **{name: CellType("integer", name, kind) for name, kind in INTEGER_TYPES.items()},
@@ -23,13 +23,12 @@ BUILT_IN_TYPES = {
     "double": CellType("real", "double"),
 }
 
-_REAL = re.compile(r"-?(?P<digits>(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_REAL = r"-?(?P<digits>(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
 def named_types(enum: Node) -> Iterator[str]:
     """The types of an enum's columns that may be other enums, before its keys are read."""
-    columns = value_of(enum, "columns")
-    for _, column in columns.pairs if isinstance(columns, Mapping) else ():
+    for _, column in pairs_of(value_of(enum, "columns")).values():
         name = value_of(column, "type") or column
         if isinstance(name, Scalar) and name.text not in BUILT_IN_TYPES:
             yield name.text
@@ -44,7 +43,7 @@ def read_cell(column: Column, text: str, at: Position) -> Cell:
             return Cell(at, text, _real(column, text, at))
         case "enum":
             assert column.target
-            return Cell(at, text, _canonical_word(column.target, text, at))
+            return Cell(at, text, _member(column.target, text, at).canonical)
         case "bool":
             if text.lower() not in ("true", "false"):
                 raise _type_error(column, text, at, "write true or false")
@@ -72,9 +71,8 @@ def _integer(column: Column, text: str, at: Position) -> int:
     kind = column.type.integer
     assert kind
     if not NUMBER.fullmatch(text):
-        raise _type_error(
-            column, text, at, "write 12, -12, 0xC, 0b1100 or 1 << 3, with no leading zero"
-        )
+        hint = "write 12, -12, 0xC, 0b1100 or 1 << 3, with no leading zero"
+        raise _type_error(column, text, at, hint)
     number = read_number(text, at).value
     if not kind.lowest <= number <= kind.highest:
         raise _type_error(column, text, at, f"it holds {kind.lowest} to {kind.highest}")
@@ -82,7 +80,7 @@ def _integer(column: Column, text: str, at: Position) -> int:
 
 
 def _real(column: Column, text: str, at: Position) -> float:
-    found = _REAL.fullmatch(text)
+    found = re.fullmatch(_REAL, text)
     if not found:
         raise _type_error(column, text, at, "write a number such as 0.5 or 1e6")
     number = float(text)
@@ -95,11 +93,11 @@ def _real(column: Column, text: str, at: Position) -> float:
     return number
 
 
-def _canonical_word(enum: Enum, word: str, at: Position) -> str:
+def _member(enum: Enum, word: str, at: Position) -> Member:
     if word not in enum.by_word:
         message = f"{quote(word)} is no member of {quote(enum.name)}"
         raise error(at, message, did_you_mean(word, enum.by_word))
-    return enum.by_word[word].canonical
+    return enum.by_word[word]
 
 
 def check_exists(column: Column, cell: Cell, condition: str | None) -> None:
@@ -110,10 +108,9 @@ def check_exists(column: Column, cell: Cell, condition: str | None) -> None:
 
 
 def build_columns(
-    enum: Enum, fields: Fields, enums: EnumsByName, report: Report
+    enum: Enum, fields: Fields, rows: Rows, enums: EnumsByName, report: Report
 ) -> list[Column] | None:
     """None if a column's own keys have an error. Every enum has its members by now."""
-    rows = {entry.name: entry.fields for entry in fields.values("values")}
     columns = []
     for entry in fields.get("columns", []):
         column = _declared(entry, enums, report)
@@ -146,9 +143,8 @@ def _declared(entry: Entry, enums: EnumsByName, report: Report) -> Column | None
         column.target = enums.find(spelt, fields.place("type"), report)
         return column if column.target else None
     else:
-        known = [*BUILT_IN_TYPES, *enums.names]
         hint = "for a type of your own code, add 'code: true'"
-        if near := did_you_mean(spelt, known):
+        if near := did_you_mean(spelt, [*BUILT_IN_TYPES, *enums.names]):
             hint = f"{near} Or, {hint}"
         report.error(fields.place("type"), f"unknown type {quote(spelt)}", hint)
         return None
@@ -181,7 +177,7 @@ def _cell(column: Column, given: Located, condition: str | None, report: Report)
 
 
 def _fill_from_rows(
-    column: Column, rows: dict[str, Fields], enum: Enum, is_required: bool, report: Report
+    column: Column, rows: Rows, enum: Enum, is_required: bool, report: Report
 ) -> None:
     for member in enum.members:
         row = rows[member.word]
@@ -192,11 +188,8 @@ def _fill_from_rows(
             if cell := _cell(column, row.found[column.name], member.condition, report):
                 column.given[member.word] = cell
         elif has_cells and is_required and not row.has_errors:
-            report.error(
-                member.at,
-                f"{quote(member.word)} has no cell in the column '{column.name}'",
-                f"give it '{column.name}', or give the column a 'default' or 'partial: true'",
-            )
+            hint = f"give it '{column.name}', or give the column a 'default' or 'partial: true'"
+            report.error(member.at, _lacks_cell(member, column), hint)
 
 
 def _fill_from_lists(column: Column, fields: Fields, enum: Enum, report: Report) -> None:
@@ -219,8 +212,12 @@ def _fill_from_lists(column: Column, fields: Fields, enum: Enum, report: Report)
     elif report.error_count == errors_before:
         for member in enum.listed:
             if member.word not in column.given:
-                message = f"{quote(member.word)} has no cell in the column '{column.name}'"
-                report.error(member.at, message, "add it to 'true_for' or to 'false_for'")
+                hint = "add it to 'true_for' or to 'false_for'"
+                report.error(member.at, _lacks_cell(member, column), hint)
+
+
+def _lacks_cell(member: Member, column: Column) -> str:
+    return f"{quote(member.word)} has no cell in the column '{column.name}'"
 
 
 def _has_no_cells(member: Member) -> str:

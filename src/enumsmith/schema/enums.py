@@ -3,29 +3,21 @@
 from typing import Literal, NamedTuple
 
 from enumsmith.diagnostics import Position, Report, quote, quote_label
-from enumsmith.model import (
-    INTEGER_TYPES,
-    LABEL_COLUMN,
-    Enum,
-    HeaderPath,
-    Matching,
-    Member,
-    Schema,
-    Spelling,
-)
+from enumsmith.model import INTEGER_TYPES, LABEL_COLUMN, Enum, HeaderPath, Matching, Member, Schema
 from enumsmith.naming import OWN_NAME, is_identifier
 from enumsmith.schema import rules
 from enumsmith.schema.columns import build_columns
 from enumsmith.schema.language import DeclaringLanguage, EnumsByName
-from enumsmith.schema.members import Numbering, build_labels, build_members, distinct_entries
+from enumsmith.schema.members import Numbering, Rows, build_labels, complete_members, listed_member
 from enumsmith.schema.shapes import Entry, Fields
 
 # What a run needs of a schema:
 # - outputs, or outputs and regions;
 # - copies: the regions that may write the members of an enum, less those whose own has an error;
 # - enums: the outputs, and every enum that has no error;
+# - data: the same, but the outputs are only checked, and cannot be planned;
 # - marking: the regions, and every enum that a new one could name.
-Purpose = Literal["outputs", "regions", "copies", "enums", "marking"]
+Purpose = Literal["outputs", "regions", "copies", "enums", "data", "marking"]
 
 
 class LabelledEnum(NamedTuple):
@@ -33,6 +25,7 @@ class LabelledEnum(NamedTuple):
 
     enum: Enum
     fields: Fields
+    rows: Rows
 
 
 class Uses(NamedTuple):
@@ -60,12 +53,10 @@ def build_enums(
 ) -> EnumsByName:
     """`top` holds the schema's own keys. A listed enum takes the place of the scanned one."""
     places = {name: place for place, name in enumerate(scanned)}
-    drafts = []
-    for entry in top.get("enums", []):
-        enum = _build(entry, top, host, report)
-        drafts.append(
-            (entry.name, full_name(entry, top), enum and LabelledEnum(enum, entry.fields))
-        )
+    drafts = [
+        (entry.name, full_name(entry, top), _build(entry, top, host, report))
+        for entry in top.get("enums", [])
+    ]
     listed = {name for _, name, _ in drafts}
     drafts += [(f"::{name}", name, draft) for name, draft in scanned.items() if name not in listed]
     drafts.sort(key=lambda draft: places.get(draft[1], -1))
@@ -75,7 +66,7 @@ def build_enums(
     # Cells come last, since they may name any member.
     invalid = []
     for key, _, draft in drafts:
-        if draft and (more := build_columns(draft.enum, draft.fields, enums, report)) is not None:
+        if draft and (more := build_columns(*draft, enums, report)) is not None:
             draft.enum.columns.extend(more)
         else:
             invalid.append(key)
@@ -83,7 +74,9 @@ def build_enums(
     return enums
 
 
-def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -> Enum | None:
+def _build(
+    entry: Entry, top: Fields, host: DeclaringLanguage, report: Report
+) -> LabelledEnum | None:
     name, at, fields = entry
     external = fields.get("external", "external" in fields.keys)
     owned = external is False
@@ -93,7 +86,7 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
         message = f"{quote(name)} has {len(values):,} members; the limit is {rules.MOST_MEMBERS:,}"
         report.error(at, message, "split it into several enums")
         return None
-    entries = distinct_entries([value.value for value in values if value], report)
+    entries = _distinct(fields.values("values"), report)
     if not entries:
         return None
 
@@ -102,9 +95,12 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
     kind = fields.get("kind", defaults.kind)
     underlying = INTEGER_TYPES[fields.get("underlying", defaults.underlying)]
     numbers = {}
-    if not _cannot_number(fields):
+    is_unread = any(key in fields.keys and key not in fields for key in ("underlying", "flags"))
+    if not (is_unread or None in values):
         numbers = Numbering(underlying, owned, flags, defaults.fit_hint).assign(entries, report)
-    rows = build_members(entries, fields, numbers, report)
+    rows = {one.name: one.fields for one in entries}
+    plain = [listed_member(one, fields, numbers.get(one.name), report) for one in entries]
+    members = complete_members(plain, rows, report)
     headers = (HeaderPath(external, False),) if isinstance(external, str) else ()
     standards = {one.fields.get("language", top.get("language")) for one in top.get("outputs", [])}
     is_fixed = "c" not in standards if owned else "underlying" in fields
@@ -121,21 +117,26 @@ def _build(entry: Entry, top: Fields, host: DeclaringLanguage, report: Report) -
         underlying_at=fields.keys.get("underlying"),
         flags=flags,
         doc=fields.get("doc"),
-        members=rows,
-        columns=[build_labels(entries, rows, fields, report)],
-        may_coincide=kind == "constants" and rows[0].number is None,
+        members=members,
+        columns=[build_labels(members, rows, fields, report)],
+        may_coincide=kind == "constants" and members[0].number is None,
         forward_type=underlying.name if headers and kind == "class" else None,
         has_fixed_type=said_kind in ("class", "constants") or is_fixed,
     )
     if flags:
         check_flag_spellings(enum, Matching(), report)
     host.check_enum(enum, fields, report)
-    return enum
+    return LabelledEnum(enum, fields, rows)
 
 
-def _cannot_number(fields: Fields) -> bool:
-    unread = any(key in fields.keys and key not in fields for key in ("underlying", "flags"))
-    return unread or None in fields.get("values")
+def _distinct(entries: tuple[Entry, ...], report: Report) -> list[Entry]:
+    by_word: dict[str, Entry] = {}
+    for entry in entries:
+        if entry.name in by_word:
+            hint = f"it first stands on line {by_word[entry.name].at.line}; keep one"
+            report.error(entry.at, f"the member {quote(entry.name)} is repeated", hint)
+        by_word.setdefault(entry.name, entry)
+    return list(by_word.values())
 
 
 def _check_keys(entry: Entry, owned: bool, report: Report) -> None:
@@ -177,28 +178,21 @@ def _check_distinct(enum: Enum, matching: Matching, report: Report) -> None:
     holders: dict[str, Member] = {}
     for text, member in enum.spellings(matching):
         holder = holders.setdefault(text, member)
-        if holder.canonical != member.canonical:
+        if holder is not member and holder.canonical != member.canonical:
             both = f"{quote(holder.word)} and {quote(member.word)}"
-            report.error(
-                member.at,
-                f"{both} both parse from {quote_label(text)}"
-                + (" under 'ignore_case'" if matching.ignore_case else ""),
-                f"give one another {matching.column}, "
-                f"or write '{member.word}: {{same_as: {holder.word}}}'",
-            )
+            case = " under 'ignore_case'" if matching.ignore_case else ""
+            alias = f"'{member.word}: {{same_as: {holder.word}}}'"
+            hint = f"give one another {matching.column}, or write {alias}"
+            report.error(member.at, f"{both} both parse from {quote_label(text)}{case}", hint)
 
 
 def check_flag_spellings(enum: Enum, matching: Matching, report: Report) -> None:
-    spellings = enum.spellings(matching)
+    spellings: list[tuple[str, Member]] = [*enum.spellings(matching)]
     column = enum.by_column[matching.column]
     if column.default:
-        defaulted = (member for member in enum.listed if member.word not in column.given)
-        spellings += [Spelling(column.default.text, member) for member in defaulted]
+        spellings += [(column.default.text, m) for m in enum.listed if m.word not in column.given]
+    hint = "a flag's spelling is not empty, holds no '|' or outer space, and starts with no digit"
     for text, member in spellings:
         if not text or "|" in text or text != text.strip(" ") or text[0] in "0123456789":
-            report.error(
-                member.at,
-                f"the flag {quote(member.word)} cannot be spelt {quote_label(text)}",
-                "a flag's spelling is not empty, holds no '|' or outer space, "
-                "and starts with no digit",
-            )
+            message = f"the flag {quote(member.word)} cannot be spelt {quote_label(text)}"
+            report.error(member.at, message, hint)

@@ -3,14 +3,15 @@
 A language adds the keys of its outputs, and each item declares its own options.
 """
 
+import posixpath
 import re
 from collections.abc import Callable, Collection
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from enumsmith.diagnostics import Report, counted, quote
 from enumsmith.model import INTEGER_TYPES, EnumKind, Goal
 from enumsmith.naming import IDENTIFIER, LABEL_STYLES, is_identifier
-from enumsmith.schema import rules
+from enumsmith.schema import rules, yaml_nodes
 from enumsmith.schema.language import DeclaringLanguage, Language
 from enumsmith.schema.members import NEEDS_LABELS, NUMBER
 from enumsmith.schema.shapes import (
@@ -25,6 +26,7 @@ from enumsmith.schema.shapes import (
     Json,
     Key,
     ListOf,
+    MapOf,
     Named,
     NamedEntryShape,
     Record,
@@ -32,14 +34,21 @@ from enumsmith.schema.shapes import (
     Text,
     entry,
 )
-from enumsmith.schema.yaml_nodes import InvalidNode, Mapping, Node, Scalar, Sequence, under_key
+from enumsmith.schema.yaml_nodes import (
+    InvalidNode,
+    Mapping,
+    Node,
+    Pair,
+    Scalar,
+    pairs_of,
+    under_key,
+)
 
 VERSION = "1"
 
 LABEL = Text(rules.label, label=True)
 FOR = Key("for", ListOf(Text()), "The enums to emit this item for. Default: all.")
 _LIST_DETAIL = "cells"
-_MACRO = re.compile(rf"({IDENTIFIER.pattern})(\([\w\s,.]*\))?")
 _PATH = Text(rules.input_path)
 _PATHS = ListOf(_PATH, may_be_empty=True)
 _PATTERNS = ListOf(Text(rules.not_blank), may_be_empty=True)
@@ -56,19 +65,9 @@ _FROM_HEADER = "the header says that for a scanned enum"
 _ONLY_IF_FAMILY = "it is for a family that 'scan' finds, with 'kind: constants' and no 'values'"
 
 
-class ScannedShapes(NamedTuple):
-    """Of the entries of `enums` that have no `values`."""
-
-    enum: Record
-    family: Record
-
-
 def of_schema(host: DeclaringLanguage, languages: tuple[Language, ...]) -> Record:
-    records = {language: language.output_keys() for language in languages}
-    by_suffix = {suffix: records[one] for one in languages for suffix in one.suffixes}
-    by_key = {one.key: records[one] for one in languages if one.key}
-    outputs = Named("output", records[languages[0]], by_suffix, by_key)
-    enums = Named("enum", _of_enum(host))
+    enums = Named("enum", _of_listed_enum(host))
+    defines = DefinesShape(Text(), "a mapping from each macro's name to its text", "the macro ")
     scan = PathsShape(
         Key("paths", ListOf(_PATH), "Headers, globs or folders, or <name>.", required=True),
         Key("exclude", _PATHS, "Paths or globs to leave out, also where they are included."),
@@ -76,7 +75,7 @@ def of_schema(host: DeclaringLanguage, languages: tuple[Language, ...]) -> Recor
         Key("skip", _PATTERNS, "The enums to leave, as patterns with *."),
         Key("include_dirs", _PATHS, "The folders in which an #include is sought."),
         Key("through", ListOf(_PATH), "Headers to include in place of the scanned ones."),
-        Key("defines", DefinesShape(), "Macros that no header defines, as NAME: text."),
+        Key("defines", defines, "Macros that no header defines, as NAME: text."),
         *_SCAN_DEFAULTS,
         _SENTINELS,
     )
@@ -93,52 +92,40 @@ def of_schema(host: DeclaringLanguage, languages: tuple[Language, ...]) -> Recor
         Key("optimize", Choice(*get_args(Goal)), "What the strategy 'auto' aims at."),
         Key("scan", scan, "The headers to read enums from."),
         Key("enums", enums, "Each type's name, with its members."),
-        Key("outputs", outputs, "Each file's name, with what it holds."),
+        Key("outputs", OutputsShape(languages), "Each file's name, with what it holds."),
         Key("regions", regions, "The files in which to seek markers."),
         elsewhere=lambda key: _UNDER_SCAN.format(key) if key in scan.keys else None,
     )
 
 
-def _of_enum(host: DeclaringLanguage) -> Record:
-    return EnumShape(
-        values_key,
-        _of_member(host),
-        *_of_any_enum(host),
-        Key("kind", Choice(*get_args(EnumKind)), "How the type is declared."),
-        *host.enum_keys,
-        elsewhere={
-            **dict.fromkeys(["members", "sentinels"], _ONLY_IF_SCANNED),
-            "names": _ONLY_IF_FAMILY,
-        }.get,
-    )
+def _of_listed_enum(host: DeclaringLanguage) -> Record:
+    elsewhere = {"members": _ONLY_IF_SCANNED, "sentinels": _ONLY_IF_SCANNED}
+    elsewhere["names"] = _ONLY_IF_FAMILY
+    details = _of_member(host)
+    kind = Key("kind", Choice(*get_args(EnumKind)), "How the type is declared.")
+    keys = [*_of_any_enum(host, details), kind, *host.enum_keys]
+    return EnumShape(_values_key, details, keys, elsewhere.get)
 
 
-def of_scanned(host: DeclaringLanguage) -> ScannedShapes:
-    kind = Key("kind", Choice("constants"), "A family of integer constants.", required=True)
-    names = Key("names", Text(rules.family), "The pattern of the members' names.", required=True)
-    return ScannedShapes(_of_scanned_enum(host), _of_scanned_enum(host, kind, names))
-
-
-def _of_scanned_enum(host: DeclaringLanguage, *more: Key) -> Record:
+def of_scanned(host: DeclaringLanguage, is_family: bool) -> Record:
+    """Of an entry of `enums` that has no `values`."""
+    elsewhere = {"values": _FROM_HEADER, "external": _FROM_HEADER}
+    elsewhere["kind"] = f"{_FROM_HEADER}; a family of constants also needs 'names'"
     from_header = dict.fromkeys(["value", "if", "identifier"], _FROM_HEADER)
-    details = (key for key in _of_member(host).keys.values() if key.name not in from_header)
-    return EnumShape(
-        members_key,
-        Record(*details, elsewhere=from_header.get),
-        *_of_any_enum(host),
-        _SENTINELS,
-        *more,
-        elsewhere={
-            **dict.fromkeys(["values", "external"], _FROM_HEADER),
-            "kind": f"{_FROM_HEADER}; a family of constants also needs 'names'",
-        }.get,
-    )
+    listed = _of_member(host)
+    others = (key for key in listed.keys.values() if key.name not in from_header)
+    keys = [*_of_any_enum(host, listed), _SENTINELS]
+    if is_family:
+        keys += [
+            Key("kind", Choice("constants"), "A family of integer constants.", required=True),
+            Key("names", Text(rules.family), "The pattern of the members' names.", required=True),
+        ]
+    return EnumShape(_members_key, Record(*others, elsewhere=from_header.get), keys, elsewhere.get)
 
 
-def _of_any_enum(host: DeclaringLanguage) -> list[Key]:
-    columns = ColumnsShape(_of_column(), _of_member(host).keys)
+def _of_any_enum(host: DeclaringLanguage, details: Record) -> list[Key]:
     return [
-        Key("columns", columns, "Each column's name, with its type."),
+        Key("columns", ColumnsShape(details.keys), "Each column's name, with its type."),
         *_SCAN_DEFAULTS,
         Key("underlying", Choice(*INTEGER_TYPES), "The integer type that the numbers must fit."),
         Key("flags", Boolean(), "The members are bits."),
@@ -182,13 +169,60 @@ def _of_member(host: DeclaringLanguage) -> Record:
 def of_output(item_names: tuple[str, ...], item_key: Callable[[str], Key], *others: Key) -> Record:
     """Of an output that is made of items. `item_key` gives an item with its options."""
     items = ListOf(ItemShape(item_names, item_key))
-    return Record(
-        Key("emit", items, "The items to put in the file.", required=True),
-        Key(
-            "preamble", Text(), "Text placed under the banner as it is, such as a licence comment."
-        ),
-        *others,
-    )
+    emit = Key("emit", items, "The items to put in the file.", required=True)
+    preamble = "Text placed under the banner as it is, such as a licence comment."
+    return Record(emit, Key("preamble", Text(), preamble), *others)
+
+
+def json_schema(host: DeclaringLanguage, languages: tuple[Language, ...]) -> Json:
+    described = of_schema(host, languages).json()
+    listed = described["properties"]["enums"]
+    scanned = [of_scanned(host, is_family).json() for is_family in (False, True)]
+    either = {"anyOf": [listed["additionalProperties"], *scanned]}
+    described["properties"]["enums"] = {**listed, "additionalProperties": either}
+    described["anyOf"] = [{"required": ["outputs"]}, {"required": ["regions"]}]
+    described["if"] = {"not": {"required": ["scan"]}}
+    needs_no_enum = {"regions": False, "outputs": _outputs_with_no_enum(languages[0])}
+    either = {"anyOf": [{"required": ["enums"]}, {"properties": needs_no_enum}]}
+    described["then"] = {"properties": {"enums": listed}, **either}
+    draft = "http://json-schema.org/draft-07/schema#"
+    return {"$schema": draft, "title": "enumsmith schema", **described}
+
+
+def _outputs_with_no_enum(language: Language) -> Json:
+    """Those in which no item takes `for`."""
+    emit = language.output_keys().keys["emit"].shape
+    assert isinstance(emit, ListOf) and isinstance(emit.item, ItemShape)
+    items = emit.item
+    names = [n for n in items.names if FOR.name not in items.key_of(n).shape.json()["properties"]]
+    emit = ListOf(ItemShape(tuple(names), items.key_of))
+    return {"additionalProperties": {"required": ["emit"], "properties": {"emit": emit.json()}}}
+
+
+class OutputsShape(Named):
+    """An output's keys are those of its language, or else of the first."""
+
+    def __init__(self, languages: tuple[Language, ...]) -> None:
+        records = {language: language.output_keys() for language in languages}
+        super().__init__("output", records[languages[0]])
+        self.by_suffix = {suffix: records[one] for one in languages for suffix in one.suffixes}
+        self.by_key = {one.key: records[one] for one in languages if one.key}
+
+    def _record(self, name: str, value: Node) -> Record:
+        by_suffix = self.by_suffix.get(posixpath.splitext(name)[1], self.record)
+        return next((self.by_key[key] for key in pairs_of(value) if key in self.by_key), by_suffix)
+
+    def json(self) -> Json:
+        def described(record: Record) -> Json:
+            return {"anyOf": [one.json() for one in (record, *self.by_key.values())]}
+
+        others = {
+            re.escape(suffix) + "$": described(record)
+            for suffix, record in self.by_suffix.items()
+            if record is not self.record
+        }
+        usual = {"additionalProperties": described(self.record), "minProperties": 1}
+        return {"type": "object", "patternProperties": others, **usual}
 
 
 class CellShape(Text):
@@ -196,10 +230,9 @@ class CellShape(Text):
 
     expected = "one cell"
 
-    def _read(self, node: Node, what: str, report: Report) -> str | None:
-        if isinstance(node, Scalar) and node.text == "\0":
-            return node.text  # Fit for a column of char.
-        return super()._read(node, what, report)
+    def _read(self, node: Scalar, what: str, report: Report) -> str | bool | None:
+        """A NUL alone is fit for a column of char."""
+        return node.text if node.text == "\0" else super()._read(node, what, report)
 
 
 CELL = CellShape(label=True)
@@ -208,15 +241,13 @@ CELL = CellShape(label=True)
 class ColumnsShape(Named):
     """Each column is `name: type`, or `name: {keys}`."""
 
-    def __init__(self, record: Record, details: Collection[str]) -> None:
-        super().__init__("column", record)
+    def __init__(self, details: Collection[str]) -> None:
+        super().__init__("column", _of_column())
         self.details = details
 
-    def _read(self, node: Node, what: str, report: Report) -> list[Entry] | None:
-        if not isinstance(node, Mapping):
-            return super()._read(node, what, report)
+    def _read(self, node: Mapping, what: str, report: Report) -> list[Entry] | None:
         errors_before = report.error_count
-        pairs: list[tuple[Scalar, Node]] = []
+        pairs: list[Pair] = []
         for name, value in node.pairs:
             if not is_identifier(name.text):
                 report.error(name.at, f"{quote(name.text)} is no identifier", rules.IDENTIFIER_HINT)
@@ -230,7 +261,7 @@ class ColumnsShape(Named):
 
     def json(self) -> Json:
         column = {"anyOf": [{"type": "string"}, self.record.json()]}
-        return {"type": "object", "additionalProperties": column, "minProperties": 1}
+        return {**super().json(), "additionalProperties": column}
 
 
 class MemberShape(NamedEntryShape):
@@ -255,19 +286,16 @@ class MemberShape(NamedEntryShape):
             return entry(name, None)
         if isinstance(value, Scalar):
             value = under_key("label", value)
-        elif isinstance(value, Sequence):
-            value = under_key(_LIST_DETAIL, value)
-        if isinstance(value, Mapping):
+        elif isinstance(value, yaml_nodes.Sequence):
+            value = self._spread(name, under_key(_LIST_DETAIL, value), report)
+        elif _LIST_DETAIL in pairs_of(value):
             value = self._spread(name, value, report)
         return entry(name, self.details.read(value, f"the member {quote(name.text)}", report))
 
-    def _spread(self, name: Scalar, details: Mapping, report: Report) -> Node:
+    def _spread(self, name: Scalar, details: Node, report: Report) -> Node:
         """The details, with each place of the list under its own name."""
-        pairs = {key.text: (key, value) for key, value in details.pairs}
-        if _LIST_DETAIL not in pairs:
-            return details
-        listed = pairs.pop(_LIST_DETAIL)[1]
-        items = listed.items if isinstance(listed, Sequence) else [listed]
+        pairs = pairs_of(details)
+        items = yaml_nodes.items_of(pairs.pop(_LIST_DETAIL)[1])
         if self.row is None:
             return InvalidNode(details.at)
         if len(items) > len(self.row):
@@ -299,26 +327,24 @@ class MemberShape(NamedEntryShape):
 class MembersShape(Shape):
     """What a schema says of some members of a scanned enum."""
 
+    takes = (Mapping,)
     expected = "a mapping from each enumerator to its label, [cells] or {details}"
 
     def __init__(self, member: MemberShape) -> None:
         self.member = member
 
-    def _read(self, node: Node, what: str, report: Report) -> list[Entry] | None:
-        if not isinstance(node, Mapping):
-            self._mismatch(node, what, report)
-            return None
+    def _read(self, node: Mapping, what: str, report: Report) -> list[Entry]:
         return [self.member._entry(name, value, report) for name, value in node.pairs]
 
     def json(self) -> Json:
         return {"type": "object", "additionalProperties": self.member.value_json()}
 
 
-def values_key(member: MemberShape) -> Key:
+def _values_key(member: MemberShape) -> Key:
     return Key("values", ListOf(member), "The members, in order.", required=True)
 
 
-def members_key(member: MemberShape) -> Key:
+def _members_key(member: MemberShape) -> Key:
     return Key("members", MembersShape(member), "More about the members that the header names.")
 
 
@@ -329,7 +355,7 @@ class EnumShape(Record):
         self,
         rows_key: Callable[[MemberShape], Key],
         details: Record,
-        *keys: Key,
+        keys: list[Key],
         elsewhere: Callable[[str], str | None],
     ) -> None:
         self.rows_key = rows_key
@@ -337,30 +363,28 @@ class EnumShape(Record):
         row = Key("row", ListOf(Text()), "What the places of a member's list mean.")
         super().__init__(rows_key(MemberShape(details, [])), row, *keys, elsewhere=elsewhere)
 
-    def _read(self, node: Node, what: str, report: Report) -> Fields | None:
-        given = {key.text: value for key, value in node.pairs} if isinstance(node, Mapping) else {}
-        if not given.keys() & {"columns", "row"}:
+    def _read(self, node: Mapping, what: str, report: Report) -> Fields:
+        columns, row = yaml_nodes.value_of(node, "columns"), yaml_nodes.value_of(node, "row")
+        if not (columns or row):
             return super()._read(node, what, report)
-        rows = self.rows_key(self._member(given, report))
+        rows = self.rows_key(self._member(columns, row, report))
         return Record(*self.keys.values(), rows, elsewhere=self.elsewhere)._read(node, what, report)
 
-    def _member(self, given: dict[str, Node], report: Report) -> MemberShape:
-        columns = given.get("columns")
-        declared = columns.pairs if isinstance(columns, Mapping) else []
+    def _member(self, columns: Node | None, row: Node | None, report: Report) -> MemberShape:
         with_cells, listed_apart = [], {}
-        for name, keys in declared:
-            if isinstance(keys, Mapping) and any(key.text == "true_for" for key, _ in keys.pairs):
-                listed_apart[name.text] = "the column's 'true_for' lists its members"
-            elif name.text not in self.details.keys:
-                with_cells.append(name.text)
+        for name, (_, keys) in pairs_of(columns).items():
+            if "true_for" in pairs_of(keys):
+                listed_apart[name] = "the column's 'true_for' lists its members"
+            elif name not in self.details.keys:
+                with_cells.append(name)
         own = (Key(name, CELL, "") for name in with_cells)
         details = Record(
             *self.details.keys.values(),
             *own,
             elsewhere=lambda key: listed_apart.get(key) or self.details.elsewhere(key),
         )
-        if "row" in given:
-            return MemberShape(details, _row(given["row"], details, report))
+        if row:
+            return MemberShape(details, _row(row, details, report))
         return MemberShape(details, with_cells if isinstance(columns, Mapping) else None)
 
     def json(self) -> Json:
@@ -373,14 +397,13 @@ class EnumShape(Record):
 
 def _row(node: Node, details: Record, report: Report) -> list[str] | None:
     known = [name for name in details.keys if name != _LIST_DETAIL]
-    items = node.items if isinstance(node, Sequence) else [node]
+    items = yaml_nodes.items_of(node)
     row: list[str] = []
     for item in items:
         if not isinstance(item, Scalar):
             continue  # The key's own shape reports it.
         if hint := details.elsewhere(item.text):
-            message = f"'{item.text}' cannot have a place in 'row'"
-            report.error(item.at, message, hint)
+            report.error(item.at, f"'{item.text}' cannot have a place in 'row'", hint)
         elif item.text not in known:
             message = f"'row' names {quote(item.text)}, which is no column or detail"
             report.unknown(item.at, message, item.text, known)
@@ -391,28 +414,18 @@ def _row(node: Node, details: Record, report: Report) -> list[str] | None:
     return row if row and len(row) == len(items) else None
 
 
-class DefinesShape(Shape):
-    """Gives each macro's name, with all that would follow it in a #define."""
+class DefinesShape(MapOf):
+    """Each key is `NAME` or `NAME(x)`."""
 
-    expected = "a mapping from each macro's name to its text"
-
-    def _read(self, node: Node, what: str, report: Report) -> list[tuple[str, str]] | None:
-        if not isinstance(node, Mapping):
-            self._mismatch(node, what, report)
-            return None
-        defines = []
+    def _read(self, node: Mapping, what: str, report: Report) -> list[tuple[Scalar, str]]:
+        valid = []
         for key, value in node.pairs:
-            text = Text().read(value, f"the macro {quote(key.text)}", report)
-            if not (head := _MACRO.fullmatch(key.text)):
-                report.error(
-                    key.at, f"{quote(key.text)} is no macro's name", "write NAME or NAME(x)"
-                )
-            elif text is not None:
-                defines.append((head[1], f"{head[2] or ''} {' '.join(text.splitlines())}"))
-        return defines
-
-    def json(self) -> Json:
-        return {"type": "object", "additionalProperties": ANY_SCALAR}
+            if re.fullmatch(rf"{IDENTIFIER.pattern}(\([\w\s,.]*\))?", key.text):
+                valid.append((key, value))
+            else:
+                message = f"{quote(key.text)} is no macro's name"
+                report.error(key.at, message, "write NAME or NAME(x)")
+        return super()._read(Mapping(node.at, valid), what, report)
 
 
 class PathsShape(Record):
@@ -427,28 +440,12 @@ class PathsShape(Record):
         return {"anyOf": [super().json(), self.keys["paths"].shape.json()]}
 
 
-class WordsShape(Shape):
-    """Gives each key's node, with its text."""
-
-    expected = "a mapping from each member to its word here"
-
-    def _read(self, node: Node, what: str, report: Report) -> list[tuple[Scalar, str]] | None:
-        if not isinstance(node, Mapping):
-            self._mismatch(node, what, report)
-            return None
-        word = Text(rules.not_blank)
-        pairs = [(key, word.read(value, quote(key.text), report)) for key, value in node.pairs]
-        return [(key, text) for key, text in pairs if text]
-
-    def json(self) -> Json:
-        return {"type": "object", "additionalProperties": ANY_SCALAR}
-
-
+_WORDS = MapOf(Text(rules.not_blank), "a mapping from each member to its word here")
 _OF_ANY_REGION = (
     Key("except", _PATTERNS, "The members that do not belong here."),
     Key("prefix", Text(rules.prefix), "What is cut from an enumerator to give its word here."),
     Key("ordered", Boolean(), "The members must stand in the enum's order."),
-    Key("as", WordsShape(), "The members that this list calls otherwise."),
+    Key("as", _WORDS, "The members that this list calls otherwise."),
 )
 CHECKED_REGION = Record(
     *_OF_ANY_REGION,

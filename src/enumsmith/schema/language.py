@@ -39,10 +39,11 @@ class EnumsByName(dict[str, Enum | None]):
     def by_marker_name(self) -> dict[str, Enum]:
         """Each that has no error, by its name with as few of its namespaces as tell it apart."""
         found = {}
-        for key, enum in ((key, enum) for key, enum in self.items() if enum):
-            names = [name for name in tails(enum.full_name) if name.endswith(enum.name)]
-            unique = [name for name in names if self._by_tail.get(name) == [key]]
-            found[unique[-1] if unique else key] = enum
+        for key, enum in self.items():
+            if enum:
+                names = [name for name in tails(enum.full_name) if name.endswith(enum.name)]
+                unique = [name for name in names if self._by_tail.get(name) == [key]]
+                found[unique[-1] if unique else key] = enum
         return found
 
     def key_of(self, name: str, at: Position, report: Report) -> str | None:

@@ -16,6 +16,9 @@ NUMBER = re.compile(
 )
 _FORMS = "write 12, -12, 0xC, 0b1100, 1 << 3, or one ASCII character"
 NEEDS_LABELS = ("required", "comment")
+_PLAIN_DETAILS = frozenset(["sentinel", "unlabelled", "deprecated", "doc"])  # Fields of Member.
+
+Rows = dict[str, Fields]  # The keys of each member, by its word.
 
 
 def read_number(text: str, at: Position) -> Number:
@@ -54,7 +57,7 @@ class Numbering:
         members = [entry for entry in entries if "same_as" not in entry.fields.keys]
         if not self.owned and members and "value" not in members[0].fields:
             if not members[0].fields.has_errors:
-                self._refuse_values(members, report)
+                _refuse_values(members, report)
             return {}
         lost = False  # After an error, counting on would only give more errors.
         for previous, entry in zip([None, *members], members, strict=False):
@@ -68,16 +71,6 @@ class Numbering:
                 report.absorb(failure)
                 lost = True
         return self.numbers
-
-    def _refuse_values(self, members: list[Entry], report: Report) -> None:
-        stray = next((entry for entry in members if "value" in entry.fields), None)
-        if stray:
-            report.error(
-                stray.fields.place("value"),
-                f"{quote(stray.name)} has a 'value', but the first member has none",
-                f"an external enum's numbers are never guessed: give {quote(members[0].name)} "
-                "its 'value', or give none",
-            )
 
     def _given(self, values: list[Located]) -> Number:
         first = values[0]
@@ -122,55 +115,55 @@ class Numbering:
         self.bits |= number.value & kind.mask
 
 
-def distinct_entries(entries: list[Entry], report: Report) -> list[Entry]:
-    first: dict[str, Entry] = {}
-    for entry in entries:
-        if entry.name in first:
-            hint = f"it first stands on line {first[entry.name].at.line}; keep one"
-            report.error(entry.at, f"the member {quote(entry.name)} is repeated", hint)
-        else:
-            first[entry.name] = entry
-    return list(first.values())
+def _refuse_values(members: list[Entry], report: Report) -> None:
+    if stray := next((entry for entry in members if "value" in entry.fields), None):
+        first = quote(members[0].name)
+        message = f"{quote(stray.name)} has a 'value', but the first member has none"
+        hint = (
+            f"an external enum's numbers are never guessed: give {first} its 'value', or give none"
+        )
+        report.error(stray.fields.place("value"), message, hint)
 
 
-def build_members(
-    entries: list[Entry], enum: Fields, numbers: dict[str, Number], report: Report
-) -> tuple[Member, ...]:
-    members = {entry.name: _member(entry, enum, numbers, report) for entry in entries}
-    targets = _alias_targets(entries, report)
-    for word, target in targets.items():
+def listed_member(entry: Entry, enum: Fields, number: Number | None, report: Report) -> Member:
+    """With only what a header would say of a scanned one."""
+    word, at, fields = entry
+    identifier = fields.get("identifier", enum.get("prefix", "") + word)
+    if not (word and is_identifier(identifier)) and not (fields.has_errors or enum.has_errors):
+        report.error(at, f"{quote(word and identifier)} is no identifier", _identifier_hint(word))
+    return Member(at, word, identifier, number, condition=fields.stripped("if") or None)
+
+
+def complete_members(plain: list[Member], rows: Rows, report: Report) -> tuple[Member, ...]:
+    """With their details, and with each alias joined to its member."""
+    members = {one.word: _with_details(one, rows[one.word], report) for one in plain}
+    for word, target in _alias_targets(rows, report).items():
         members[word] = _alias(members[word], members[target], report)
     holders: dict[str, Member] = {}
     for member in members.values():
         if (holder := holders.setdefault(member.identifier, member)) is not member:
-            report.error(
-                member.at,
-                f"{quote(holder.word)} and {quote(member.word)} both have the identifier "
-                + quote(member.identifier),
-                "give one another 'identifier'",
-            )
+            both = f"{quote(holder.word)} and {quote(member.word)}"
+            message = f"{both} both have the identifier {quote(member.identifier)}"
+            report.error(member.at, message, "give one another 'identifier'")
     return tuple(members.values())
 
 
 def build_labels(
-    entries: list[Entry],
-    members: tuple[Member, ...],
-    enum: Fields,
-    report: Report,
-    is_scanned: bool = False,
+    members: tuple[Member, ...], rows: Rows, enum: Fields, report: Report, is_scanned: bool = False
 ) -> Column:
     """The first column. Unlike the others, it has cells for aliases too, since they parse."""
     cells = {}
     style = enum.get("labels", "word")
-    for entry, member in zip(entries, members, strict=True):
-        label = entry.fields.get("label")
+    for member in members:
+        row = rows[member.word]
+        label = row.get("label")
         if member.unlabelled:
             if label is not None:
                 message = f"{quote(member.word)} is 'unlabelled', and has a label"
-                report.error(entry.fields.place("label"), message, "to parse it only, use 'accept'")
+                report.error(row.place("label"), message, "to parse it only, use 'accept'")
             continue
         if style in NEEDS_LABELS:
-            if label is None and not (member.sentinel or entry.fields.has_errors):
+            if label is None and not (member.sentinel or row.has_errors):
                 message = f"{quote(member.word)} has no label, and 'labels' is '{style}'"
                 report.error(member.at, message, _label_hint(member, style, is_scanned))
         elif label is None and is_identifier(member.identifier):
@@ -192,29 +185,17 @@ def _label_hint(member: Member, style: str, is_scanned: bool) -> str:
     return f"{how}; or mark it 'unlabelled' or 'sentinel'"
 
 
-def _member(entry: Entry, enum: Fields, numbers: dict[str, Number], report: Report) -> Member:
-    word, at, fields = entry
-    identifier = fields.get("identifier", enum.get("prefix", "") + word)
-    if not (word and is_identifier(identifier)) and not (fields.has_errors or enum.has_errors):
-        report.error(at, f"{quote(word and identifier)} is no identifier", _identifier_hint(word))
-    if fields.get("sentinel") and "accept" in fields:
-        message = f"{quote(word)} is a sentinel, which never parses, so 'accept' cannot apply"
-        report.error(fields.keys["accept"], message)
-    if "same_as" in fields and "value" in fields:
-        message = f"{quote(word)} takes its number from 'same_as'"
-        report.error(fields.keys["value"], message, "leave 'value' out")
-    return Member(
-        at,
-        word,
-        identifier,
-        numbers.get(word),
-        accept=fields.values("accept"),
-        sentinel=fields.get("sentinel", False),
-        unlabelled=fields.get("unlabelled", False),
-        condition=fields.get("if", "").strip() or None,
-        deprecated=fields.get("deprecated", False),
-        doc=fields.get("doc"),
-    )
+def _with_details(member: Member, row: Fields, report: Report) -> Member:
+    details = {key: given.value for key, given in row.found.items() if key in _PLAIN_DETAILS}
+    if "accept" in row:
+        details["accept"] = row.values("accept")
+        if row.get("sentinel"):
+            why = f"{quote(member.word)} is a sentinel, which never parses"
+            report.error(row.keys["accept"], f"{why}, so 'accept' cannot apply")
+    if "value" in row and "same_as" in row:
+        message = f"{quote(member.word)} takes its number from 'same_as'"
+        report.error(row.keys["value"], message, "leave 'value' out")
+    return member._replace(**details) if details else member
 
 
 def _identifier_hint(word: str) -> str:
@@ -229,27 +210,24 @@ def _identifier_hint(word: str) -> str:
     return f"{rules.IDENTIFIER_HINT}; other text is a label, as in 'Word: any text'"
 
 
-def _alias_targets(entries: list[Entry], report: Report) -> dict[str, str]:
+def _alias_targets(rows: Rows, report: Report) -> dict[str, str]:
     """Each alias, with the member at the end of its chain."""
-    by_word = {entry.name: entry for entry in entries}
-    ends: dict[str, str | None] = {e.name: e.name for e in entries if "same_as" not in e.fields}
-    for entry in entries:
+    aliases = {word: row.found["same_as"] for word, row in rows.items() if "same_as" in row}
+    ends: dict[str, str | None] = {}  # None where the chain has an error.
+    for word in aliases:
         chain: dict[str, None] = {}
-        word = entry.name
-        while word in by_word and word not in ends and word not in chain:
+        while word in aliases and word not in ends and word not in chain:
             chain[word] = None
-            last = by_word[word]
-            word = last.fields.get("same_as")
+            word, at = aliases[word]
+        end = ends.get(word, word)
         if word in chain:
-            message = f"'same_as' leads from {quote(word)} back to itself"
-            report.error(
-                last.fields.place("same_as"), message, "point it at a member with a number"
-            )
-        elif word not in by_word:
-            message = f"'same_as' names {quote(word)}, which is no member"
-            report.unknown(last.fields.place("same_as"), message, word, by_word)
-        ends.update(dict.fromkeys(chain, ends.get(word)))
-    return {word: end for word, end in ends.items() if end is not None and end != word}
+            message, end = f"'same_as' leads from {quote(word)} back to itself", None
+            report.error(at, message, "point it at a member with a number")
+        elif word not in rows:
+            message, end = f"'same_as' names {quote(word)}, which is no member", None
+            report.unknown(at, message, word, rows)
+        ends.update(dict.fromkeys(chain, end))
+    return {word: end for word, end in ends.items() if end is not None}
 
 
 def _alias(alias: Member, target: Member, report: Report) -> Member:

@@ -29,7 +29,6 @@ from enumsmith.workspace.paths import in_text
 
 _ERROR_DIRECTIVE = re.compile(r"#[ \t]*error")
 _DEFINED = re.compile(r"defined ?(?:\( ?(\w+) ?\)|(\w+))")
-_HEADER_NAME = re.compile(r"[\w/.+-]+\.h(?:h|pp|xx)?\b")
 
 
 class _Refusal(NamedTuple):
@@ -53,6 +52,7 @@ class OutputIncludes:
         self._for_enums: dict[HeaderPath, Header] = {}
         self._by_key: list[tuple[HeaderPath, Header]] = []  # Those that an `includes` names.
         self._seen = graph.headers
+        self._linked = set(graph.headers)  # Those whose includes were followed.
 
     def reach(self, found: FoundEnum, report: Report) -> Reach:
         through, headers = self.graph.through, list(self.graph.through)
@@ -94,7 +94,7 @@ class OutputIncludes:
             for name in output.fields.values("includes"):
                 if header := self.finder.included_by_output(name, path):
                     self._by_key.append((HeaderPath(name, False), header))
-        more = (header for _, header in self._by_key if header not in self.graph.headers)
+        more = (header for _, header in self._by_key if header not in self._linked)
         others = IncludeGraph(more, self.finder.included).headers
         self._seen = list(dict.fromkeys([*self.graph.headers, *others]))
         return self._seen
@@ -103,11 +103,11 @@ class OutputIncludes:
         finder, found = FunctionFinder(self.reader, wanted), []
         included = [*self._for_enums.items(), *self._by_key]
         for header in self._seen if wanted else ():
-            for function in finder.in_header(header):
-                own = {path: one for path, one in included if self.graph.reaches(one, header)}
-                is_certain = all(
-                    self.graph.reaches(one, header, certainly=True) for one in own.values()
-                )
+            if not (functions := list(finder.in_header(header))):
+                continue
+            own = {path: one for path, one in included if self.graph.reaches(one, header)}
+            is_certain = all(self.graph.reaches(h, header, certainly=True) for h in own.values())
+            for function in functions:
                 test = all_of(None if is_certain else header.guard_test, function.condition)
                 found.append(function._replace(includers=frozenset(own), condition=test))
         return found
@@ -116,9 +116,8 @@ class OutputIncludes:
         """For headers that the scanned ones only include."""
         entries = [*self.top.get("scan").values("paths"), *map(self.finder.entry_for, headers)]
         advice = f"write {schema_line('paths', entries)}"
-        if not self.graph.through and (
-            refusal := next(filter(None, map(self._refusal, headers)), None)
-        ):
+        refusals = filter(None, map(self._refusal, headers))
+        if not self.graph.through and (refusal := next(refusals, None)):
             advice += f" and {schema_line('through', [self.finder.entry_for(refusal.umbrella)])}"
         return advice
 
@@ -154,9 +153,8 @@ class OutputIncludes:
                 continue
             named = self._named_in(line, header)
             definers = (one for macro in macros for one in self.graph.definers.get(macro, ()))
-            umbrella = next(
-                (one for one in (*named, *definers) if self._includes(one, header)), None
-            )
+            umbrellas = (one for one in (*named, *definers) if self._includes(one, header))
+            umbrella = next(umbrellas, None)
             # A second macro is mostly one that the library's own build defines.
             is_sure = self.finder.is_installed(header) or bool(umbrella and len(macros) == 1)
             if advised := umbrella or next(iter(named), None):
@@ -164,22 +162,20 @@ class OutputIncludes:
         return None
 
     def _may_be_defined(self, macro: str, included: Sequence[Header]) -> bool:
-        definers = (
-            one for one in self.graph.definers.get(macro, ()) if one.final_definitions(macro)
-        )
+        definers = [h for h in self.graph.definers.get(macro, ()) if h.final_definitions(macro)]
         return macro in self.reader.given or any(
             self.graph.reaches(header, definer) for definer in definers for header in included
         )
 
     def _named_in(self, line: ErrorLine, header: Header) -> list[Header]:
         """The other headers that its message names."""
-        names = _HEADER_NAME.findall(line.text)
+        names = re.findall(r"[\w/.+-]+\.h(?:h|pp|xx)?\b", line.text)
         names = [name for name in names if os.path.basename(name) != os.path.basename(header.path)]
         return [*filter(None, (self.finder.near(name, header) for name in names))]
 
     def _includes(self, umbrella: Header, header: Header) -> bool:
-        if umbrella not in self.graph.headers:
-            IncludeGraph([umbrella], self.finder.included)  # It links the includes.
+        if umbrella not in self._linked:
+            IncludeGraph([umbrella], self.finder.included)
         return header in umbrella.reached
 
 

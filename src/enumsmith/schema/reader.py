@@ -8,19 +8,18 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from enumsmith.diagnostics import Error, Position, Report, Source, error, quote, whole_file
-from enumsmith.model import Enum, Markable, Output, Schema
-from enumsmith.schema import header_outputs, keys, rules, yaml_nodes
+from enumsmith.model import Enum, Markable, Output, Schema, is_per_header
+from enumsmith.schema import keys, rules, yaml_nodes
 from enumsmith.schema.columns import named_types
-from enumsmith.schema.enums import Purpose, Uses, build_enums, check_spellings, full_name
+from enumsmith.schema.enums import Purpose, Uses, build_enums, check_spellings
 from enumsmith.schema.language import DeclaringLanguage, EnumsByName, Language, output_names
 from enumsmith.schema.shapes import Entry, Fields, Json
+from enumsmith.schema.yaml_nodes import Mapping, Node, Pair, pairs_of, value_of
 from enumsmith.workspace.views import DISK, DiskView
 
 if TYPE_CHECKING:
     from enumsmith.schema.regions import UnresolvedFile
     from enumsmith.schema.scan import Scanner
-
-Pairs = list[tuple[yaml_nodes.Scalar, yaml_nodes.Node]]
 
 
 class SchemaReader:
@@ -29,18 +28,9 @@ class SchemaReader:
         self.languages = languages
         self.by_suffix = {suffix: one for one in languages for suffix in one.suffixes}
         self.keys = keys.of_schema(host, languages)
-        self.scanned = keys.of_scanned(host)
 
     def json_schema(self) -> Json:
-        draft = "http://json-schema.org/draft-07/schema#"
-        described = self.keys.json()
-        listed = described["properties"]["enums"]
-        either = {"anyOf": [listed["additionalProperties"], *(s.json() for s in self.scanned)]}
-        described["properties"]["enums"] = {**listed, "additionalProperties": either}
-        described["anyOf"] = [{"required": ["outputs"]}, {"required": ["regions"]}]
-        described["if"] = {"not": {"required": ["scan"]}}
-        described["then"] = {"required": ["enums"], "properties": {"enums": listed}}
-        return {"$schema": draft, "title": "enumsmith schema", **described}
+        return keys.json_schema(self.host, self.languages)
 
     def read(
         self,
@@ -63,101 +53,16 @@ class SchemaReader:
         except Error as failure:
             report.absorb(failure)
             return None
-        listed_root, additions = _without_additions(root)
-        top = self.keys.read(listed_root, "the schema", report)
-        if "language" in top.keys and "language" not in top:
-            return None  # Most checks depend on it.
-        entries = [] if purpose == "copies" else top.get("outputs", [])
-        items = {entry.name: own for entry in entries if (own := self._enum_items(entry))}
-        _check_needed_keys(top, bool(items or not entries), report)
-        unresolved, has_file = _marked_files(top, purpose, view, report)
-        asked_for = dict.fromkeys(sought, whole_file(source.name))
-        scanner, scanned = None, None
-        if "scan" in top.keys:
-            uses = _uses(root, items, unresolved, asked_for, additions, purpose)
-            scanner = self._scanner(top, include_dirs, view, report)
-            if not (scanned := scanner and scanner.run(additions, uses, self._has_cpp(top))):
-                return None
-        by_name = build_enums(top, scanned.enums if scanned else {}, self.host, report)
-        entries = [entry for entry in entries if by_name or entry.name not in items]
-        declared = [*filter(None, (self._output(one, top, by_name, report) for one in entries))]
-        asked = sum(len(entry.fields.get("emit", [None])) for entry in entries)
-        complete = asked == sum(len(output.items) for output in declared)
-        outputs = []
-        for output in declared:
-            if scanned and header_outputs.is_per_header(output.name):
-                outputs += header_outputs.split(output, scanned.homes, report)
-            else:
-                outputs.append(output)
-
-        def find_enum(name: str, at: Position) -> Enum | None:
-            name = scanned.families.get(name, name) if scanned else name
-            if by_name.knows(name):
-                return by_name.find(name, at, report)
-            if purpose == "copies":
-                return None
-            if scanner:
-                scanner.picker.report_absent(name, at)
-            else:
-                report.unknown(at, f"the schema has no enum {quote(name)}", name, by_name.names)
+        builder = _Builder(self, root, "enums" if purpose == "data" else purpose, view, report)
+        schema = builder.build(dict.fromkeys(sought, whole_file(source.name)), include_dirs)
+        if not schema or report.error_count > errors_before:
             return None
-
-        schema = Schema(
-            source.name,
-            os.fsencode(PurePath(source.name).stem).decode(errors="replace"),  # In any locale.
-            top.get("namespace", ""),
-            top.get("output_dir", ""),
-            top.get("format", True),
-            top.get("optimize", "speed"),
-            tuple(enum for enum in by_name.values() if enum and not enum.why_unreachable),
-            tuple(outputs),
-            scanned.inputs if scanned else None,
-            tuple(file.resolved(find_enum, report) for file in unresolved),
-            patterns=tuple(filter(header_outputs.is_per_header, output_names(top))),
-        )
-        if purpose == "marking":
-            named = [*filter(None, (find_enum(name, at) for name, at in asked_for.items()))]
-            unusable = [key.removeprefix("::") for key, enum in by_name.items() if not enum]
-            markable = Markable(by_name.by_marker_name(), named, unusable, has_file)
-            schema = schema._replace(markable=markable)
-        _check_reachable(schema, report)
-        if scanner:
-            scanner.check_outputs(schema.outputs)
-        check_spellings(schema, report)
-        for language in self.languages:
-            language.check(schema, complete, report)
-        if report.error_count > errors_before:
-            return None
-        for language in self.languages:
-            if scanner:
-                language.give_way(schema, scanner.includes.functions, report)
+        if builder.scanner and purpose != "data":
+            for language in self.languages:
+                language.give_way(schema, builder.scanner.includes.functions, report)
         return schema
 
-    def _enum_items(self, output: Entry) -> list[Entry]:
-        """Those that cover enums. An output with a template has no items, and says `for` itself."""
-        language = self._language(output)
-        items = output.fields.values("emit")
-        if not (items and language):
-            return [*items] or [output]
-        return [item for item in items if language.covers_enums(item)]
-
-    def _scanner(
-        self, top: Fields, include_dirs: Sequence[str], view: DiskView, report: Report
-    ) -> "Scanner | None":
-        from enumsmith.schema.scan import Scanner
-
-        scan = top.get("scan")
-        if scan is None or scan.has_errors or None in scan.get("paths"):
-            return None
-        listed = {full_name(entry, top) for entry in top.get("enums", [])}
-        return Scanner(top, self.scanned, listed, include_dirs, view, report)
-
-    def _has_cpp(self, top: Fields) -> bool:
-        standard = top.get("language")
-        own = [one for one in top.get("outputs", []) if self._language(one) is self.languages[0]]
-        return ({one.fields.get("language", standard) for one in own} or {standard}) != {"c"}
-
-    def _language(self, output: Entry) -> Language | None:
+    def language_of(self, output: Entry) -> Language | None:
         for language in self.languages:
             if language.key in output.fields.keys:
                 return language
@@ -165,118 +70,219 @@ class SchemaReader:
             return self.languages[0]
         return self.by_suffix.get(posixpath.splitext(output.name)[1])
 
-    def _output(
-        self, entry: Entry, top: Fields, enums: EnumsByName, report: Report
-    ) -> Output | None:
+
+class _Builder:
+    """Builds the model of one schema."""
+
+    def __init__(
+        self, reader: SchemaReader, root: Node, purpose: Purpose, view: DiskView, report: Report
+    ) -> None:
+        self.reader = reader
+        self.purpose = purpose
+        self.view = view
+        self.report = report
+        self.entries = pairs_of(value_of(root, "enums"))
+        root, self.additions = _without_additions(root)
+        self.top: Fields = reader.keys.read(root, "the schema", report)
+        self.outputs: list[Entry] = [] if purpose == "copies" else self.top.get("outputs", [])
+        # The items that cover enums, by the names of the outputs that have any.
+        self.items = {one.name: own for one in self.outputs if (own := self._enum_items(one))}
+        self.scanner: Scanner | None = None
+        self.enums = EnumsByName()
+
+    def build(self, sought: dict[str, Position], include_dirs: Sequence[str]) -> Schema | None:
+        top, file = self.top, self.top.at.source.name
+        if "language" in top.keys and "language" not in top:
+            return None  # Most checks depend on it.
+        self._check_needed_keys()
+        marked, has_file = self._marked_files()
+        if "scan" in top.keys:
+            markers = {pair.opener.name: pair.opener.at for one in marked for pair in one.pairs}
+            self.scanner = self._scan(self._uses(markers | sought), include_dirs)
+            if not self.scanner:
+                return None
+        scanned = self.scanner.enums if self.scanner else {}
+        self.enums = build_enums(top, scanned, self.reader.host, self.report)
+        outputs, complete = self._build_outputs()
+        schema = Schema(
+            file,
+            os.fsencode(PurePath(file).stem).decode(errors="replace"),  # In any locale.
+            top.get("namespace", ""),
+            top.get("output_dir", ""),
+            top.get("format", True),
+            top.get("optimize", "speed"),
+            tuple(enum for enum in self.enums.values() if enum and not enum.why_unreachable),
+            tuple(outputs),
+            self.scanner.inputs if self.scanner else None,
+            tuple(one.resolved(self._find_enum, self.report) for one in marked),
+            self._markable(sought, has_file) if self.purpose == "marking" else None,
+            tuple(filter(is_per_header, output_names(top))),
+        )
+        self._check(schema, complete)
+        return schema
+
+    def _enum_items(self, output: Entry) -> list[Entry]:
+        """An output with a template has no items, and says `for` itself."""
+        language = self.reader.language_of(output)
+        items = output.fields.values("emit")
+        if not (items and language):
+            return [*items] or [output]
+        return [item for item in items if language.covers_enums(item)]
+
+    def _check_needed_keys(self) -> None:
+        top = self.top
+        if top.has_errors:  # An unknown key is most likely the missing one, misspelt.
+            return
+        needs_enums = self.items or not self.outputs or "regions" in top
+        if needs_enums and not ("enums" in top or "scan" in top):
+            hint = "name the headers that hold the enums under 'scan', or list them under 'enums'"
+            self.report.error(top.at, "the schema needs the key 'enums' or 'scan'", hint)
+        if not ("outputs" in top or "regions" in top):
+            hint = "name the files to write under 'outputs', or those with markers under 'regions'"
+            self.report.error(top.at, "the schema needs the key 'outputs' or 'regions'", hint)
+
+    def _marked_files(self) -> "tuple[list[UnresolvedFile], Callable[[str], bool] | None]":
+        """Also a test of whether `regions` has a file."""
+        if self.purpose in ("outputs", "enums") or "regions" not in self.top:
+            return [], None
+        from enumsmith.schema.regions import MarkedFileFinder
+
+        errors_before = self.report.error_count
+        finder = MarkedFileFinder(self.top, self.view, self.report)
+        files = finder.files()
+        if not files and self.purpose != "marking" and self.report.error_count == errors_before:
+            hint = "run 'enumsmith mark', or put markers around a list yourself"
+            self.report.warning(self.top.keys["regions"], "found no marker in these files", hint)
+        return [file.copies() for file in files] if self.purpose == "copies" else files, finder.has
+
+    def _uses(self, markers: dict[str, Position]) -> Uses:
+        items = [item for own in self.items.values() for item in own]
+        added = {key.text for key, _ in self.additions}
+        patterns = {name for name in added if "*" in name}
+        return Uses(
+            every_enum=any("for" not in item.fields.keys for item in items),
+            needs_an_enum=not all(map(is_per_header, self.items)),
+            by_outputs={name for item in items for name in item.fields.values("for")},
+            by_regions={name for name in markers if "*" not in name},
+            by_entries=set() if self.purpose == "copies" else added - patterns,
+            patterns=patterns,
+            by_columns={name for _, node in self.entries.values() for name in named_types(node)},
+            families={name: at for name, at in markers.items() if "*" in name},
+            has_regions="regions" in self.top.keys,
+            purpose=self.purpose,
+        )
+
+    def _scan(self, uses: Uses, include_dirs: Sequence[str]) -> "Scanner | None":
+        from enumsmith.schema.scan import Scanner
+
+        scan, standard = self.top.get("scan"), self.top.get("language")
+        if scan is None or scan.has_errors or None in scan.get("paths"):
+            return None
+        standards = {
+            output.fields.get("language", standard)
+            for output in self.top.get("outputs", [])
+            if self.reader.language_of(output) is self.reader.languages[0]
+        }
+        has_cpp = (standards or {standard}) != {"c"}
+        scanner = Scanner(self.top, self.reader.host, uses, include_dirs, self.view, self.report)
+        return scanner if scanner.run(self.additions, has_cpp) else None
+
+    def _build_outputs(self) -> tuple[list[Output], bool]:
+        """Also whether they have all their items."""
+        outputs, complete = [], True
+        for entry in self.outputs:
+            if entry.name in self.items and not self.enums:
+                continue
+            output = self._output(entry)
+            complete &= len(entry.fields.get("emit", [None])) == len(output.items if output else ())
+            if output and self.scanner and is_per_header(output.name):
+                outputs += self.scanner.split(output)
+            elif output:
+                outputs.append(output)
+        return outputs, complete
+
+    def _output(self, entry: Entry) -> Output | None:
         name = quote(entry.name)
         if problem := rules.file_name(entry.name):
-            report.error(entry.at, f"the output {name} {problem[0]}", problem[1])
+            self.report.error(entry.at, f"the output {name} {problem[0]}", problem[1])
             return None
-        language = self._language(entry)
+        language = self.reader.language_of(entry)
         if language is None:
             message = f"the suffix of {name} does not say what kind of file it is"
-            suffixes = " ".join(self.by_suffix)
+            suffixes = " ".join(self.reader.by_suffix)
             hint = f"end its name in one of {suffixes}, or add 'template' or 'fragment: true'"
-            report.error(entry.at, message, hint)
+            self.report.error(entry.at, message, hint)
             return None
-        header_outputs.check_keys(entry, "scan" in top.keys, report)
-        return language.output(entry, top.get("language"), enums, report)
+        _check_header_placeholder(entry, "scan" in self.top.keys, self.report)
+        return language.output(entry, self.top.get("language"), self.enums, self.report)
+
+    def _find_enum(self, name: str, at: Position) -> Enum | None:
+        """The enum that a marker names."""
+        name = self.scanner.families.get(name, name) if self.scanner else name
+        if self.enums.knows(name):
+            return self.enums.find(name, at, self.report)
+        if self.purpose == "copies":
+            return None
+        if self.scanner:
+            self.scanner.picker.report_absent(name, at)
+        else:
+            self.report.unknown(at, f"the schema has no enum {quote(name)}", name, self.enums.names)
+        return None
+
+    def _markable(
+        self, sought: dict[str, Position], has_file: Callable[[str], bool] | None
+    ) -> Markable:
+        named = [enum for name, at in sought.items() if (enum := self._find_enum(name, at))]
+        unusable = [key.removeprefix("::") for key, enum in self.enums.items() if not enum]
+        return Markable(self.enums.by_marker_name(), named, unusable, has_file)
+
+    def _check(self, schema: Schema, complete: bool) -> None:
+        for item in (item for output in schema.outputs for item in output.items):
+            for enum in (enum for enum in item.mentioned if enum.why_unreachable):
+                message = f"no output can use {quote(enum.title)}, because {enum.why_unreachable}"
+                self.report.error(item.place("for"), message, "a region can")
+        if self.scanner:
+            self.scanner.check_outputs(schema.outputs)
+        check_spellings(schema, self.report)
+        for language in self.reader.languages:
+            language.check(schema, complete, self.report)
 
 
-def _check_needed_keys(top: Fields, needs_enums: bool, report: Report) -> None:
-    if top.has_errors:  # An unknown key is most likely the missing one, misspelt.
-        return
-    if (needs_enums or "regions" in top) and not top.keys.keys() & {"enums", "scan"}:
-        hint = "name the headers that hold the enums under 'scan', or list them under 'enums'"
-        report.error(top.at, "the schema needs the key 'enums' or 'scan'", hint)
-    if not top.keys.keys() & {"outputs", "regions"}:
-        hint = "name the files to write under 'outputs', or those with markers under 'regions'"
-        report.error(top.at, "the schema needs the key 'outputs' or 'regions'", hint)
+def _check_header_placeholder(output: Entry, has_scan: bool, report: Report) -> None:
+    """No two of the outputs of `$header` may share a file or an include guard."""
+    name, at, fields = output
+    is_split = is_per_header(name)
+    if is_split and not has_scan:
+        report.error(at, "'$header' needs a 'scan'", "name the headers there, or rename the output")
+    for key in ("header", "include_as"):
+        if key in fields and is_per_header(fields.get(key)) != is_split:
+            message = f"'$header' must stand both in the output's name and in its '{key}'"
+            report.error(fields.place(key), message, "or else in neither")
+    if is_split and fields.get("include_guard", "pragma") != "pragma":
+        message = "the outputs of '$header' cannot share one include guard"
+        report.error(fields.place("include_guard"), message, "leave the key out, or write 'pragma'")
 
 
-def _marked_files(
-    top: Fields, purpose: Purpose, view: DiskView, report: Report
-) -> "tuple[list[UnresolvedFile], Callable[[str], bool] | None]":
-    """Also a test of whether `regions` has a file."""
-    if purpose not in ("regions", "copies", "marking") or "regions" not in top:
-        return [], None
-    from enumsmith.schema.regions import MarkedFileFinder
-
-    errors_before = report.error_count
-    finder = MarkedFileFinder(top, view, report)
-    files = finder.files()
-    if not files and purpose != "marking" and report.error_count == errors_before:
-        hint = "run 'enumsmith mark', or put markers around a list yourself"
-        report.warning(top.keys["regions"], "found no marker in these files", hint)
-    return [file.copies() for file in files] if purpose == "copies" else files, finder.has
-
-
-def _uses(
-    root: yaml_nodes.Node,
-    items_by_output: dict[str, list[Entry]],
-    marked: "list[UnresolvedFile]",
-    sought: dict[str, Position],
-    additions: Pairs,
-    purpose: Purpose,
-) -> Uses:
-    items = [item for own in items_by_output.values() for item in own]
-    markers = {pair.opener.name: pair.opener.at for file in marked for pair in file.pairs}
-    markers |= sought
-    entries = yaml_nodes.value_of(root, "enums")
-    nodes = [node for _, node in entries.pairs] if isinstance(entries, yaml_nodes.Mapping) else []
-    added = {key.text for key, _ in additions}
-    return Uses(
-        every_enum=any("for" not in item.fields.keys for item in items),
-        needs_an_enum=not all(map(header_outputs.is_per_header, items_by_output)),
-        by_outputs={name for item in items for name in item.fields.values("for")},
-        by_regions={name for name in markers if "*" not in name},
-        by_entries=set() if purpose == "copies" else {name for name in added if "*" not in name},
-        patterns={name for name in added if "*" in name},
-        by_columns={name for node in nodes for name in named_types(node)},
-        families={name: at for name, at in markers.items() if "*" in name},
-        has_regions=yaml_nodes.value_of(root, "regions") is not None,
-        purpose=purpose,
-    )
-
-
-def _check_reachable(schema: Schema, report: Report) -> None:
-    for item in (item for output in schema.outputs for item in output.items):
-        for enum in (enum for enum in item.mentioned if enum.why_unreachable):
-            message = f"no output can use {quote(enum.title)}, because {enum.why_unreachable}"
-            report.error(item.place("for"), message, "a region can")
-
-
-def _without_additions(root: yaml_nodes.Node) -> tuple[yaml_nodes.Node, Pairs]:
+def _without_additions(root: Node) -> tuple[Node, list[Pair]]:
     """Takes out the entries that add to scanned enums, to be read with the headers' comments."""
-    assert isinstance(root, yaml_nodes.Mapping)
-    pairs = {key.text: (key, value) for key, value in root.pairs}
-    key, entries = pairs.get("enums", (None, None))
-    if "scan" not in pairs or key is None or not isinstance(entries, yaml_nodes.Mapping):
+    pairs, entries = pairs_of(root), value_of(root, "enums")
+    if "scan" not in pairs or not isinstance(entries, Mapping):
         return root, []
-    listed: Pairs = []
-    additions: Pairs = []
-    for name, entry in entries.pairs:
-        (listed if yaml_nodes.value_of(entry, "values") else additions).append((name, entry))
-    pairs["enums"] = key, yaml_nodes.Mapping(entries.at, listed)
-    if not listed:
+    additions = [pair for pair in entries.pairs if not value_of(pair[1], "values")]
+    if listed := [pair for pair in entries.pairs if value_of(pair[1], "values")]:
+        pairs["enums"] = pairs["enums"][0], Mapping(entries.at, listed)
+    else:
         del pairs["enums"]
-    return yaml_nodes.Mapping(root.at, list(pairs.values())), additions
+    return Mapping(root.at, list(pairs.values())), additions
 
 
-def _check_format(root: yaml_nodes.Node) -> None:
+def _check_format(root: Node) -> None:
     """Refuse at once what is not this version of the format: its other errors would mislead."""
-    pairs = (
-        {key.text: value for key, value in root.pairs}
-        if isinstance(root, yaml_nodes.Mapping)
-        else {}
-    )
-    if not pairs.keys() & {"enums", "outputs", "regions"}:
-        raise error(
-            root.at,
-            "this YAML file is no enumsmith schema: it has no 'enums', 'outputs' or 'regions'",
-            "name the schemas one by one, or keep other YAML files out of their folder",
-        )
-    version = pairs.get("version")
+    if not pairs_of(root).keys() & {"enums", "outputs", "regions"}:
+        message = "this YAML file is no enumsmith schema: it has no 'enums', 'outputs' or 'regions'"
+        hint = "name the schemas one by one, or keep other YAML files out of their folder"
+        raise error(root.at, message, hint)
+    version = value_of(root, "version")
     number = version.text if isinstance(version, yaml_nodes.Scalar) else ""
     if version and re.fullmatch(r"[0-9]{1,9}", number) and int(number) > int(keys.VERSION):
         message = f"the schema is version {number}, and this enumsmith reads version {keys.VERSION}"

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -91,9 +91,8 @@ class MarkedFileFinder:
                         self._add(name, name == named, found)
                 except Error as failure:
                     if not self._is_left_out(Path(name)):
-                        self.report.error(
-                            *failure.diagnostics[0][:2], "'exclude' it from 'regions'"
-                        )
+                        place, message, *_ = failure.diagnostics[0]
+                        self.report.error(place, message, "'exclude' it from 'regions'")
         return [file for file in found.values() if file.pairs]
 
     def has(self, name: str) -> bool:
@@ -142,8 +141,19 @@ def _region(pair: MarkerPair, enum: Enum, report: Report) -> Region:
         message = f"this region holds {quote(enum.title)} itself, so it could never be stale"
         report.error(at, message, "put the markers around another list of its members")
     words = _words(enum, fields, report)
-    renamed = dict(_renamed(enum, words, fields, report))
-    excepted = set(_excepted(enum, words, fields, report))
+    matching = _matcher(enum, words, report)
+    renamed = {
+        member.identifier: word
+        for key, word in fields.get("as", [])
+        for member in matching(key.text, key.at)
+    }
+    excepted = set()
+    for pattern, place in fields.located("except"):
+        for member in matching(pattern, place):
+            excepted.add(member.identifier)
+            # An alias counts for its member, but a pattern such as *_LAST is not meant for that.
+            if enum.is_type and "*" not in pattern and not member.sentinel:
+                excepted.add(enum.by_word[member.canonical].identifier)
     return Region(
         at,
         start,
@@ -186,43 +196,21 @@ def _words(enum: Enum, fields: Fields, report: Report) -> dict[str, str]:
     return words
 
 
-def _names(member: Member, words: dict[str, str]) -> tuple[str, ...]:
-    return member.identifier, words[member.identifier], member.word
+def _matcher(
+    enum: Enum, words: dict[str, str], report: Report
+) -> Callable[[str, Position], list[Member]]:
+    """Gives the members that a name or a pattern means. An enumerator wins over a word."""
+    by_name = enum.by_word | {words[member.identifier]: member for member in enum.members}
+    by_name |= {member.identifier: member for member in enum.members}
 
-
-def _matching(
-    enum: Enum, words: dict[str, str], patterns: Sequence[tuple[str, Position]], report: Report
-) -> Iterator[list[str]]:
-    """The enumerators that each pattern means."""
-    by_name: dict[str, str] = {}
-    for names in zip(*(_names(member, words) for member in enum.members), strict=True):
-        by_name = dict(zip(names, words, strict=True)) | by_name  # An enumerator wins over a word.
-    for pattern, at in patterns:
+    def matching(pattern: str, at: Position) -> list[Member]:
         if "*" in pattern:
-            found = [own for name, own in by_name.items() if fnmatchcase(name, pattern)]
+            found = [member for name, member in by_name.items() if fnmatchcase(name, pattern)]
         else:
             found = [by_name[pattern]] if pattern in by_name else []
         if not found:
             message = f"{quote(pattern)} matches no member of {quote(enum.title)}, at {enum.at}"
             report.unknown(at, message, pattern, by_name, "take it out of the marker")
-        yield found
+        return found
 
-
-def _excepted(enum: Enum, words: dict[str, str], fields: Fields, report: Report) -> Iterator[str]:
-    patterns = fields.located("except")
-    by_identifier = {member.identifier: member for member in enum.members}
-    for (pattern, _), found in zip(patterns, _matching(enum, words, patterns, report), strict=True):
-        yield from found
-        # An alias counts for its member, but a pattern such as *_LAST is not meant for that.
-        if enum.is_type and "*" not in pattern:
-            members = (by_identifier[name] for name in found)
-            yield from (enum.by_word[m.canonical].identifier for m in members if not m.sentinel)
-
-
-def _renamed(
-    enum: Enum, words: dict[str, str], fields: Fields, report: Report
-) -> Iterator[tuple[str, str]]:
-    pairs = fields.get("as", [])
-    named = _matching(enum, words, [(key.text, key.at) for key, _ in pairs], report)
-    for found, (_, word) in zip(named, pairs, strict=True):
-        yield from ((identifier, word) for identifier in found)
+    return matching

@@ -10,7 +10,6 @@ MOST_SCHEMA_MEGABYTES = 16
 MOST_MEMBERS = 50_000
 MOST_TEXT_BYTES = 4095
 
-
 IDENTIFIER_HINT = "use ASCII letters, digits and '_', and start with no digit"
 
 

@@ -9,7 +9,7 @@ from enumsmith.csource.source_file import Note
 from enumsmith.diagnostics import Diagnostic, Error, Position, Report, counted, quote
 from enumsmith.schema.shapes import Fields
 
-_PLAIN_IN_YAML = re.compile(r"[\w<./][\w<>./:+-]*")
+_PLAIN_IN_YAML = r"[\w<./][\w<>./:+-]*"
 _NOUNS = {"skip": "enum", "exclude": "header", "sentinels": "enumerator"}
 
 
@@ -25,9 +25,8 @@ class CurableError(Error):
     """Errors with an equal `cause` and cure differ only in the cure's entries."""
 
     def __init__(self, at: Position, message: str, cause: object, cure: Cure) -> None:
-        super().__init__(
-            Diagnostic(at, message, f"{cure.advice} {schema_line(cure.key, cure.entries)}")
-        )
+        hint = f"{cure.advice} {schema_line(cure.key, cure.entries)}"
+        super().__init__(Diagnostic(at, message, hint))
         self.cause = cause
         self.cure = cure
 
@@ -43,7 +42,7 @@ def doubt(note: Note, message: str, key: str, entry: str) -> CurableError:
 
 def schema_line(key: str, entries: Iterable[str]) -> str:
     """As a schema would have it."""
-    own = [one if _PLAIN_IN_YAML.fullmatch(one) else json.dumps(one) for one in entries]
+    own = [one if re.fullmatch(_PLAIN_IN_YAML, one) else json.dumps(one) for one in entries]
     return f"'{key}: {own[0]}'" if len(own) == 1 else f"'{key}: [{', '.join(own)}]'"
 
 
@@ -68,6 +67,5 @@ class ScanErrors:
             elif len(failures) > 1:
                 message += f"; the same goes for {counted(len(failures) - 1, 'more enum')}"
             # With those that the schema has, so that the line can replace its own.
-            report.error(
-                at, message, f"{advice} {schema_line(key, [*self.scan.values(key), *entries])}"
-            )
+            line = schema_line(key, [*self.scan.values(key), *entries])
+            report.error(at, message, f"{advice} {line}")

@@ -18,6 +18,7 @@ from enumsmith.model import (
     HeaderPath,
     IntegerType,
     Matching,
+    Member,
     NamespaceMacro,
     Number,
     Setting,
@@ -26,16 +27,13 @@ from enumsmith.naming import is_identifier
 from enumsmith.schema import rules
 from enumsmith.schema.annotations import Annotation
 from enumsmith.schema.enums import LabelledEnum, check_flag_spellings
-from enumsmith.schema.members import NEEDS_LABELS, build_labels, build_members
+from enumsmith.schema.members import NEEDS_LABELS, build_labels, complete_members
 from enumsmith.schema.scan_errors import CurableError, Cure
-from enumsmith.schema.shapes import Entry, Fields, Located, Shape
-from enumsmith.schema.yaml_nodes import Mapping, Node, Scalar
+from enumsmith.schema.shapes import Entry, Fields, Shape
+from enumsmith.schema.yaml_nodes import Mapping, Node, Pair, Scalar
 
 _VISIBILITY = re.compile(r"GCC\s+visibility\s+push")
 _DEFAULTS = ("labels", "prefix", "exhaustive")
-
-
-Pairs = dict[str, tuple[Scalar, Node]]  # The keys of an entry, by their text.
 
 
 class FoundEnum(NamedTuple):
@@ -55,7 +53,11 @@ class Reach(NamedTuple):
 
 
 def keys_of(
-    found: FoundEnum, entries: Sequence[Node], defaults: Pairs, shape: Shape, report: Report
+    found: FoundEnum,
+    entries: Sequence[Node],
+    defaults: dict[str, Pair],
+    shape: Shape,
+    report: Report,
 ) -> Fields | None:
     """Those of the header's comments and of the schema's `entries`. None if any has an error.
 
@@ -63,7 +65,7 @@ def keys_of(
     """
     errors_before = report.error_count
     parts: list[Node] = []
-    rows: list[tuple[Scalar, Node]] = []
+    rows: list[Pair] = []
     for annotation in found.annotations:
         try:
             node = annotation.parse()
@@ -75,25 +77,22 @@ def keys_of(
         else:
             parts.append(node)
     what = f"the enum {quote(found.declaration.title)}"
-    pairs: Pairs = {}
+    pairs: dict[str, Pair] = {}
     for part in (*parts, *entries):
         if not isinstance(part, Mapping):
             shape.read(part, what, report)
             continue
         for key, value in part.pairs:
             if (first := pairs.setdefault(key.text, (key, value))[0]) is not key:
-                given_twice(key.text, first.at, key.at, report)
+                _given_twice(key.text, first.at, key.at, report)
     pairs = defaults | pairs
     at = found.declaration.at
     key, listed = pairs.get("members", (Scalar(at, "members", True), Mapping(at, [])))
     if rows and isinstance(listed, Mapping):
-        # A member's comment wins over a pattern.
-        commented = (
-            {name.text for name, _ in rows}
-            if pairs.get("members") is defaults.get("members")
-            else ()
-        )
-        kept = [pair for pair in listed.pairs if pair[0].text not in commented]
+        kept = listed.pairs
+        if pairs.get("members") is defaults.get("members"):  # A comment wins over a pattern.
+            commented = {name.text for name, _ in rows}
+            kept = [pair for pair in kept if pair[0].text not in commented]
         pairs["members"] = key, Mapping(listed.at, rows + kept)
     fields: Fields | None = shape.read(Mapping(at, list(pairs.values())), what, report)
     if not fields or report.error_count > errors_before:
@@ -117,19 +116,16 @@ def build_scanned_enum(
     for key in _DEFAULTS:
         fields.set_default(key, scan.get(key), scan.place(key))
     errors_before = report.error_count
-    own = ScannedMembers(declaration, fields, scan.values("sentinels"), report)
+    own = _ScannedMembers(declaration, fields, scan.values("sentinels"), report)
     namespace = _namespace(declaration, fields, report)
     flags = fields.get("flags", False)
     underlying = _underlying(declaration, fields, report)
     if report.error_count > errors_before:
         return None
-    entries = own.entries()
-    fields.set_default("values", [Located(entry, entry.at) for entry in entries])
-    rows = build_members(entries, fields, own.numbers(), report)
-    if loose := {member.name for member in declaration.members if member.needs_brackets}:
-        rows = tuple(row._replace(needs_brackets=row.identifier in loose) for row in rows)
-    if doubled := {member.name for member in declaration.members if member.is_macro_too}:
-        rows = tuple(row._replace(is_macro_too=row.identifier in doubled) for row in rows)
+    rows, why_unnumbered = own.rows(), own.why_unnumbered()
+    members = complete_members(own.plain(is_numbered=not why_unnumbered), rows, report)
+    has_all = own.are_distinct and len(members) == len(declaration.members) and not is_family
+    fixed_type = _fixed_type(declaration)
     scope = declaration.scope
     unnamed_in, is_in_place = scope.unnamed_in, namespace == scope.namespace
     # A forward declaration would see neither a macro nor an #if's definitions.
@@ -141,23 +137,20 @@ def build_scanned_enum(
         namespace="::".join(namespace),
         owned=False,
         headers=reach.headers,
-        exhaustive=fields.get("exhaustive", True)
-        and own.are_distinct
-        and own.are_all
-        and not is_family,
+        exhaustive=has_all and fields.get("exhaustive", True),
         underlying=underlying,
         underlying_at=fields.keys.get("underlying"),
         flags=flags,
         doc=fields.get("doc", declaration.comments.doc),
-        members=rows,
-        columns=[build_labels(entries, rows, fields, report, is_scanned=True)],
+        members=members,
+        columns=[build_labels(members, rows, fields, report, is_scanned=True)],
         may_coincide=not own.are_distinct,
         forward_type=_forward_type(declaration) if is_in_place and not needs_macro else None,
-        has_fixed_type=is_family or _fixed_type(declaration) is not None,
+        has_fixed_type=is_family or fixed_type is not None,
         scanned=True,
         condition=found.condition,
-        fixed_type=_fixed_type(declaration),
-        why_unnumbered=own.why_unnumbered,
+        fixed_type=fixed_type,
+        why_unnumbered=why_unnumbered,
         deprecated=declaration.deprecated,
         may_be_hidden=declaration.may_be_hidden,
         settings=reach.settings,
@@ -174,7 +167,7 @@ def build_scanned_enum(
     )
     if flags:
         check_flag_spellings(enum, Matching(), report)
-    return LabelledEnum(enum, fields)
+    return LabelledEnum(enum, fields, rows)
 
 
 def why_unreachable(enum: EnumDecl) -> str | None:
@@ -232,7 +225,8 @@ def _underlying(enum: EnumDecl, fields: Fields, report: Report) -> IntegerType:
     is_wide = is_unknown and fields.get("flags")
     names = ["int", "unsigned"] * (not is_wide) + ["long long", "unsigned long long"]
     kinds = [INTEGER_TYPES[name] for name in names]
-    return next((k for k in kinds if all(k.lowest <= n <= k.highest for n in numbers)), kinds[-1])
+    lowest, highest = min(numbers, default=0), max(numbers, default=0)
+    return next((k for k in kinds if k.lowest <= lowest and highest <= k.highest), kinds[-1])
 
 
 def _fixed_type(enum: EnumDecl) -> str | None:
@@ -252,11 +246,11 @@ def _forward_type(enum: EnumDecl) -> str | None:
     return enum.underlying if is_built_in else None
 
 
-def given_twice(key: str, first: Position, again: Position, report: Report) -> None:
+def _given_twice(key: str, first: Position, again: Position, report: Report) -> None:
     report.error(again, f"{quote(key)} is given twice", f"it also stands at {first}; keep one")
 
 
-class ScannedMembers:
+class _ScannedMembers:
     """`fields` are the enum's keys, and `sentinels` the patterns of the whole scan."""
 
     def __init__(
@@ -269,14 +263,15 @@ class ScannedMembers:
         self.details = {member.name: Fields(member.at) for member in enum.members}
         self.words: dict[str, str] = {}
         self.by_word: dict[str, str] = {}
+        prefix = fields.get("prefix", "")
         for name, member in enum.by_name.items():
-            word = naming.word(name, fields.get("prefix", ""), enum.name)
+            word = naming.word(name, prefix, enum.name)
             if word in self.by_word and member.same_as:
                 word = name  # An alias that only spells the prefix in another way.
             self.words[name] = word
             if (first := self.by_word.setdefault(word, name)) != name:
                 message = f"{quote(first)} and {quote(name)} both have the word {quote(word)}"
-                report.error(enum.by_name[name].at, message, "give this enum another 'prefix'")
+                report.error(member.at, message, "give this enum another 'prefix'")
         for entry in fields.get("members", []):
             self._add_details(entry)
         self._mark_sentinels(sentinels)
@@ -285,7 +280,6 @@ class ScannedMembers:
         self.why_no_numbers = enum.why_no_numbers
         if enum.kind == "constants":
             self._settle_family()
-        self.are_all = len(self.members) == len(enum.members)
         self._link_aliases()
 
     def _settle_family(self) -> None:
@@ -297,26 +291,31 @@ class ScannedMembers:
             text = f"the number of {quote(member.name)} is not read, or differs between builds"
             self.why_no_numbers, self.are_distinct = Note(member.at, text), False
 
-    def entries(self) -> list[Entry]:
-        entries = []
-        for member in self.members:
-            details = self.details[member.name]
-            details.set_default("identifier", member.name)
-            details.set_default("if", member.condition)
-            details.set_default("deprecated", member.deprecated)
-            details.set_default("doc", member.comments.doc)
-            self._label(member, details)
-            entries.append(Entry(self.words[member.name], member.at, details))
-        return entries
+    def rows(self) -> dict[str, Fields]:
+        if (style := self.fields.get("labels")) in NEEDS_LABELS:
+            for member in self.members:
+                self._label(member, style)
+        return {self.words[member.name]: self.details[member.name] for member in self.members}
 
-    def numbers(self) -> dict[str, Number]:
-        """Of all the members, or of none."""
-        if self.why_unnumbered:
-            return {}
-        return {self.words[member.name]: _number(member) for member in self.members}
+    def plain(self, is_numbered: bool) -> list[Member]:
+        """With only what the header's code says."""
+        return [
+            Member(
+                member.at,
+                self.words[member.name],
+                member.name,
+                _number(member) if is_numbered else None,
+                condition=member.condition,
+                deprecated=member.deprecated,
+                doc=member.comments.doc,
+                is_macro_too=member.is_macro_too,
+                needs_brackets=member.needs_brackets,
+            )
+            for member in self.members
+        ]
 
-    @property
     def why_unnumbered(self) -> str | None:
+        """All the members have numbers, or none has."""
         if note := self.why_no_numbers:
             return f"{note.text} ({note.at})"
         holders: dict[int | None, str] = {}
@@ -341,7 +340,7 @@ class ScannedMembers:
             return
         details = self.details[name]
         for key in entry.fields.keys.keys() & details.keys.keys():
-            given_twice(key, details.keys[key], entry.fields.keys[key], self.report)
+            _given_twice(key, details.keys[key], entry.fields.keys[key], self.report)
         details.found.update(entry.fields.found)
         details.keys.update(entry.fields.keys)
         details.has_errors |= entry.fields.has_errors
@@ -371,7 +370,7 @@ class ScannedMembers:
         for member in self.members:
             groups.setdefault(member.same_as or member.name, []).append(member)
             self._check_given_alias(member)
-        for group in groups.values():
+        for group in (group for group in groups.values() if len(group) > 1):
             free = [member for member in group if "same_as" not in self.details[member.name]]
             if len(free) > 1:
                 self._link_group(group[0], free)
@@ -408,8 +407,8 @@ class ScannedMembers:
             else:
                 self.are_distinct = False
 
-    def _label(self, member: MemberDecl, details: Fields) -> None:
-        style = self.fields.get("labels")
+    def _label(self, member: MemberDecl, style: str) -> None:
+        details = self.details[member.name]
         if "label" in details.keys or details.get("unlabelled") or details.get("sentinel"):
             return
         if style == "comment" and (label := member.comments.label):
@@ -419,7 +418,7 @@ class ScannedMembers:
             elif problem := rules.label(label):
                 self.report.error(member.at, f"the label {quote(label)} {problem[0]}")
             details.set_default("label", label)
-        elif style in NEEDS_LABELS and "same_as" in details:
+        elif "same_as" in details:
             details.set_default("unlabelled", True)
 
 

@@ -1,13 +1,12 @@
 """The forms that a value can take. Each reads YAML nodes, and describes itself as JSON Schema."""
 
-import posixpath
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from enumsmith.diagnostics import Position, Report, quote
-from enumsmith.schema.yaml_nodes import InvalidNode, Mapping, Node, Scalar, Sequence, comment_after
+from enumsmith.schema import yaml_nodes
+from enumsmith.schema.yaml_nodes import InvalidNode, Mapping, Node, Scalar, Sequence
 
 Json = dict[str, Any]
 Problem = tuple[str, str | None]  # What is wrong, and the fix.
@@ -23,11 +22,11 @@ class Fields:
 
     __slots__ = ("at", "found", "has_errors", "inherited", "keys")
 
-    def __init__(self, at: Position) -> None:
+    def __init__(self, at: Position, has_errors: bool = False) -> None:
         self.at = at
         self.found: dict[str, Located] = {}
         self.keys: dict[str, Position] = {}
-        self.has_errors = False  # If so, checks that rest on an absent key would mislead.
+        self.has_errors = has_errors  # If so, checks that rest on an absent key would mislead.
         self.inherited: Collection[str] = ()  # The keys of a pattern, which need not fit each enum.
 
     def __contains__(self, key: str) -> bool:
@@ -51,7 +50,7 @@ class Fields:
         return [item for item in self.get(key, ()) if item]
 
     def values(self, key: str) -> tuple[Any, ...]:
-        return tuple(item.value for item in self.located(key))
+        return tuple(item.value for item in self.located(key)) if key in self.found else ()
 
     def place(self, key: str) -> Position:
         return self.found[key].at if key in self.found else self.at
@@ -66,46 +65,49 @@ class Entry(NamedTuple):
 
 
 class Shape(ABC):
+    takes: tuple[type, ...] = (Scalar,)  # The kinds of node that `_read` gets.
     expected = "text"
+    hint: str | None = None  # For any other kind.
 
     def read(self, node: Node, what: str, report: Report) -> Any:
         """The value, or None once an error has been reported. `what` names it in messages."""
-        if isinstance(node, InvalidNode):
-            return None
-        return self._read(node, what, report)
+        if isinstance(node, self.takes):
+            return self._read(node, what, report)
+        if not isinstance(node, InvalidNode):
+            report.error(node.at, self._mismatch(node, what), self.hint)
+        return None
 
     @abstractmethod
-    def _read(self, node: Node, what: str, report: Report) -> Any: ...
+    def _read(self, node: Any, what: str, report: Report) -> Any: ...
 
     @abstractmethod
     def json(self) -> Json: ...
 
-    def _mismatch(self, node: Node, what: str, report: Report, hint: str | None = None) -> None:
-        if isinstance(node, Scalar):
-            found = quote(node.text)
-        else:
-            found = "a list" if isinstance(node, Sequence) else "a mapping"
-        report.error(node.at, f"{what} takes {self.expected}, not {found}", hint)
+    def _mismatch(self, node: Node, what: str) -> str:
+        kind = "a list" if isinstance(node, Sequence) else "a mapping"
+        found = quote(node.text) if isinstance(node, Scalar) else kind
+        return f"{what} takes {self.expected}, not {found}"
 
 
+_ANY_NODE = (Scalar, Sequence, Mapping)
+_TRUTH = {"true": True, "false": False}
 # Editors read YAML's own types, so to them unquoted text may be any scalar.
 ANY_SCALAR: Json = {"type": ["string", "number", "boolean", "null"]}
 
 
 class Text(Shape):
+    hint = "quote text that starts with [ or {, or holds ': '"
+
     def __init__(self, rule: Callable[[str], Problem | None] | None = None, label: bool = False):
         self.rule = rule
         self.label = label
 
-    def _read(self, node: Node, what: str, report: Report) -> str | None:
-        if not isinstance(node, Scalar):
-            self._mismatch(node, what, report, "quote text that starts with [ or {, or holds ': '")
-            return None
+    def _read(self, node: Scalar, what: str, report: Report) -> str | bool | None:
         problem = ("holds a NUL", None) if "\0" in node.text else self.rule and self.rule(node.text)
         if problem:
             report.error(node.at, f"{what}: {quote(node.text)} {problem[0]}", problem[1])
             return None
-        if self.label and (comment := comment_after(node)):
+        if self.label and (comment := yaml_nodes.comment_after(node)):
             report.warning(
                 node.at,
                 f"YAML reads {quote(comment)} as a comment, so the text is only {quote(node.text)}",
@@ -123,11 +125,10 @@ class Text(Shape):
 class Boolean(Shape):
     expected = "true or false"
 
-    def _read(self, node: Node, what: str, report: Report) -> bool | None:
-        value = _truth(node)
-        if value is None:
-            self._mismatch(node, what, report)
-        return value
+    def _read(self, node: Scalar, what: str, report: Report) -> bool | None:
+        if node.text.lower() not in _TRUTH:
+            report.error(node.at, self._mismatch(node, what))
+        return _TRUTH.get(node.text.lower())
 
     def json(self) -> Json:
         pattern = "^([Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])$"
@@ -135,13 +136,9 @@ class Boolean(Shape):
 
 
 class BooleanOrText(Text):
-    def _read(self, node: Node, what: str, report: Report) -> Any:
-        value = _truth(node)
+    def _read(self, node: Scalar, what: str, report: Report) -> str | bool | None:
+        value = _TRUTH.get(node.text.lower())
         return super()._read(node, what, report) if value is None else value
-
-
-def _truth(node: Node) -> bool | None:
-    return {"true": True, "false": False}.get(node.text.lower() if isinstance(node, Scalar) else "")
 
 
 class Choice(Shape):
@@ -149,14 +146,10 @@ class Choice(Shape):
         self.options = options
         self.expected = "one of " + ", ".join(options)
 
-    def _read(self, node: Node, what: str, report: Report) -> str | None:
-        if not isinstance(node, Scalar):
-            self._mismatch(node, what, report)
-        elif node.text in self.options:
+    def _read(self, node: Scalar, what: str, report: Report) -> str | None:
+        if node.text in self.options:
             return node.text
-        else:
-            message = f"{what} takes {self.expected}, not {quote(node.text)}"
-            report.unknown(node.at, message, node.text, self.options)
+        report.unknown(node.at, self._mismatch(node, what), node.text, self.options)
         return None
 
     def json(self) -> Json:
@@ -165,6 +158,8 @@ class Choice(Shape):
 
 class ListOf(Shape):
     """Gives a Located for each item, or None for an invalid one. A single item is a list of one."""
+
+    takes = _ANY_NODE
 
     def __init__(self, item: Shape, *, may_be_empty: bool = False) -> None:
         self.item = item
@@ -175,7 +170,7 @@ class ListOf(Shape):
             hint = f"start each entry with '- ', as in '- {node.pairs[0][0].text}: ...'"
             report.error(node.at, f"{what} takes a list, whose order counts, not a mapping", hint)
             return None
-        nodes = node.items if isinstance(node, Sequence) else [node]
+        nodes = yaml_nodes.items_of(node)
         if not nodes and not self.may_be_empty:
             report.error(node.at, f"{what} is empty", "list at least one")
             return None
@@ -197,6 +192,7 @@ class Key(NamedTuple):
 class Record(Shape):
     """A mapping with known keys. `elsewhere` says where a key that is not for it belongs."""
 
+    takes = (Mapping,)
     expected = "a mapping of keys"
 
     def __init__(
@@ -204,26 +200,24 @@ class Record(Shape):
     ) -> None:
         self.keys = {key.name: key for key in keys}
         self.elsewhere = elsewhere
+        self.hint = "its keys are " + ", ".join(self.keys)
+        self._required = [key for key in self.keys.values() if key.required]
 
-    def _read(self, node: Node, what: str, report: Report) -> Fields | None:
-        if not isinstance(node, Mapping):
-            self._mismatch(node, what, report, "its keys are " + ", ".join(self.keys))
-            return None
+    def _read(self, node: Mapping, what: str, report: Report) -> Fields:
         fields = Fields(node.at)
-        strays = [key for key, _ in node.pairs if key.text not in self.keys]
-        for key in strays:
-            self._stray(key, what, report)
         for key, value in node.pairs:
             if known := self.keys.get(key.text):
                 fields.keys[key.text] = key.at
                 if (read := known.shape.read(value, f"'{key.text}'", report)) is not None:
                     fields.found[key.text] = Located(read, value.at)
-        missing = [k for k in self.keys.values() if k.required and k.name not in fields.keys]
+            else:
+                self._stray(key, what, report)
+        fields.has_errors = len(fields.found) < len(node.pairs)
         # An unknown key is most likely the missing one, misspelt.
-        if not strays:
-            for absent in missing:
-                report.error(node.at, f"{what} needs the key '{absent.name}'", absent.description)
-        fields.has_errors = len(fields.found) < len(node.pairs) or bool(missing)
+        for needed in self._required if len(fields.keys) == len(node.pairs) else ():
+            if needed.name not in fields.keys:
+                report.error(node.at, f"{what} needs the key '{needed.name}'", needed.description)
+                fields.has_errors = True
         return fields
 
     def _stray(self, key: Scalar, what: str, report: Report) -> None:
@@ -240,7 +234,7 @@ class Record(Shape):
                 key.name: {"description": key.description, **key.shape.json()}
                 for key in self.keys.values()
             },
-            "required": [key.name for key in self.keys.values() if key.required],
+            "required": [key.name for key in self._required],
             "additionalProperties": False,
         }
 
@@ -249,28 +243,16 @@ ONE_KEY: Json = {"type": "object", "minProperties": 1, "maxProperties": 1}
 
 
 class Named(Shape):
-    """A mapping from names of the user's choice to records.
+    """A mapping from names of the user's choice to records. Gives an Entry for each."""
 
-    One of an entry's keys may pick its record, or else the suffix of its name.
-    """
+    takes = (Mapping,)
 
-    def __init__(
-        self,
-        noun: str,
-        record: Record,
-        by_suffix: dict[str, Record] | None = None,
-        by_key: dict[str, Record] | None = None,
-    ) -> None:
-        self.by_suffix = by_suffix or {}
-        self.by_key = by_key or {}
+    def __init__(self, noun: str, record: Record) -> None:
         self.noun = noun
         self.record = record
         self.expected = f"a mapping from each {noun}'s name to its keys"
 
-    def _read(self, node: Node, what: str, report: Report) -> list[Entry] | None:
-        if not isinstance(node, Mapping):
-            self._mismatch(node, what, report)
-            return None
+    def _read(self, node: Mapping, what: str, report: Report) -> list[Entry] | None:
         if not node.pairs:
             report.error(node.at, f"{what} is empty", f"add one {self.noun}")
         entries = []
@@ -281,34 +263,41 @@ class Named(Shape):
         return entries
 
     def _record(self, name: str, value: Node) -> Record:
-        for key, _ in value.pairs if isinstance(value, Mapping) else ():
-            if key.text in self.by_key:
-                return self.by_key[key.text]
-        return self.by_suffix.get(posixpath.splitext(name)[1], self.record)
+        return self.record
 
     def json(self) -> Json:
-        def described(record: Record) -> Json:
-            records = [record, *self.by_key.values()]
-            return {"anyOf": [one.json() for one in records]} if self.by_key else record.json()
-
-        others = {
-            re.escape(suffix) + "$": described(record)
-            for suffix, record in self.by_suffix.items()
-            if record is not self.record
-        }
-        usual = {"additionalProperties": described(self.record), "minProperties": 1}
-        return {"type": "object", "patternProperties": others, **usual}
+        return {"type": "object", "additionalProperties": self.record.json(), "minProperties": 1}
 
 
 def entry(name: Scalar, fields: Fields | None) -> Entry:
-    if fields is None:
-        fields = Fields(name.at)
-        fields.has_errors = True
-    return Entry(name.text, name.at, fields)
+    return Entry(name.text, name.at, fields or Fields(name.at, has_errors=True))
+
+
+class MapOf(Shape):
+    """Gives each key that has no error, with its text. `noun` goes before it in messages."""
+
+    takes = (Mapping,)
+
+    def __init__(self, text: Text, expected: str, noun: str = "") -> None:
+        self.text = text
+        self.expected = expected
+        self.noun = noun
+
+    def _read(self, node: Mapping, what: str, report: Report) -> list[tuple[Scalar, str]]:
+        pairs = []
+        for key, value in node.pairs:
+            if (text := self.text.read(value, self.noun + quote(key.text), report)) is not None:
+                pairs.append((key, text))
+        return pairs
+
+    def json(self) -> Json:
+        return {"type": "object", "additionalProperties": ANY_SCALAR}
 
 
 class NamedEntryShape(Shape):
     """`name`, or `name: something`."""
+
+    takes = _ANY_NODE
 
     def _read(self, node: Node, what: str, report: Report) -> Entry | None:
         if isinstance(node, Scalar):
@@ -348,6 +337,8 @@ class ItemShape(NamedEntryShape):
 
 class ActionShape(Shape):
     """One of some bare words, or a mapping with one key. Gives the action and its argument."""
+
+    takes = _ANY_NODE
 
     def __init__(self, words: Choice, record: Record) -> None:
         self.words = words

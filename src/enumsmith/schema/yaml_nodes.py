@@ -21,7 +21,7 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # in for them while it reads, so that a label keeps them and line numbers stay true.
 _HIDE_BREAKS = {0x85: 0x10FFF0, 0x2028: 0x10FFF1, 0x2029: 0x10FFF2}
 _SHOW_BREAKS = {hidden: shown for shown, hidden in _HIDE_BREAKS.items()}
-_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_UNPRINTABLE = "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
 _QUOTE_IT = "put the text in quotes"
 _TOO_DEEP = f"the nesting is deeper than the limit of {_DEEPEST} levels"
@@ -50,11 +50,7 @@ class InvalidNode(NamedTuple):
 
 
 Node = Scalar | Sequence | Mapping | InvalidNode
-
-
-class _Anchored(NamedTuple):
-    node: Node
-    weight: int
+Pair = tuple[Scalar, Node]
 
 
 def parse(source: Source, report: Report) -> Node:
@@ -62,18 +58,16 @@ def parse(source: Source, report: Report) -> Node:
     if found := _CONFLICT_MARKER.search(source.text):
         message = "the file holds a merge-conflict marker"
         raise error(source.at_offset(found.start(), 7), message, "finish the merge first")
-    if found := _UNPRINTABLE.search(source.text):
-        code = ord(found.group())
-        raise error(
-            source.at_offset(found.start()),
-            f"YAML does not allow the character U+{code:04X}",
-            f'remove it, or write it inside double quotes as "\\u{code:04X}"',
-        )
     try:
         return _Builder(source, report).document()
     except yaml.MarkedYAMLError as cause:
         raise _syntax_error(source, cause) from None
     except (yaml.YAMLError, ValueError) as cause:
+        if found := re.search(_UNPRINTABLE, source.text):
+            code = f"{ord(found[0]):04X}"
+            message = f"YAML does not allow the character U+{code}"
+            hint = f'remove it, or write it inside double quotes as "\\u{code}"'
+            raise error(source.at_offset(found.start()), message, hint) from None
         raise error(whole_file(source.name), f"this is not valid YAML: {cause}") from None
 
 
@@ -113,30 +107,23 @@ class _Builder:
         self.report = report
         text = source.text if source.text.isascii() else source.text.translate(_HIDE_BREAKS)
         self.hides_breaks = text != source.text
-        self.events: Iterator[Any] = yaml.parse(text, _Loader)
-        self.anchors: dict[str, _Anchored | None] = {}
+        self.events: Iterator[Any] = iter(_Loader(text).get_event, None)
+        self.anchors: dict[str, tuple[Node, int] | None] = {}  # Each with its weight.
         self.weight = 0  # The size of the tree so far, with aliases written out.
 
     def document(self) -> Node:
         next(self.events)
-        if isinstance(next(self.events), yaml.StreamEndEvent):
-            raise self._empty_file()
-        first = next(self.events)
-        if _is_blank(first):
-            raise self._empty_file()
+        is_empty = isinstance(next(self.events), yaml.StreamEndEvent)
+        if is_empty or _is_blank(first := next(self.events)):
+            hint = "a schema needs the keys 'version', 'enums' and 'outputs'"
+            raise error(Position(self.source, 1), "the file is empty", hint)
         root = self._node(first, 1, in_flow=False)
         for event in self.events:
             if isinstance(event, yaml.DocumentStartEvent) and not _is_blank(next(self.events)):
-                raise error(
-                    self._at(event),
-                    "a second YAML document starts here, and a schema is one document",
-                    "move it to a file of its own, or merge the two",
-                )
+                message = "a second YAML document starts here, and a schema is one document"
+                hint = "move it to a file of its own, or merge the two"
+                raise error(self._at(event), message, hint)
         return root
-
-    def _empty_file(self) -> Error:
-        hint = "a schema needs the keys 'version', 'enums' and 'outputs'"
-        return error(Position(self.source, 1), "the file is empty", hint)
 
     def _at(self, event: Any) -> Position:
         start, end = event.start_mark, event.end_mark
@@ -164,7 +151,7 @@ class _Builder:
             self.report.error(at, "YAML reads a leading '!' as a tag, and drops it", _QUOTE_IT)
             node = InvalidNode(at)
         if event.anchor:
-            self.anchors[event.anchor] = _Anchored(node, self.weight - before)
+            self.anchors[event.anchor] = node, self.weight - before
         return node
 
     def _alias(self, name: str, at: Position) -> Node:
@@ -174,8 +161,9 @@ class _Builder:
         anchored = self.anchors[name]
         if anchored is None:
             raise error(at, f"the alias {quote(name)} stands inside its own anchor: a cycle")
-        self._weigh(anchored.weight, at)
-        return anchored.node
+        node, weight = anchored
+        self._weigh(weight, at)
+        return node
 
     def _weigh(self, weight: int, at: Position) -> None:
         self.weight += weight
@@ -210,33 +198,41 @@ class _Builder:
             items.append(self._node(event, depth, in_flow))
         return items
 
-    def _pairs(self, depth: int, in_flow: bool) -> list[tuple[Scalar, Node]]:
-        own: dict[str, tuple[Scalar, Node]] = {}
-        merged: dict[str, tuple[Scalar, Node]] = {}
+    def _pairs(self, depth: int, in_flow: bool) -> list[Pair]:
+        own: dict[str, Pair] = {}
+        merged: dict[str, Pair] = {}
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
-            key = self._node(event, depth, in_flow)
-            value = self._node(
-                next(self.events), depth, in_flow, key if isinstance(key, Scalar) else None
-            )
-            if not isinstance(key, Scalar):
-                if not isinstance(key, InvalidNode):
-                    self.report.error(key.at, "a key must be text", _QUOTE_IT)
+            key_node = self._node(event, depth, in_flow)
+            key = key_node if isinstance(key_node, Scalar) else None
+            value = self._node(next(self.events), depth, in_flow, key)
+            if key is None:
+                self._refuse(key_node, "a key must be text", _QUOTE_IT)
             elif key.plain and key.text == "<<":
-                for pair in self._merged_pairs(value):
-                    merged.setdefault(pair[0].text, pair)
+                for node in items_of(value):
+                    if not isinstance(node, Mapping):
+                        self._refuse(node, "'<<' takes a mapping, or a list of mappings")
+                    for text, pair in pairs_of(node).items():
+                        merged.setdefault(text, pair)
             elif key.text in own:
                 hint = f"it first stands on line {own[key.text][0].at.line}; keep one"
                 self.report.error(key.at, f"the key {quote(key.text)} is repeated", hint)
             else:
                 own[key.text] = (key, value)
-        return list({**merged, **own}.values())
+        return list((merged | own).values())
 
-    def _merged_pairs(self, value: Node) -> Iterator[tuple[Scalar, Node]]:
-        for node in value.items if isinstance(value, Sequence) else [value]:
-            if isinstance(node, Mapping):
-                yield from node.pairs
-            elif not isinstance(node, InvalidNode):
-                self.report.error(node.at, "'<<' takes a mapping, or a list of mappings")
+    def _refuse(self, node: Node, message: str, hint: str | None = None) -> None:
+        if not isinstance(node, InvalidNode):
+            self.report.error(node.at, message, hint)
+
+
+def items_of(node: Node) -> list[Node]:
+    """Anything but a list is a list of one."""
+    return node.items if isinstance(node, Sequence) else [node]
+
+
+def pairs_of(node: Node | None) -> dict[str, Pair]:
+    """By the keys' text. Anything but a mapping has none."""
+    return {pair[0].text: pair for pair in node.pairs} if isinstance(node, Mapping) else {}
 
 
 def under_key(key: str, value: Node) -> Mapping:
@@ -246,13 +242,14 @@ def under_key(key: str, value: Node) -> Mapping:
 
 def value_of(node: Node, key: str) -> Node | None:
     """None unless the node is a mapping with that key."""
-    pairs = node.pairs if isinstance(node, Mapping) else []
-    return next((value for own, value in pairs if own.text == key), None)
+    pair = pairs_of(node).get(key)
+    return pair[1] if pair else None
 
 
 def comment_after(scalar: Scalar) -> str | None:
     """The `#2` of `Pool #2`: a comment that looks like the rest of the text."""
-    found = scalar.plain and _after(scalar.at, r" (#[^\s#].{0,40})")
+    may_have_one = scalar.plain and "#" in scalar.at.source.line(scalar.at.line)
+    found = may_have_one and _after(scalar.at, r" (#[^\s#].{0,40})")
     return found.group(1).rstrip() if found else None
 
 

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 from unicodedata import ucd_3_2_0
 
@@ -67,7 +66,6 @@ class Mirror(Item):
         return names._replace(type=self._options.get("name", names.type))
 
 
-@dataclass(frozen=True, eq=False)
 class PythonOutput(Output):
     items: Sequence[Mirror]
     interface_noun = "module"
@@ -83,52 +81,89 @@ class PythonOutput(Output):
                 yield own._replace(at=member.at, role="enumerator", name=f"{names.type}.{name}")
 
 
-class Assignment(NamedTuple):
-    name: str
-    value: str
-    doc: str | None
-
-
 class Dictionary(NamedTuple):
     name: str
     key_type: str
     value_type: str
     rows: list[tuple[str, str]]
+    fallback: str | None = None  # What a value with no row gives. None where each has one.
 
 
-class Property(NamedTuple):
-    name: str
-    type: str
-    doc: str | None
-    cells: Dictionary
-    fallback: str | None  # None where every value has a row.
-
-
-class Class(NamedTuple):
-    name: str
-    reference: str  # Its name, or a second one where that is hidden.
-    doc: str | None
-    mask: str | None  # Of flags: the bits that a value can have.
-    members: list[Assignment]
-    label: Property
-    by_label: Dictionary
-    properties: list[Property]
-
-
-@dataclass
 class Module(PlannedFile):
-    """A Python output as the data that its template takes."""
+    """A Python output as its template takes it.
 
-    name: str
-    preamble: str | None
-    builtins: dict[str, str]  # How the module spells each builtin that it uses.
-    hides_builtins: bool
-    has_flags: bool
-    private: dict[str, str]  # The names of the helpers.
-    classes: list[Class]
+    It knows how to reach each thing, given that a member or a class may be called anything.
+    """
+
+    def __init__(self, output: PythonOutput, optimize: Goal) -> None:
+        self.name = output.name
+        self.preamble = output.preamble
+        self.names = dict(output.named())
+        inner = {"self", "label", "from_label"}
+        for own in self.names.values():
+            inner.update(own.members.values(), own.columns.values())
+        self._taken = inner | {own.type for own in self.names.values()}
+        self.private = {name: self.fresh(name) for name in ("builtins", "join", "split")}
+        self.builtins: dict[str, str] = {}  # How it spells each one that it uses.
+        for name in _BUILTINS_OF_A_CLASS:
+            self.builtin(name)
+        self.types = {
+            enum: self.fresh(own.type) if own.type in inner else own.type
+            for enum, own in self.names.items()
+        }
+        self.classes = [Class(enum, self, optimize) for enum in self.names]
+        self.hides_builtins = any(name != spelt for name, spelt in self.builtins.items())
+        self.has_flags = any(enum.flags for enum in self.names)
 
     def comment(self, line: str) -> str:
         return f"# {line}"
+
+    def fresh(self, wish: str) -> str:
+        name = "_" + wish.lstrip("_")
+        while name in self._taken:
+            name += "_"
+        self._taken.add(name)
+        return name
+
+    def table_name(self, enum: Enum, content: str) -> str:
+        return self.fresh(f"{enum.stem}_{content}".upper())
+
+    def builtin(self, name: str) -> str:
+        is_hidden = name in self._taken
+        self.builtins[name] = f"{self.private['builtins']}.{name}" if is_hidden else name
+        return self.builtins[name]
+
+    def member(self, enum: Enum, member: Member) -> str:
+        return f"{self.types[enum]}.{self.names[enum].members[member]}"
+
+
+class Class:
+    def __init__(self, enum: Enum, module: Module, optimize: Goal) -> None:
+        names, text = module.names[enum], module.builtin("str")
+        self.name = names.type
+        self.reference = module.types[enum]  # Its name, or a second one where that is hidden.
+        self.doc = _docstring(enum.doc)
+        self.mask = f"0x{enum.underlying.mask:X}" if enum.flags else None
+        self.members = list(_members(enum, names, optimize))
+        # Flags are looked up by their bits, and those helpers serve every class.
+        key = module.builtin("int") if enum.flags else self.reference
+        labels = [
+            (module.member(enum, member), _string_literal(label))
+            for member in enum.listed
+            if (label := enum.labels.text(member)) is not None
+        ]
+        fallback = None if len(labels) == len(enum.listed) else _UNKNOWN_LABEL
+        self.labels = Dictionary(module.table_name(enum, "labels"), key, text, labels, fallback)
+        texts = {
+            _string_literal(spelling): module.member(enum, enum.by_word[member.canonical])
+            for spelling, member in enum.spellings(Matching())
+            if member in names.members
+        }
+        self.by_label = Dictionary(module.table_name(enum, "by_label"), text, key, [*texts.items()])
+        self.properties = [
+            (name, _docstring(column.doc), _cells(enum, column, module))
+            for column, name in names.columns.items()
+        ]
 
 
 class PythonTarget(Target[Module]):
@@ -153,7 +188,7 @@ class PythonTarget(Target[Module]):
         return [symbol for output in _python_outputs(schema) for symbol in output.symbols()]
 
     def plan(self, schema: Schema, report: Report) -> list[Module]:
-        return [_plan_module(output, schema.optimize) for output in _python_outputs(schema)]
+        return [Module(output, schema.optimize) for output in _python_outputs(schema)]
 
     def texts(self, files: Sequence[PlacedFile[Module]]) -> list[FileText]:
         if not files:
@@ -172,7 +207,7 @@ def _check_output(output: PythonOutput, complete: bool, report: Report) -> None:
     if output.preamble and not _may_open_a_module(output.preamble):
         message = f"the 'preamble' of {quote(output.name)} is no Python comment or docstring"
         report.error(output.at, message, "start each line with '#'")
-    named: dict[Enum, python_names.Names] = {}
+    named: dict[Enum, Names] = {}
     for item in output.items:
         for enum in item.enums:
             if enum in named:
@@ -236,89 +271,8 @@ def _check_column_enums(output: PythonOutput, report: Report) -> None:
                 report.error(item.place("for"), message, f"add {target} to 'for'")
 
 
-def _plan_module(output: PythonOutput, optimize: Goal) -> Module:
-    scope = _ModuleScope(dict(output.named()))
-    classes = [_class(enum, scope, optimize) for enum in scope.names]
-    return Module(
-        output.name,
-        output.preamble,
-        scope.builtins,
-        hides_builtins=any(name != reached for name, reached in scope.builtins.items()),
-        has_flags=any(enum.flags for enum in scope.names),
-        private=scope.helpers,
-        classes=classes,
-    )
-
-
-class _ModuleScope:
-    """How to reach each thing, given that a member or a class may be called anything."""
-
-    def __init__(self, names: dict[Enum, Names]) -> None:
-        self.names = names
-        inner = {
-            n for own in names.values() for n in (*own.members.values(), *own.columns.values())
-        }
-        inner |= {"self", "label", "from_label"}
-        self._taken = inner | {own.type for own in names.values()}
-        self.helpers = {name: self.fresh(name) for name in ("builtins", "join", "split")}
-        self.builtins: dict[str, str] = {}  # Those that are used.
-        for name in _BUILTINS_OF_A_CLASS:
-            self.builtin(name)
-        self.types = {
-            enum: self.fresh(own.type) if own.type in inner else own.type
-            for enum, own in names.items()
-        }
-
-    def fresh(self, wish: str) -> str:
-        name = "_" + wish.lstrip("_")
-        while name in self._taken:
-            name += "_"
-        self._taken.add(name)
-        return name
-
-    def builtin(self, name: str) -> str:
-        is_hidden = name in self._taken
-        self.builtins[name] = f"{self.helpers['builtins']}.{name}" if is_hidden else name
-        return self.builtins[name]
-
-    def member(self, enum: Enum, member: Member) -> str:
-        return f"{self.types[enum]}.{self.names[enum].members[member]}"
-
-
-def _class(enum: Enum, scope: _ModuleScope, optimize: Goal) -> Class:
-    names, text = scope.names[enum], scope.builtin("str")
-    # Flags are looked up by their bits, and those helpers serve every class.
-    key_type = scope.builtin("int") if enum.flags else scope.types[enum]
-    labels = [
-        (scope.member(enum, member), _string_literal(label))
-        for member in enum.listed
-        if (label := enum.labels.text(member)) is not None
-    ]
-    spellings = {
-        _string_literal(spelling): scope.member(enum, enum.by_word[member.canonical])
-        for spelling, member in enum.spellings(Matching())
-        if member in names.members
-    }
-    label_table = Dictionary(_table_name(enum, "labels", scope), key_type, text, labels)
-    fallback = None if len(labels) == len(enum.listed) else _UNKNOWN_LABEL
-    return Class(
-        names.type,
-        scope.types[enum],
-        _docstring(enum.doc),
-        f"0x{enum.underlying.mask:X}" if enum.flags else None,
-        _members(enum, names, optimize),
-        Property("label", text, None, label_table, fallback),
-        Dictionary(_table_name(enum, "by_label", scope), text, key_type, [*spellings.items()]),
-        [_property(enum, column, scope) for column in names.columns],
-    )
-
-
-def _table_name(enum: Enum, content: str, scope: _ModuleScope) -> str:
-    return scope.fresh(f"{enum.stem}_{content}".upper())
-
-
-def _members(enum: Enum, names: Names, optimize: Goal) -> list[Assignment]:
-    assignments = []
+def _members(enum: Enum, names: Names, optimize: Goal) -> Iterator[tuple[str, str, str | None]]:
+    """The name, value and docstring of each."""
     # Each alias names the one before, since linters take two equal values for a mistake.
     latest: dict[str, str] = {}
     anchor: tuple[str, int] | None = None  # The last member from which the next can count.
@@ -330,8 +284,7 @@ def _members(enum: Enum, names: Names, optimize: Goal) -> list[Assignment]:
         if not enum.flags or (member.number.value > 0 and member.number.value.bit_count() == 1):
             anchor = name, member.number.value
         latest[member.canonical] = name
-        assignments.append(Assignment(name, value, _docstring(member_doc(member))))
-    return assignments
+        yield name, value, _docstring(member_doc(member))
 
 
 def _relative(number: Number, earlier_name: str, earlier: int) -> str | None:
@@ -353,39 +306,39 @@ def _number(enum: Enum, member: Member) -> str:
     return f"0x{number:X}" if notation in ("hex", "union") and number >= 0 else str(number)
 
 
-def _property(enum: Enum, column: Column, scope: _ModuleScope) -> Property:
+def _cells(enum: Enum, column: Column, module: Module) -> Dictionary:
     given = [(m, column.given[m.word]) for m in enum.listed if m.word in column.given]
-    rows = [(scope.member(enum, member), _cell(column, cell, scope)) for member, cell in given]
-    cell_type = _cell_type(column, scope)
-    cells = Dictionary(_table_name(enum, column.name, scope), scope.types[enum], cell_type, rows)
+    rows = [(module.member(enum, member), _cell(column, cell, module)) for member, cell in given]
     fallback = None
     if column.default:
-        fallback = _cell(column, column.default, scope)
+        fallback = _cell(column, column.default, module)
     elif column.partial or (enum.flags and column.target):
-        fallback, cell_type = "None", f"{cell_type} | None"
+        fallback = "None"
     elif enum.flags:
         fallback = _TYPES[column.type.kind][1]
-    name = scope.names[enum].columns[column]
-    return Property(name, cell_type, _docstring(column.doc), cells, fallback)
+    name = module.table_name(enum, column.name)
+    return Dictionary(name, module.types[enum], _cell_type(column, module), rows, fallback)
 
 
-def _cell_type(column: Column, scope: _ModuleScope) -> str:
+def _cell_type(column: Column, module: Module) -> str:
     if column.target is None:
-        return scope.builtin(_TYPES[column.type.kind][0])
+        return module.builtin(_TYPES[column.type.kind][0])
     cells = filter(None, [*column.given.values(), column.default])
     names_sentinel = any(column.target.by_word[str(cell.value)].sentinel for cell in cells)
-    own = scope.types[column.target]
-    return f"{own} | {scope.builtin('int')}" if names_sentinel else own
+    own = module.types[column.target]
+    return f"{own} | {module.builtin('int')}" if names_sentinel else own
 
 
-def _cell(column: Column, cell: Cell, scope: _ModuleScope) -> str:
-    if column.target is None:
-        return _plain_literal(cell, column.type.kind)
-    member = column.target.by_word[str(cell.value)]
-    # A sentinel is no member in Python, so only its number is left.
-    return (
-        _number(column.target, member) if member.sentinel else scope.member(column.target, member)
-    )
+def _cell(column: Column, cell: Cell, module: Module) -> str:
+    if target := column.target:
+        member = target.by_word[str(cell.value)]
+        # A sentinel is no member in Python, so only its number is left.
+        return _number(target, member) if member.sentinel else module.member(target, member)
+    if column.type.kind in ("text", "char"):
+        return _string_literal(cell.text)
+    if column.type.kind == "integer" and cell.text.lower().startswith("0x"):
+        return f"0x{cell.value:X}"
+    return repr(cell.value).replace("e+", "e")
 
 
 def _string_literal(text: str) -> str:
@@ -403,14 +356,6 @@ def _docstring(text: str | None) -> str | None:
         return f'"""{body}\n"""'
     # A quote at either end would run into those around it.
     return '"""' + " " * body.startswith('"') + body + " " * body.endswith('"') + '"""'
-
-
-def _plain_literal(cell: Cell, kind: CellKind) -> str:
-    if kind in ("text", "char"):
-        return _string_literal(cell.text)
-    if kind == "integer" and cell.text.lower().startswith("0x"):
-        return f"0x{cell.value:X}"
-    return repr(cell.value).replace("e+", "e")
 
 
 def _escaped(text: str) -> str:

@@ -29,10 +29,7 @@ class Names(NamedTuple):
     columns: dict[Column, str]
 
 
-class NamingError(NamedTuple):
-    at: Position
-    message: str
-    hint: str
+NamingError = tuple[Position, str, str]  # With its message and its hint.
 
 
 def names_of(enum: Enum, options: Fields, columns: Iterable[Column] = ()) -> Names:
@@ -83,11 +80,11 @@ def errors(named: Iterable[tuple[Enum, Names]], scope: str, fix: str) -> Iterato
         if rival := types.get(names.type):
             one, other = quote(rival.title), quote(enum.title)
             message = f"{one} and {other} are both {quote(names.type)} in {scope}"
-            yield NamingError(enum.at, message, fix)
+            yield enum.at, message, fix
         types[names.type] = enum
         if names.type.startswith("__"):
             message = f"Python would mangle the name {quote(names.type)}"
-            yield NamingError(enum.at, message, "rename it")
+            yield enum.at, message, "rename it"
         yield from _attribute_errors(names, _SKIP if enum.scanned else _OTHER_NAME)
 
 
@@ -98,10 +95,10 @@ def _attribute_errors(names: Names, member_hint: str) -> Iterator[NamingError]:
     holders: dict[str, str] = {}
     for name, holder, at, hint in claims:
         if reason := _why_unusable(name, names.type):
-            yield NamingError(at, f"{holder} would be {quote(name)} in Python, {reason}", hint)
+            yield at, f"{holder} would be {quote(name)} in Python, {reason}", hint
         elif name in holders:
             message = f"{holders[name]} and {holder} are both {quote(name)} in Python"
-            yield NamingError(at, message, hint)
+            yield at, message, hint
         holders[name] = holder
 
 

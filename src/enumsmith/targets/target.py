@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -33,12 +32,12 @@ class PlannedFile(ABC):
 F = TypeVar("F", bound=PlannedFile)
 
 
-@dataclass
 class PlacedFile(Generic[F]):
-    file: F
-    destination: Destination
-    folder: Path  # Where its style is sought.
-    view: DiskView
+    def __init__(self, file: F, destination: Destination, folder: Path, view: DiskView) -> None:
+        self.file = file
+        self.destination = destination
+        self.folder = folder  # Where its style is sought.
+        self.view = view
 
 
 class Target(Language, Generic[F]):

@@ -3,9 +3,8 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from enumsmith.diagnostics import Error, Position, Report, error, quote
+from enumsmith.diagnostics import Error, Report, error, quote
 from enumsmith.model import Item, Output, Schema
 from enumsmith.schema import rules
 from enumsmith.schema.keys import FOR
@@ -20,33 +19,35 @@ _NOT_BESIDE_A_TEMPLATE = {
     "emit": "an output takes either 'template' or 'emit'",
     "preamble": "write that text in the template",
 }
-
 _BANNER_STAND_IN = "enumsmith_banner"  # One word, so that clang-format cannot break its line.
 
-_PLACE_IT = f"print {{{{ banner }}}} in its first {banner.MOST_LINES} lines, as in a comment"
+
+class TemplateItem(Item):
+    """The one item of an output with a template."""
+
+    def __init__(
+        self, output: Entry, standard: str | None, enums: EnumsByName, report: Report
+    ) -> None:
+        chosen = covered_enums(output, enums, lambda enum: None, report)
+        super().__init__(output.at, chosen, output.fields.keys)
+        self.template, self.template_at = output.fields.found["template"]  # From the schema.
+        self.standard = standard  # The schema's `language`.
 
 
-@dataclass(frozen=True, eq=False)
 class TemplateOutput(Output):
-    template: str  # Its path from the schema.
-    template_at: Position
-    standard: str | None  # The schema's `language`.
+    items: Sequence[TemplateItem]
 
     @property
     def interface(self) -> None:
         """None, since what a template declares is not known."""
 
 
-@dataclass
 class TemplateFile(PlannedFile):
-    name: str
-    schema: Schema
-    output: TemplateOutput
-    preamble = None
-
-    @property
-    def suffix(self) -> str:
-        return posixpath.splitext(self.name)[1]
+    def __init__(self, schema: Schema, output: TemplateOutput) -> None:
+        self.name = output.name
+        self.preamble = None
+        self.schema = schema
+        self.output = output
 
     def comment(self, line: str) -> str:
         return (_comment_form(self.name) or "").format(line)
@@ -66,18 +67,13 @@ class TemplateTarget(Target[TemplateFile]):
     def output(
         self, entry: Entry, standard: str | None, enums: EnumsByName, report: Report
     ) -> TemplateOutput | None:
-        name, at, fields = entry
-        if fields.has_errors:
+        if entry.fields.has_errors:
             return None
-        item = Item(at, covered_enums(entry, enums, lambda enum: None, report), fields.keys)
-        template = fields.found["template"]
-        return TemplateOutput(
-            at, posixpath.normpath(name), None, [item], template.value, template.at, standard
-        )
+        item = TemplateItem(entry, standard, enums, report)
+        return TemplateOutput(entry.at, posixpath.normpath(entry.name), None, [item])
 
     def plan(self, schema: Schema, report: Report) -> list[TemplateFile]:
-        outputs = (output for output in schema.outputs if isinstance(output, TemplateOutput))
-        return [TemplateFile(output.name, schema, output) for output in outputs]
+        return [TemplateFile(schema, o) for o in schema.outputs if isinstance(o, TemplateOutput)]
 
     def texts(self, files: Sequence[PlacedFile[TemplateFile]]) -> list[FileText | Error]:
         texts: list[FileText | Error] = []
@@ -96,28 +92,28 @@ def _render(placed: PlacedFile[TemplateFile]) -> FileText:
     from enumsmith.targets.sandbox import TemplateLoader, render_file
 
     file, place = placed.file, placed.destination
-    output = file.output
+    item, suffix = file.output.items[0], posixpath.splitext(file.name)[1]
     line = paths.in_text(banner.line(place.schema, place.declared))
-    loader = TemplateLoader(place.schema.parent, output.template, output.template_at, placed.view)
-    enums = data.of_enums(file.schema, output.enums, file.name)
+    loader = TemplateLoader(place.schema.parent, item.template, item.template_at, placed.view)
+    enums = data.of_enums(file.schema, file.output.enums, file.name)
     # CRLF becomes LF, since `check` could not tell a template's CRLF from one that git made.
     rendered = re.sub(r"\r+\n", "\n", render_file(loader, enums=enums, banner=line))
     styles = []
-    if file.suffix in OUTPUT_KINDS and file.schema.format and rendered.strip():
+    if suffix in OUTPUT_KINDS and file.schema.format and rendered.strip():
         styles = clang_format.style_files(placed.folder)
-        is_c = file.suffix in (".c", ".h", ".inc") and output.standard == "c"
+        is_c = suffix in (".c", ".h", ".inc") and item.standard == "c"
         options = clang_format.FormatOptions(tuple(styles), not is_c, file.schema.optimize)
-        code = clang_format.format_code(
-            rendered.replace(line, _BANNER_STAND_IN), options, place.name
-        )
+        code = rendered.replace(line, _BANNER_STAND_IN)
+        code = clang_format.format_code(code, options, place.name)
         rendered = code.replace(_BANNER_STAND_IN, line)
     has_banner = any(line in own for own in rendered.split("\n")[: banner.MOST_LINES])
+    hint = f"have the template print {{{{ banner }}}} in its first {banner.MOST_LINES} lines"
     if not has_banner and not _comment_form(file.name):
         message = f"the name {quote(file.name)} does not say how to write the banner's comment"
-        raise error(output.template_at, message, f"have the template {_PLACE_IT}")
+        raise error(item.template_at, message, f"{hint}, as in a comment")
     if not has_banner and _must_stay_first(file.name, rendered):
         message = f"the first line of {quote(file.name)} must stay first, so no banner can go above"
-        raise error(output.template_at, message, f"have the template {_PLACE_IT}")
+        raise error(item.template_at, message, f"{hint}, as in a comment")
     return FileText(rendered, styles, list(loader.files), has_banner)
 
 
