@@ -35,57 +35,11 @@ _SYNONYM = re.compile(
 _MOST_CLUES = 8
 
 
-def new_drifts(
-    changes: Sequence[CodeChange],
-    enums: Sequence[EnumChange],
-    preprocessor: Preprocessor,
-    progress: Callable[[str], None],
-) -> list[Finding]:
-    """Those that no base has. There are several changes during a merge, and the first is ours."""
-    suspects = _Suspects(changes, enums, preprocessor, progress)
-    outcome = suspects.audit_now()
-    # A finding may come from a pair of tables, or from one that was moved.
-    names = {one.at.source.name for one in outcome.findings}
-    paired = {one.enum for one in outcome.label_sets if one.file_name in names}
-    names |= {one.file_name for one in outcome.label_sets if one.enum in paired}
-    files = [p for p in suspects.files if (now := changes[0].now(p)) and now.name in names]
-    findings, renamed = outcome.findings, {k: v for one in enums for k, v in one.renamed.items()}
-    for base in changes if findings else ():
-        tables = {unqualified(finding.table) for finding in findings}
-        changed = {path: old for path in base.code_files if (old := base.before(path))}
-        texts = {path: base.texts(path) for path in changed}
-        origins = [
-            p for p, (old, now) in texts.items() if any(old.count(t) > now.count(t) for t in tables)
-        ]
-        # A header that was moved is known by its new name, which the base did not include.
-        names = {unqualified(finding.enum) for finding in findings} - {""}
-        for path, source in changed.items():
-            if is_header(path.name) and words_among(names, source.text):
-                suspects.headers[path] = None
-        former = [
-            old._replace(members=frozenset(renamed.get(name, name) for name in old.members))
-            for old in suspects.audit([*files, *origins], base.before).findings
-        ]
-        findings = [f for f in findings if not any(_covers(old, f, changed) for old in former)]
-    return findings
+class DriftSearch:
+    """Gathers the files whose tables a change can have broken, and words that show which functions.
 
-
-def _covers(old: Finding, new: Finding, changed: dict[Path, Source]) -> bool:
-    """Whether a finding of the base says as much, and of the same table."""
-    # It is no news that a table which is partial by design lacks one more.
-    is_wider = old.is_minor and new.is_minor and not old.members.isdisjoint(new.members)
-    is_as_bad = new.is_minor or not old.is_minor
-    is_as_wide = new.members <= old.members and new.labels <= old.labels
-    if old.kind != new.kind or not (is_wider or (is_as_bad and is_as_wide)):
-        return False
-    # The table may have been moved out of a file that changed, or renamed in its own.
-    if old.at.source.name != new.at.source.name:
-        return old.table == new.table and old.at.source in changed.values()
-    return old.table == new.table or unqualified(new.table) not in old.at.source.text
-
-
-class _Suspects:
-    """The files whose tables a change can have broken, and the words that show which functions."""
+    There are several changes during a merge, and the first is ours.
+    """
 
     def __init__(
         self,
@@ -98,6 +52,7 @@ class _Suspects:
         self.change = change = changes[0]
         self.preprocessor = preprocessor
         self.progress = progress
+        self.renamed = {old: new for one in enums for old, new in one.renamed.items()}
         self.files = dict.fromkeys(change.table_files)
         self.headers = dict.fromkeys(change.enum_files)
         self.words = {word for path in change.row_files for word in _WORD.findall(path.stem)}
@@ -111,21 +66,53 @@ class _Suspects:
         for one in enums:
             self._add_tables_of(one.enum, one.former)
 
+    def new_findings(self) -> list[Finding]:
+        """Those that no base has."""
+        outcome = self._audit_now()
+        # A finding may come from a pair of tables, or from one that was moved.
+        names = {one.at.source.name for one in outcome.findings}
+        paired = {one.enum for one in outcome.label_sets if one.file_name in names}
+        names |= {one.file_name for one in outcome.label_sets if one.enum in paired}
+        files = [p for p in self.files if (now := self.change.now(p)) and now.name in names]
+        findings = outcome.findings
+        for base in self.changes:
+            findings = findings and self._absent_at(base, findings, files)
+        return findings
+
+    def _absent_at(
+        self, base: CodeChange, findings: list[Finding], files: list[Path]
+    ) -> list[Finding]:
+        tables = {unqualified(finding.table) for finding in findings}
+        enums = {unqualified(finding.enum) for finding in findings} - {""}
+        changed = {path: source for path in base.code_files if (source := base.before(path))}
+        origins = []
+        for path in changed:
+            before, now = base.texts(path)
+            if any(before.count(table) > now.count(table) for table in tables):
+                origins.append(path)
+            # A header that was moved is known by its new name, which the base did not include.
+            if is_header(path.name) and words_among(enums, before):
+                self.headers[path] = None
+        for one in self._audit([*files, *origins], base.before).findings:
+            old = one._replace(members=frozenset(self.renamed.get(m, m) for m in one.members))
+            findings = [new for new in findings if not _covers(old, new, changed)]
+        return findings
+
     def _add_tables_of(self, enum: EnumDecl, former: EnumDecl) -> None:
         search = _TableSearch(self.change, enum, former)
         self.files |= dict.fromkeys(search.files())
         self.words |= search.members | search.types | search.counts | search.fields
         self._sought.add(str(enum.at))
 
-    def audit_now(self) -> Outcome:
+    def _audit_now(self) -> Outcome:
         """A changed table may lead to further files, and then all are audited again."""
         while True:
-            outcome = self.audit(self.files, self.change.now) if self.files else Outcome()
+            outcome = self._audit(self.files, self.change.now) if self.files else Outcome()
             has_partners, has_enums = self._add_partners(outcome), self._add_enums(outcome)
             if not (has_partners or has_enums):
                 return outcome
 
-    def audit(self, files: Iterable[Path], read: ReadFile) -> Outcome:
+    def _audit(self, files: Iterable[Path], read: ReadFile) -> Outcome:
         wanted = {source: path for path in files if (source := read(path))}
         changed = (one for one, path in wanted.items() if path in self.change.blobs)
         in_full = {one for one in changed if _concerns_every_table(*self.change.texts(wanted[one]))}
@@ -164,6 +151,20 @@ class _Suspects:
                 if words_among(words, statements):
                     self.headers[path] = None
         return len(self.headers) > count
+
+
+def _covers(old: Finding, new: Finding, changed: dict[Path, Source]) -> bool:
+    """Whether a finding of the base says as much, and of the same table."""
+    # It is no news that a table which is partial by design lacks one more.
+    is_wider = old.is_minor and new.is_minor and not old.members.isdisjoint(new.members)
+    is_as_bad = new.is_minor or not old.is_minor
+    is_as_wide = new.members <= old.members and new.labels <= old.labels
+    if old.kind != new.kind or not (is_wider or (is_as_bad and is_as_wide)):
+        return False
+    # The table may have been moved out of a file that changed, or renamed in its own.
+    if old.at.source.name != new.at.source.name:
+        return old.table == new.table and old.at.source in changed.values()
+    return old.table == new.table or unqualified(new.table) not in old.at.source.text
 
 
 def _concerns_every_table(old: str, new: str) -> bool:

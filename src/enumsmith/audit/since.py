@@ -10,7 +10,7 @@ from enumsmith import naming, parallel
 from enumsmith.audit.changed_enums import EnumChange, changed_enums
 from enumsmith.audit.changed_files import CodeChange
 from enumsmith.audit.checks import MOST_NAMED, Finding, Findings, Kind, in_order, member_list
-from enumsmith.audit.drifts import new_drifts
+from enumsmith.audit.drifts import DriftSearch
 from enumsmith.csource.outline import offsets_of
 from enumsmith.csource.source_file import MemberDecl
 from enumsmith.diagnostics import Report, Source, first_few, quote
@@ -33,7 +33,7 @@ def audit_change(
     enums = changed_enums(change, preprocessor)
     listed = [one for one in enums if _concerns_lists(one)]
     jobs: list[Callable[[], list[Finding]]] = [
-        lambda: new_drifts(changes, enums, preprocessor, progress),
+        lambda: DriftSearch(changes, enums, preprocessor, progress).new_findings(),
         lambda: list(_left_behind(changes, listed)),
     ]
     is_worth_sharing = bool(listed) and len(change.tracked) > _LEAST_TO_SHARE
@@ -136,9 +136,11 @@ def _findings(source: Source, place: Place, enum: EnumChange) -> Findings:
         text = f"names {share} earlier members of {title}, but not {member_list(lacking)}"
         hint = f"it is new at {lacking[0].at}; if it does not belong here, name it in a comment"
         yield finding("missing member", mentions[0], text, hint, (one.name for one in lacking))
-    stale = _not_commented_out(
-        source, [m for m in place.mentions if m.member in enum.gone], mentions
-    )
+    stale = [one for one in place.mentions if one.member in enum.gone]
+    if stale and (syntax := comments.likely_syntax(source.name)):
+        # A row that is commented out does not count, unless the whole list is in comments.
+        code = comments.code_of(source.text, syntax)
+        stale = [one for one in stale if code[one.start] != " " or code[mentions[0].start] == " "]
     if lost := [one for one in stale if one.member not in enum.renamed]:
         names = [*dict.fromkeys(one.member for one in lost)]
         text = f"still has {first_few(names, MOST_NAMED)}, which {title} has lost"
@@ -147,13 +149,6 @@ def _findings(source: Source, place: Place, enum: EnumChange) -> Findings:
     elif old := next((one for one in stale if enum.renamed[one.member] not in place.named), None):
         text = f"has {old.member}, in whose place {title} has {enum.renamed[old.member]}"
         yield finding("removed member", old, text, "", [old.member])._replace(is_minor=True)
-
-
-def _not_commented_out(source: Source, some: list[Mention], others: list[Mention]) -> list[Mention]:
-    """A list may also name all its members in comments."""
-    syntax = comments.likely_syntax(source.name)
-    code = comments.code_of(source.text, syntax) if some and syntax else source.text
-    return some if code[others[0].start] == " " else [one for one in some if code[one.start] != " "]
 
 
 def _lacking(place: Place, enum: EnumChange) -> list[MemberDecl]:

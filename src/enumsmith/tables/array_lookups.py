@@ -212,19 +212,18 @@ class _IndexReader(_Evaluator):
             return True
         return False
 
-    def _hidden(self, guards: list[Guard], subscript: Tokens, field: str, given: str) -> list[str]:
-        """The members whose entries lie after the last that is reached. Raises NotConstant."""
-        layout, offset = self.layout, self._offset(subscript, given)
+    def _hidden(self, guards: list[Guard], subscript: Tokens, field: str, name: str) -> list[str]:
+        """The members whose entries lie after the last that the parameter `name` can reach."""
+        layout, offset = self.layout, self._offset(subscript, name)
         reached = [
             index
             for index in range(layout.length)
-            if all(self._holds(test, given, offset, index) == outcome for test, outcome in guards)
+            if all(self._holds(test, name, offset, index) == outcome for test, outcome in guards)
         ]
-        return [
-            layout.members[index + offset]
-            for index, entry in (layout.entries.items() if guards and reached else ())
-            if index > reached[-1] and index + offset in layout.members and not entry.is_null(field)
-        ]
+        if not (guards and reached):
+            return []
+        later = (i for i, e in layout.entries.items() if i > reached[-1] and not e.is_null(field))
+        return [layout.members[i + offset] for i in later if i + offset in layout.members]
 
     def _offset(self, subscript: Tokens, parameter: str) -> int:
         """The input whose index is 0."""

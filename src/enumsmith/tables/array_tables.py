@@ -247,15 +247,13 @@ def json_tables(file: CodeFile) -> Iterator[Table]:
 
 
 def _json_table(file: CodeFile, name: Token, kind: Tokens, entries: Tokens) -> Table:
-    rows, why_uncertain = [], None
+    rows, why = [], None
     for entry in filter(None, split(entries[1:-1], ",")):
         fields = split(entry[1:-1], ",") if enclosed(entry, "{") else []
         if len(fields) == 2 and (key := read_key(fields[0])):
             cell = read_cell(fields[1]) if is_label(fields[1]) else None
             rows.append(read_row(file, (), fields[0], key, cell))
         else:
-            why_uncertain = file.note(entry[0], "one of its entries is no plain pair")
+            why = file.note(entry[0], "one of its entries is no plain pair")
     at = file.at(name)
-    return Table(
-        file, at, name.text, Scope(), [at.line], rows, type=kind, why_uncertain=why_uncertain
-    )
+    return Table(file, at, name.text, Scope(), [at.line], rows, type=kind, why_uncertain=why)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import accumulate
 
 from enumsmith.csource.outline import enum_definitions
 from enumsmith.csource.tokens import PLAIN_COMMENT
@@ -16,7 +15,7 @@ _HANDS_OVER_TEXT = r'(?:return\b[^;"]{0,40}|[\w*.>-]+\s*(?:\+?=|<<)[^;"]{0,30}|[
 _COMMENTS = r"(?://[^\n]*\n\s*|/\*[^*]*\*+/\s*){0,20}"
 _OPENS_ARM = rf"\s*{_COMMENTS}(?:\{{\s*{_COMMENTS})?"
 _LABELS = rf"case\s[^;:]*(?:::[^;:]*)*:{_OPENS_ARM}"
-_TEXT_ARM = re.compile(rf"{_LABELS}(?:{_HANDS_OVER_TEXT}|return [A-Z_]{{4,}}(?:\(\w+\))?;)")
+_TEXT_ARM = re.compile(rf"{_LABELS}(?:{_HANDS_OVER_TEXT}|return ([A-Z_]{{4,}})(?:\(\w+\))?;)")
 _LOST_BREAK = re.compile(rf"{_LABELS}([\w*.>-]+) ?= [^;]*;\s*{_LABELS}\1 ?= ")
 _COMPARED_ARM = re.compile(rf"==[\w:\s]+\)*(?:\s*\?\s*\"|{_OPENS_ARM}{_HANDS_OVER_TEXT})")
 _PARSER_ARM = re.compile(
@@ -95,21 +94,11 @@ def _enum_words(text: str) -> set[str]:
 
 def _has_dispatch(text: str, is_text_macro: NameTest) -> bool:
     if "switch" in text:
-        arms = [found.group() for found in _TEXT_ARM.finditer(text)]
-        texts = sum(
-            arm[-1] == '"' or is_text_macro(arm.rpartition("return ")[2].split("(")[0].rstrip(";"))
-            for arm in arms
-        )
+        texts = sum(not macro or is_text_macro(macro) for macro in _TEXT_ARM.findall(text))
         if texts > 1 or _MACRO_ARMS.search(text) or _LOST_BREAK.search(text):
             return True
-    return '"' in text and (
-        "StringSwitch" in text or _has_two(_COMPARED_ARM, text) or _has_two(_PARSER_ARM, text)
-    )
-
-
-def _has_two(pattern: re.Pattern[str], text: str) -> bool:
-    first = pattern.search(text)
-    return bool(first and pattern.search(text, first.end()))
+    has_chain = (len(arm.findall(text)) > 1 for arm in (_COMPARED_ARM, _PARSER_ARM))
+    return '"' in text and ("StringSwitch" in text or any(has_chain))
 
 
 def _uses(text: str, arrays: set[str]) -> re.Pattern[str]:
@@ -196,11 +185,10 @@ def _blank_bodies(text: str, is_wanted: Callable[[str, str], bool]) -> str:
         # A method in a class ends at a brace that is indented, but less than its first statement.
         margins = _MARGIN.match(text, line), _MARGIN.match(text, start + 1)
         own, inner = (len(margin[0]) if margin else 0 for margin in margins)
-        closers = re.compile(rf"\n[ \t]{{0,{max(min(own, inner - 1), 0)}}}\}}").finditer(
-            text, start
-        )
+        widest = max(min(own, inner - 1), 0)
+        closer = re.compile(rf"\n[ \t]{{0,{widest}}}\}}")
         # In code that is not indented, an inner block ends in the same way.
-        for end in (closer.start() for closer in closers):
+        for end in (found.start() for found in closer.finditer(text, start)):
             is_open = text.count("{", start, end) > text.count("}", start, end)
             if not is_open or end >= start + _LONGEST_FLAT:
                 break
@@ -229,9 +217,9 @@ def _is_whole(body: str) -> bool:
         return False
     if "}" in body and body.index("}") < body.find("{"):
         return False
-    directives = re.findall(r"#\s*(if|el|endif)", body) if "#" in body else []
-    depths = accumulate((word == "if") - (word == "endif") for word in directives)
-    inside = all(
-        d > 0 or (d == 0 and word == "endif") for d, word in zip(depths, directives, strict=True)
-    )
-    return inside and directives.count("if") == directives.count("endif")
+    depth = 0
+    for word in re.findall(r"#\s*(if|el|endif)", body):
+        if word != "if" and not depth:
+            return False
+        depth += (word == "if") - (word == "endif")
+    return not depth

@@ -33,7 +33,8 @@ def find_tables(
     """
     text: str | None = source.text
     if not whole:
-        text = prefilter.wanted_part(source.text, tree.has_text_macro, tree.is_of_an_enum, focus)
+        is_text_macro = tree.text_macros.__contains__
+        text = prefilter.wanted_part(source.text, is_text_macro, tree.is_of_an_enum, focus)
     if text is None:
         return None
     header = tree.files[source]

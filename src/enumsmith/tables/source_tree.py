@@ -58,8 +58,7 @@ class SourceTree:
         headers = [file for file in self.files.values() if is_header(file.path)]
         others = [file for file in self.files.values() if not is_header(file.path)]
         self.graph = IncludeGraph(headers, self._included, others)
-        text_macros = {name for name, body in self.graph.bodies if '"' in body or "#" in body}
-        self.has_text_macro = text_macros.__contains__
+        self.text_macros = {name for name, body in self.graph.bodies if '"' in body or "#" in body}
         self._reader = cache(lambda cpp: HeaderReader(self.graph, preprocessor.predefined, cpp))
         self.is_cpp = cache(_is_cpp)
         self.enums_in = cache(self._enums_in)
