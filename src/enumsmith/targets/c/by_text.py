@@ -1,32 +1,17 @@
 """From a text to the member that has it in a column: a chain of comparisons, or a perfect hash."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from copy import copy
 from itertools import groupby
 from typing import ClassVar, NamedTuple
 
-from enumsmith.lookup import (
-    MOST_SAMPLES,
-    Lookup,
-    Strategy,
-    TextHash,
-    choose_algorithm,
-    plan_text_hash,
-)
-from enumsmith.model import Column, Matching, Spelling, all_of, any_of
-from enumsmith.targets.c.builder import Helpers, SharedHelper, Site
-from enumsmith.targets.c.lookup_tables import (
-    Pool,
-    ProbeNames,
-    SlotPlan,
-    member_at,
-    probe_helpers,
-    row_members,
-    slot_table,
-    text_at,
-    text_pool,
-)
+from enumsmith import lookup
+from enumsmith.lookup import Lookup, Strategy, TextHash
+from enumsmith.model import Matching, Spelling, all_of, any_of
+from enumsmith.targets.c import lookup_tables as tables
+from enumsmith.targets.c.builder import Helpers, SharedHelper
+from enumsmith.targets.c.lookup_tables import HelperGroup, Names
 from enumsmith.targets.c.nodes import (
+    Arm,
     Call,
     Code,
     Discard,
@@ -37,18 +22,10 @@ from enumsmith.targets.c.nodes import (
     Statements,
     StringLiteral,
 )
-from enumsmith.targets.c.syntax import (
-    STDBOOL,
-    STDDEF,
-    STRING,
-    STRING_H,
-    STRING_VIEW,
-    Dialect,
-    Locals,
-)
+from enumsmith.targets.c.syntax import STDBOOL, STDDEF, STRING, STRING_H, STRING_VIEW, Locals
 
 _HASH_HELPERS = (
-    *("length_range", "no_key", "chunk_at", "hash_chunk", "hash_text"),
+    *("text_plan", "length_range", "no_key", "chunk_at", "hash_chunk", "hash_text"),
     *("diff_at", "chunk_offset", "diff_vectors", "diff_bits"),
 )
 
@@ -75,89 +52,20 @@ class SetOut(Code, template="by_text.j2"):
     value: Expression
 
 
-@dataclass(frozen=True)
-class TextLookup:
-    helpers: Helpers
-    matching: Matching
-    strategy: Strategy
-    may_use_tables: bool
+class LibraryEquals(Code, template="by_text.j2"):
+    """By memcmp if the input has a size, and else by strcmp."""
 
-    @cached_property
-    def spellings(self) -> list[Spelling]:
-        """Without those that another spelling of the same value makes needless."""
-        every = self.helpers.site.enum.spellings(self.matching)
-        certain = {text for text, member in every if member.condition is None}
-        kept: dict[tuple[str, str | None], Spelling] = {}
-        for spelling in every:
-            if spelling.member.condition is None or spelling.text not in certain:
-                kept.setdefault((spelling.text, spelling.member.condition), spelling)
-        return list(kept.values())
-
-    @property
-    def is_hashed(self) -> bool:
-        """Unless no hash is found."""
-        count, optimize = len(_hashable(self.spellings)), self.helpers.site.file.optimize
-        lookup = Lookup("text", self.strategy, count, self.may_use_tables, optimize)
-        return choose_algorithm(lookup) == "hash"
-
-    def statements(self, source: TextInput, found: ResultCode, out: str | None) -> Statements:
-        """They fall through on an unknown text. `out` is a parameter that only `found` uses."""
-        hashable = _hashable(self.spellings)
-        if self.is_hashed:
-            opening, sized = with_size(self.helpers, source)
-            column = self.helpers.site.enum.by_column[self.matching.column]
-            hashed = _hash_lookup(
-                self.helpers, column, self.spellings, sized, found, self.matching.ignore_case
-            )
-            if hashed:
-                taken = {spelling.text for spelling in hashable}
-                rest = [spelling for spelling in self.spellings if spelling.text not in taken]
-                return [*opening, *hashed, *self._chain(rest, sized, found)]
-        chain = self._chain(self.spellings, source, found)
-        if hashable:
-            return chain
-        # The chain may be empty, or may not read its input, which would leave parameters unused.
-        return [Discard([name for name in (source.text, source.size, out) if name]), *chain]
-
-    def helper(self) -> str:
-        """A private parser with the usual signature."""
-        local = self.helpers.site.local
-        source = TextInput(local["text"], local["size"], local, self.helpers.constexpr)
-        inner = replace(self, helpers=self.helpers.inside)
-        target = local["out"] if self.helpers.site.dialect.cpp else "*" + local["out"]
-        body = inner.statements(source, lambda value: [SetOut(target, value)], local["out"])
-        return self.helpers.function("find", ParserHead, [*body, Return("false")])
-
-    def _chain(self, spellings: list[Spelling], source: TextInput, found: ResultCode) -> Statements:
-        by_library = self.strategy == "strcmp" or not self.may_use_tables
-        return _chain_lookup(
-            self.helpers, spellings, source, found, self.matching.ignore_case, by_library
-        )
-
-
-class TextTest(Code):
-    text: str
-    size: str | None
+    input: TextInput
     spelling: str
     bytes: int
 
 
-class Strcmp(TextTest, template="by_text.j2"):
-    pass
-
-
-class Memcmp(TextTest, template="by_text.j2"):
-    pass
-
-
-class ViewEquals(TextTest, template="by_text.j2"):
-    pass
+class ViewEquals(Code, template="by_text.j2"):
+    spelling: str
 
 
 class MakeView(Code, template="by_text.j2"):
-    name: str
-    text: str
-    size: str | None
+    input: TextInput
 
 
 class Measure(Code, template="by_text.j2"):
@@ -165,16 +73,8 @@ class Measure(Code, template="by_text.j2"):
     length: Call
 
 
-class Link(NamedTuple):
-    """One `if`, with a test for each of a member's spellings."""
-
-    tests: list[Code]
-    body: Statements
-    condition: str | None
-
-
 class Chain(Code, template="by_text.j2"):
-    links: list[Link]
+    links: list[Arm]  # An `if` for each member, with a test for each of its spellings.
     brackets: bool  # Around each of several tests.
 
 
@@ -185,6 +85,221 @@ class TextEquals(SharedHelper, template="by_text.j2"):
 
 class Length(SharedHelper, template="by_text.j2"):
     specifiers: str
+
+
+class TextHashing(HelperGroup, template="text_hash.j2"):
+    """The hashing code, which is the same for every enum.
+
+    Each enum has a plan: a row of numbers that the compiler folds into this code.
+    """
+
+    # These parts are emitted only if some enum of the file needs them.
+    any_case: bool = False
+    loops: bool = False
+    has_vectors: bool = False
+    # The steps are written out, since a loop would keep the compiler from inlining early.
+    most_samples: int = 1
+    most_chunks: int = 1
+    room_for_samples: ClassVar[int] = lookup.MOST_SAMPLES
+
+    def serve(self, layout: TextHash, any_case: bool) -> None:
+        self.any_case |= any_case
+        for length_range, sampling in zip(layout.ranges, layout.samplings, strict=True):
+            self.loops |= sampling.offsets is None
+            self.has_vectors |= length_range.width > 8
+            self.most_samples = max(self.most_samples, len(sampling.offsets or ()))
+            self.most_chunks = max(self.most_chunks, length_range.chunks)
+
+
+class KeyFinder(HelperGroup, template="text_hash.j2"):
+    """It searches a pool of one page."""
+
+
+class TextPlan(Code, template="text_hash.j2"):
+    layout: TextHash
+    table: tables.SlotPlan
+    any_case: bool
+
+
+class KeySet(Code, template="text_hash.j2"):
+    pool: tables.Pool
+    slots: str
+    plan: TextPlan
+
+
+class FindKeyHead(Prototype, template="text_hash.j2"):
+    usual_input = "text"
+
+
+class FindPagedKey(Code, template="text_hash.j2"):
+    names: Names
+    plan: str
+    slots: str
+    ranges: int
+    text_at: str
+    sizes: str
+
+
+class IfKey(Code, template="text_hash.j2"):
+    keys: str  # A key set for `finder`, or else a function that searches several pages.
+    finder: str | None
+    input: TextInput
+    no_key: str
+    body: Statements
+
+
+class TextLookup:
+    def __init__(
+        self,
+        helpers: Helpers,
+        matching: Matching,
+        strategy: Strategy = "auto",
+        may_use_tables: bool = True,
+    ) -> None:
+        self.helpers = helpers
+        self.site = site = helpers.site
+        self.column = site.enum.by_column[matching.column]
+        self.any_case = matching.ignore_case
+        self.spellings = _without_repeats(site.enum.spellings(matching))
+        # A table cannot hold a member that may be absent, and an empty text has no chunk to read.
+        self.hashable = [s for s in self.spellings if s.text and s.member.condition is None]
+        asked = Lookup("text", strategy, len(self.hashable), may_use_tables, site.file.optimize)
+        self.is_hashed = lookup.choose_algorithm(asked) == "hash"  # Unless no hash is found.
+        # The standard functions compare, though their header is then needed.
+        self.by_library = strategy == "strcmp" or not may_use_tables
+
+    def statements(self, source: TextInput, found: ResultCode, out: str | None) -> Statements:
+        """They fall through on an unknown text. `out` is a parameter that only `found` uses."""
+        if self.is_hashed:
+            opening, sized = with_size(self.helpers, source)
+            if hashed := self._hashed(sized, found):
+                rest = [s for s in self.spellings if s.member.condition or not s.text]
+                return [*opening, hashed, *self._chain(rest, sized, found)]
+        chain = self._chain(self.spellings, source, found)
+        if self.hashable:
+            return chain
+        # The chain may be empty, or may not read its input, which would leave parameters unused.
+        return [Discard([name for name in (source.text, source.size, out) if name]), *chain]
+
+    def helper(self) -> str:
+        """A private parser with the usual signature."""
+        local, inner = self.site.local, copy(self)
+        inner.helpers = self.helpers.inside
+        source = TextInput(local["text"], local["size"], local, self.helpers.constexpr)
+        target = local["out"] if self.site.dialect.cpp else "*" + local["out"]
+        body = inner.statements(source, lambda value: [SetOut(target, value)], local["out"])
+        return self.helpers.function("find", ParserHead, [*body, Return("false")])
+
+    def _chain(self, spellings: list[Spelling], source: TextInput, found: ResultCode) -> Statements:
+        if not spellings:
+            return []
+        site, kind = self.site, self._comparison(source)
+        opening: list[Code] = []
+        if kind is ViewEquals:
+            site.include(STRING_VIEW)
+            opening = [MakeView(source)]
+        elif kind is LibraryEquals:
+            site.include(STRING_H)
+        else:
+            opening, source = with_size(self.helpers, source)
+            equals = self._equals(spellings)
+        if opening and all(spelling.member.condition for spelling in spellings):
+            opening.append(Discard([source.local["view" if kind is ViewEquals else "length"]]))
+
+        def test(text: str) -> Code:
+            if kind is ViewEquals:
+                return ViewEquals(text)
+            size = len(text.encode())
+            if kind is LibraryEquals:
+                return LibraryEquals(source, text, size)
+            return Call(equals, [source.text, source.size or "", StringLiteral(text), str(size)])
+
+        links = [
+            Arm([test(s.text) for s in own], found(site.enumerator(member)), member.condition)
+            for member, own in groupby(spellings, lambda spelling: spelling.member)
+        ]
+        return [*opening, Chain(links, brackets=kind is LibraryEquals and bool(source.size))]
+
+    def _comparison(self, source: TextInput) -> type[Code]:
+        """A helper of our own needs no header, and can be constexpr."""
+        has_views = self.site.dialect.at_least("c++17")
+        if self.any_case:
+            return TextEquals
+        if self.by_library and not source.constexpr:
+            return LibraryEquals
+        # A fragment must not ask its host for one more header when its enum's size changes.
+        if has_views and (self.by_library or not self.site.dialect.fragment):
+            return ViewEquals
+        if source.size is None and not (has_views or source.constexpr):
+            return LibraryEquals
+        return TextEquals
+
+    def _equals(self, spellings: list[Spelling]) -> str:
+        site = self.site
+        site.include(STDDEF)
+        condition = all_of(site.condition, any_of(*(s.member.condition for s in spellings)))
+        users = Helpers(site.under(condition), self.helpers.outside)
+        role = "equals_any_case" if self.any_case else "equals"
+        # C90 has no `inline`, and a fragment's own function always uses the helper.
+        is_c_fragment = site.dialect.fragment and not site.dialect.cpp
+        specifiers = "static" if is_c_fragment else users.specifiers
+        return users.shared(role, lambda name: TextEquals(name, specifiers, self.any_case))[0]
+
+    def _hashed(self, source: TextInput, found: ResultCode) -> IfKey | None:
+        """Finds the hashable spellings in an input that has a size. None if no hash is found."""
+        helpers, cell = self.helpers, self.column.text
+        # The column's cells come first, in order, so that a to-string function can use the pool.
+        keys = sorted(
+            self.hashable, key=lambda s: bool(s.member.same_as) or s.text != cell(s.member)
+        )
+        made = helpers.once((tuple(keys), self.any_case), lambda: self._key_tables(keys))
+        if made is None:
+            return None
+        name, is_paged, key_rows = made
+        finder = None if is_paged else _key_finder(helpers)["find_key"]
+        key = source.local["key"]
+        row = f"{helpers.use(key_rows)}[{key}]" if key_rows else key
+        body = found(tables.member_at(helpers, row, tables.row_members(self.site.enum)))
+        return IfKey(helpers.use(name), finder, source, _hasher(helpers)[0]["no_key"], body)
+
+    def _key_tables(self, keys: list[Spelling]) -> tuple[str, bool, str | None] | None:
+        """What holds the keys; whether it has pages; and their rows, unless those are in order."""
+        helpers, site, column = self.helpers.inside, self.site, self.column
+        encoded = [key.text.encode() for key in keys]
+        layout = lookup.plan_text_hash(encoded, widest=8 if self.any_case else 16)
+        if layout is None:
+            return None
+        names, hashing = _hasher(helpers)
+        hashing.serve(layout, self.any_case)
+        are_cells = all(key.text == column.text(key.member) for key in keys)
+        pool = tables.text_pool(
+            helpers, column.name if are_cells else "spelling", keys, padded=True
+        )
+        slots, table = tables.slot_table(helpers, "text", layout.table)
+        plan = TextPlan(layout, table, self.any_case)
+        row_of = {member.word: row for row, member in enumerate(tables.row_members(site.enum))}
+        rows = [row_of[site.canonical(key.member)] for key in keys]
+        key_rows = None if rows == list(range(len(keys))) else helpers.numbers("key_rows", rows)
+        if pool.page_shift is None:
+            set_type = site.dialect.struct(_key_finder(helpers)["key_set"])
+            key_set = helpers.constant("numbers", "keys", set_type, KeySet(pool, slots, plan), "")
+            return key_set, False, key_rows
+        plan_type = site.dialect.struct(names["text_plan"])
+        plan_name = helpers.constant("numbers", "text_plan", plan_type, plan, "")
+        sizes = helpers.numbers("key_sizes", [len(text) for text in encoded])
+        text_at = tables.text_at(helpers, pool)
+        body = FindPagedKey(names, plan_name, slots, len(layout.ranges), text_at, sizes)
+        return helpers.function("find_key", FindKeyHead, [body]), True, key_rows
+
+
+def _without_repeats(spellings: list[Spelling]) -> list[Spelling]:
+    """Without those that another spelling of the same value makes needless."""
+    certain = {text for text, member in spellings if member.condition is None}
+    kept: dict[tuple[str, str | None], Spelling] = {}
+    for spelling in spellings:
+        if spelling.member.condition is None or spelling.text not in certain:
+            kept.setdefault((spelling.text, spelling.member.condition), spelling)
+    return list(kept.values())
 
 
 def with_size(helpers: Helpers, source: TextInput) -> tuple[list[Code], TextInput]:
@@ -204,253 +319,12 @@ def with_size(helpers: Helpers, source: TextInput) -> tuple[list[Code], TextInpu
     return [Measure(name, Call(function, [source.text]))], source._replace(size=name)
 
 
-def _chain_lookup(
-    helpers: Helpers,
-    spellings: list[Spelling],
-    source: TextInput,
-    found: ResultCode,
-    ignore_case: bool,
-    by_library: bool,
-) -> Statements:
-    """`by_library` asks for the standard functions, though their header is then needed."""
-    site = helpers.site
-    if not spellings:
-        return []
-    kind = None if ignore_case else _comparison(site.dialect, source, by_library)
-    opening: list[Code] = []
-    matcher = ""
-    if kind is ViewEquals:
-        site.include(STRING_VIEW)
-        opening = [MakeView(source.local["view"], source.text, source.size)]
-        source = source._replace(text=source.local["view"], size=None)
-    elif kind:
-        site.include(STRING_H)
-    else:
-        opening, source = with_size(helpers, source)
-        matcher = _matcher(site, spellings, helpers.outside, ignore_case)
-    if opening and all(spelling.member.condition for spelling in spellings):
-        opening.append(Discard([source.size or source.text]))
-
-    def test(spelling: str) -> Code:
-        size = len(spelling.encode())
-        if kind:
-            return kind(source.text, source.size, spelling, size)
-        return Call(matcher, [source.text, source.size or "", StringLiteral(spelling), str(size)])
-
-    links = [
-        Link([test(s.text) for s in own], found(site.enumerator(member)), member.condition)
-        for member, own in groupby(spellings, lambda spelling: spelling.member)
-    ]
-    return [*opening, Chain(links, brackets=kind is Memcmp)]
-
-
-def _comparison(dialect: Dialect, source: TextInput, by_library: bool) -> type[TextTest] | None:
-    """None stands for a helper of our own, which needs no header and can be constexpr."""
-    has_views = dialect.at_least("c++17")
-    if by_library and not source.constexpr:
-        return Strcmp if source.size is None else Memcmp
-    # A fragment must not ask its host for one more header when the enum's size changes its form.
-    if has_views and (by_library or not dialect.fragment):
-        return ViewEquals
-    if source.size is None and not (has_views or source.constexpr):
-        return Strcmp
-    return None
-
-
-def _matcher(site: Site, spellings: list[Spelling], outside: bool, ignore_case: bool) -> str:
-    site.include(STDDEF)
-    condition = all_of(site.condition, any_of(*(s.member.condition for s in spellings)))
-    users = Helpers(site.under(condition), outside)
-    role = "equals_any_case" if ignore_case else "equals"
-    # C90 has no `inline`, and a fragment's own function always uses the helper.
-    specifiers = "static" if site.dialect == Dialect("c", fragment=True) else users.specifiers
-    return users.shared(role, lambda name: TextEquals(name, specifiers, ignore_case))[0]
-
-
-class TextHashing(SharedHelper, template="text_hash.j2"):
-    """The hashing code, which is the same for every enum. `name` is that of the plan's type.
-
-    Each enum has a plan: a row of numbers that the compiler folds into this code.
-    """
-
-    specifiers: str
-    constant: str  # The specifiers of a constant.
-    prober: ProbeNames
-    linkage: str
-    names: dict[str, str]  # By role.
-    # These parts are emitted only if some enum of the file needs them.
-    any_case: bool = False
-    loops: bool = False
-    has_vectors: bool = False
-    # The steps are written out, since a loop would keep the compiler from inlining early.
-    most_samples: int = 1
-    most_chunks: int = 1
-    room_for_samples: ClassVar[int] = MOST_SAMPLES
-
-
-class HashNames(NamedTuple):
-    """The shared helpers, as the code of one enum spells them."""
-
-    plan: str
-    probe: str
-    no_key: str
-    hash_text: str
-    length_range: str
-    diff_bits: str
-
-
-class KeyFinder(SharedHelper, template="text_hash.j2"):
-    specifiers: str
-    key_set: str
-    in_range: str
-    hasher: HashNames
-
-
-class TextPlan(Code, template="text_hash.j2"):
-    layout: TextHash
-    table: SlotPlan
-    any_case: bool
-
-
-class KeySet(Code, template="text_hash.j2"):
-    pool: Pool
-    slots: str
-    plan: TextPlan
-
-
-class FindInSet(Code, template="text_hash.j2"):
-    finder: str
-    key_set: str
-    text: str
-    size: str
-
-
-class FindKeyHead(Prototype, template="text_hash.j2"):
-    usual_input = "text"
-
-
-class FindPagedKey(Code, template="text_hash.j2"):
-    hasher: HashNames
-    plan: str
-    slots: str
-    ranges: int
-    text_at: str
-    sizes: str
-
-
-class IfKey(Code, template="text_hash.j2"):
-    key: Code
-    no_key: str
-    body: Statements
-
-
-class Keys(NamedTuple):
-    """An enum's keys, ready to be searched."""
-
-    name: str  # Of a function if they fill several pages, and else of a key set.
-    is_paged: bool
-    rows: str | None  # Each key's row, unless that is its own position.
-
-
-def _hashable(spellings: list[Spelling]) -> list[Spelling]:
-    """A table cannot hold a member that may be absent, and an empty text has no chunk to read."""
-    return [s for s in spellings if s.text and s.member.condition is None]
-
-
-def _hash_lookup(
-    helpers: Helpers,
-    column: Column,
-    spellings: list[Spelling],
-    source: TextInput,
-    found: ResultCode,
-    any_case: bool,
-) -> Statements | None:
-    """Finds the hashable spellings in an input that has a size. None if no hash is found."""
-    # The column's cells come first, in order, so that a to-string function can use the same pool.
-    ordered = sorted(
-        _hashable(spellings),
-        key=lambda s: s.member.same_as is not None or s.text != column.text(s.member),
-    )
-    keys = helpers.once(
-        (tuple(ordered), any_case), lambda: _hashed_keys(helpers.inside, column, ordered, any_case)
-    )
-    if keys is None:
-        return None
-    assert source.size
-    search: Code = Call(helpers.use(keys.name), [source.text, source.size])
-    if not keys.is_paged:
-        search = FindInSet(
-            _key_finder(helpers)[0], helpers.use(keys.name), source.text, source.size
-        )
-    key = source.local["key"]
-    row = f"{helpers.use(keys.rows)}[{key}]" if keys.rows else key
-    body = found(member_at(helpers, row, row_members(helpers.site.enum)))
-    return [IfKey(search, _hasher(helpers)[0].no_key, body)]
-
-
-def _hashed_keys(
-    helpers: Helpers, column: Column, keys: list[Spelling], any_case: bool
-) -> Keys | None:
-    site = helpers.site
-    encoded = [key.text.encode() for key in keys]
-    layout = plan_text_hash(encoded, widest=8 if any_case else 16)
-    if layout is None:
-        return None
-    hasher, code = _hasher(helpers)
-    code.any_case |= any_case
-    code.loops |= any(sampling.offsets is None for sampling in layout.samplings)
-    code.most_samples = max(code.most_samples, *(len(s.offsets or ()) for s in layout.samplings))
-    code.most_chunks = max(
-        code.most_chunks, *(length_range.chunks for length_range in layout.ranges)
-    )
-    code.has_vectors |= any(length_range.width > 8 for length_range in layout.ranges)
-
-    are_cells = all(key.text == column.text(key.member) for key in keys)
-    pool = text_pool(helpers, column.name if are_cells else "spelling", keys, padded=True)
-    slots, table = slot_table(helpers, "text_slots", layout.table)
-    plan = TextPlan(layout, table, any_case)
-    key_rows = _key_rows(helpers, keys)
-    if pool.page_shift is None:
-        key_set = site.dialect.struct(_key_finder(helpers)[1])
-        named = helpers.constant("numbers", "keys", key_set, KeySet(pool, slots, plan), "")
-        return Keys(named, False, key_rows)
-    named = helpers.constant("numbers", "text_plan", site.dialect.struct(hasher.plan), plan, "")
-    sizes = helpers.numbers("key_sizes", [len(text) for text in encoded])
-    body = FindPagedKey(hasher, named, slots, len(layout.ranges), text_at(helpers, pool), sizes)
-    return Keys(helpers.function("find_key", FindKeyHead, [body]), True, key_rows)
-
-
-def _key_rows(helpers: Helpers, keys: list[Spelling]) -> str | None:
-    row_of = {member.word: row for row, member in enumerate(row_members(helpers.site.enum))}
-    numbers = [row_of[helpers.site.canonical(key.member)] for key in keys]
-    return None if numbers == list(range(len(keys))) else helpers.numbers("key_rows", numbers)
-
-
-def _hasher(helpers: Helpers) -> tuple[HashNames, TextHashing]:
+def _hasher(helpers: Helpers) -> tuple[Names, TextHashing]:
     helpers.site.include(STDBOOL)
-    prober = probe_helpers(helpers.inside, for_texts=True)
-
-    def make(name: str) -> TextHashing:
-        names = {role: helpers.site.private.fresh(role) for role in _HASH_HELPERS}
-        return TextHashing(
-            name, helpers.specifiers, helpers.scalar_specifiers, prober, helpers.linkage, names
-        )
-
-    plan, code = helpers.shared("text_plan", make)
-    scope = plan.removesuffix(code.name)
-    spelt = (
-        scope + code.names[role] for role in ("no_key", "hash_text", "length_range", "diff_bits")
-    )
-    hasher = HashNames(plan, prober.probe, *spelt)
-    return hasher, code
+    uses = tables.probe_helpers(helpers.inside, for_texts=True)
+    return tables.shared_group(helpers, TextHashing, _HASH_HELPERS, uses)
 
 
-def _key_finder(helpers: Helpers) -> tuple[str, str]:
-    """The function that searches a pool of one page, and the type of its first argument."""
-
-    def make(name: str) -> KeyFinder:
-        key_set, in_range = map(helpers.site.private.fresh, ["key_set", "find_in_range"])
-        return KeyFinder(name, helpers.specifiers, key_set, in_range, _hasher(helpers.inside)[0])
-
-    finder, code = helpers.shared("find_key", make)
-    return finder, finder.removesuffix(code.name) + code.key_set
+def _key_finder(helpers: Helpers) -> Names:
+    roles = ("find_key", "key_set", "find_in_range")
+    return tables.shared_group(helpers, KeyFinder, roles, _hasher(helpers.inside)[0])[0]

@@ -1,24 +1,23 @@
-"""From a value to its cell in a column: a switch, a chain, a table or a bit mask."""
+"""From a value to its cell in a column: a switch, a chain or a table."""
 
 import re
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from copy import copy
 from functools import cached_property
 from itertools import groupby
 
 from enumsmith.lookup import Algorithm, Lookup, Strategy, choose_algorithm
-from enumsmith.model import Enum, Member
-from enumsmith.targets.c.builder import UNLISTED_CASE, Helpers, Site
-from enumsmith.targets.c.cells import Cells
-from enumsmith.targets.c.lookup_tables import row_index, row_members
+from enumsmith.model import Cell, Column, Enum, Member, Spelling
+from enumsmith.targets.c import lookup_tables as tables
+from enumsmith.targets.c.builder import UNLISTED_CASE, Helpers
 from enumsmith.targets.c.nodes import (
     Arm,
     Break,
     Call,
     Code,
     Discard,
+    Element,
     Expression,
-    Line,
     Prototype,
     ResultCode,
     Return,
@@ -26,15 +25,17 @@ from enumsmith.targets.c.nodes import (
     Supplied,
     Switch,
 )
-from enumsmith.targets.c.syntax import STDDEF, STDINT, Dialect, Locals
+from enumsmith.targets.c.syntax import STDDEF, Dialect, Locals
 
-_DECLARATION = re.compile(r"\s*(?!return\b|goto\b)(?:\w+[\s*]+)+\w+\s*[=;\[]")
-
-_WORD_BITS = 64
+_DECLARATION = r"\s*(?!return\b|goto\b)(?:\w+[\s*]+)+\w+\s*[=;\[]"
 
 
 class ToStringHead(Prototype, template="by_value.j2"):
     doc = "The {column} of `{input}`."
+
+
+class FromValueHead(Prototype, template="by_value.j2"):
+    """It returns the type `other`."""
 
 
 class Null(Code, template="statements.j2"):
@@ -59,91 +60,76 @@ class IfText(Code, template="by_value.j2"):
     body: Statements
 
 
-class MaskBits(Code, template="masks.j2"):
-    enumerators: list[Line]
-    wraps: bool
+def returned(cell: Expression) -> Statements:
+    return [Return(cell)]
 
 
-class BitTest(Code, template="masks.j2"):
-    mask: str
-    input: str
-    lowest: str | None  # The enumerator, unless all numbers are from 0 to 63.
-
-
-class IfBit(Code, template="masks.j2"):
-    test: BitTest
-    body: Statements
-
-
-@dataclass(frozen=True)
 class ValueLookup:
-    helpers: Helpers
-    cells: Cells
-    strategy: Strategy = "auto"
-    default_case: bool | None = None
-    may_use_tables: bool = True
+    """It gives `true` for each member. A subclass gives other cells."""
 
-    @property
-    def site(self) -> Site:
-        return self.helpers.site
+    def __init__(
+        self,
+        helpers: Helpers,
+        strategy: Strategy = "auto",
+        default_case: bool | None = None,
+        may_use_tables: bool = True,
+    ) -> None:
+        self.helpers = helpers
+        self.site = helpers.site
+        self.strategy = strategy
+        self.default_case = default_case
+        self.may_use_tables = may_use_tables
+        # The schema may leave the shape of a switch to us.
+        self.may_choose_shape = strategy != "switch" and default_case is None
+        # The unknown path stands under `default:`, or else after the switch.
+        is_open = not self.site.enum.exhaustive
+        self.unknown_is_default = is_open if default_case is None else default_case
+
+    def has(self, member: Member) -> bool:
+        return True
+
+    def key(self, member: Member) -> Hashable:
+        """Equal for members that can share an arm."""
+        return True
+
+    def literal(self, member: Member) -> Expression:
+        return "true"
+
+    def tabulated(self, row: str) -> Expression:
+        """The cell in a row. Adds any table that it needs."""
+        return "true"
+
+    def present(self) -> str | None:
+        """A table that says which rows have a cell, if that must be asked."""
+        return None
 
     @cached_property
     def algorithm(self) -> Algorithm:
-        enum = self.site.enum
-        tabulable = sum(map(self.cells.has, row_members(enum))) if enum.numbered else 0
-        asked: Strategy = "switch" if self.default_case else self.strategy
-        asked = possible_strategy(asked, enum)
-        may_use_tables = self.may_use_tables and self.cells.are_constant
-        optimize = self.site.file.optimize
+        site, enum = self.site, self.site.enum
+        count = sum(map(self.has, tables.row_members(enum))) if enum.numbered else 0
+        asked = possible_strategy("switch" if self.default_case else self.strategy, enum)
         return choose_algorithm(
-            Lookup("value", asked, tabulable, may_use_tables, optimize, self.site.may_switch)
+            Lookup("value", asked, count, self.may_use_tables, site.file.optimize, site.may_switch)
         )
 
-    @property
-    def may_choose_shape(self) -> bool:
-        """Whether the schema leaves the shape of a switch to us."""
-        return self.strategy != "switch" and self.default_case is None
-
-    @property
-    def unknown_is_default(self) -> bool:
-        """Whether a switch has the unknown path under `default:`, and not after its end."""
-        return not self.site.enum.exhaustive if self.default_case is None else self.default_case
+    def row(self, input_: str) -> tuple[Call, str] | None:
+        """The input's row and the count of rows, if the lookup is a table."""
+        index = tables.row_index(self.helpers) if self.algorithm == "table" else None
+        return index and (Call(index[0], [input_]), index[1])
 
     def statements(
-        self, input_: str, local: Locals, found: ResultCode, unknown: Statements
+        self, input_: str, local: Locals, unknown: Statements, found: ResultCode = returned
     ) -> Statements:
         """`found` must leave the function."""
-        enum, helpers = self.site.enum, self.helpers
         if self.algorithm == "chain":
             return [*self._chain(input_, found), *unknown]
-        index = row_index(helpers) if self.algorithm == "table" else None
-        if index is None:
+        row = self.row(input_)
+        if row is None:
             return self._switch(input_, found, unknown)
-        row = Call(helpers.use(index.index), [input_])
-        body = found(self.cells.tabulated(helpers, local["row"]))
-        code: list[Code] = [IfRow(row, helpers.use(index.count), self.cells.present(helpers), body)]
-        if rest := self._arms((member for member in enum.listed if member.condition), found):
-            code.append(IfEqual(input_, rest))
-        return [*code, *unknown]
-
-    @property
-    def has_nullable(self) -> bool:
-        return self.helpers.has((self.cells, self.algorithm))
-
-    def nullable(self) -> str:
-        """The helper that gives a value's text, or null."""
-
-        def make() -> str:
-            site = self.site
-            if not site.dialect.cpp:
-                site.include(STDDEF)
-            inner = replace(self, helpers=self.helpers.inside)
-            body = inner.statements(
-                site.local["value"], site.local, lambda cell: [Return(cell)], [Return(Null())]
-            )
-            return self.helpers.function("text_or_null", ToStringHead, body)
-
-        return self.helpers.use(self.helpers.once((self.cells, self.algorithm), make))
+        body = found(self.tabulated(local["row"]))
+        in_table = IfRow(*row, self.present(), body)
+        rest = self._arms((member for member in self.site.enum.listed if member.condition), found)
+        return [in_table, IfEqual(input_, rest), *unknown]
 
     def _switch(self, input_: str, found: ResultCode, unknown: Statements) -> Statements:
         site = self.site
@@ -153,9 +139,7 @@ class ValueLookup:
                 site.file.silenced.add(UNLISTED_CASE)
             return [Switch(input_, arms, unknown, _declares(unknown[0], site.dialect))]
         # Enumerators with no cell get empty cases, which keep -Wswitch quiet.
-        others = [
-            m for m in site.enum.members if not m.same_as and (m.sentinel or not self.cells.has(m))
-        ]
+        others = [m for m in site.enum.members if not m.same_as and (m.sentinel or not self.has(m))]
         body = [] if self.may_choose_shape else [Break()]
         arms += [Arm([site.enumerator(m)], body, m.condition) for m in others]
         return [Switch(input_, arms, [Break()] if self.may_choose_shape else None), *unknown]
@@ -163,29 +147,95 @@ class ValueLookup:
     def _chain(self, input_: str, found: ResultCode) -> Statements:
         """In the schema's order, so that the first of two equal constants wins."""
         enum = self.site.enum
-        members = [m for m in enum.listed if self.cells.has(m) or enum.may_coincide]
-        while members and not self.cells.has(members[-1]):
+        members = [m for m in enum.listed if self.has(m) or enum.may_coincide]
+        while members and not self.has(members[-1]):
             members.pop()
-
-        def likeness(member: Member) -> Hashable:
-            return self.cells.has(member) and (self.cells.key(member, self.site),), member.condition
-
-        arms = [self._arm(list(run), found) for _, run in groupby(members, likeness)]
-        chain = IfEqual(input_, arms, leaves_early=not all(map(self.cells.has, members)))
+        runs = groupby(members, lambda m: (self.has(m) and (self.key(m),), m.condition))
+        arms = [self._arm(list(run), found) for _, run in runs]
+        chain = IfEqual(input_, arms, leaves_early=not all(map(self.has, members)))
         return [chain] if any(arm.condition is None for arm in arms) else [Discard([input_]), chain]
 
     def _arms(self, members: Iterable[Member], found: ResultCode) -> list[Arm]:
-        alike: dict[Hashable, list[Member]] = {}
-        for member in filter(self.cells.has, members):
-            alike.setdefault((self.cells.key(member, self.site), member.condition), []).append(
-                member
-            )
-        return [self._arm(own, found) for own in alike.values()]
+        groups: dict[Hashable, list[Member]] = {}
+        for member in filter(self.has, members):
+            groups.setdefault((self.key(member), member.condition), []).append(member)
+        return [self._arm(alike, found) for alike in groups.values()]
 
     def _arm(self, alike: list[Member], found: ResultCode) -> Arm:
         first = alike[0]
-        body = found(self.cells.literal(first, self.site)) if self.cells.has(first) else [Break()]
+        body = found(self.literal(first)) if self.has(first) else [Break()]
         return Arm(list(map(self.site.enumerator, alike)), body, first.condition)
+
+
+class ColumnLookup(ValueLookup):
+    def __init__(
+        self,
+        helpers: Helpers,
+        column: Column,
+        strategy: Strategy = "auto",
+        default_case: bool | None = None,
+        may_use_tables: bool = True,
+        filler: Cell | None = None,
+    ) -> None:
+        """`filler` is the unknown path's answer, which a table can hold in its gaps."""
+        are_constant = column.type.kind != "code"
+        super().__init__(helpers, strategy, default_case, may_use_tables and are_constant)
+        self.column = column
+        self.filler = filler
+
+    def has(self, member: Member) -> bool:
+        return self.column.cell(member) is not None
+
+    def key(self, member: Member) -> Hashable:
+        # With an arm to itself, a member's lines stay where they are when others are added.
+        is_text = self.column.type.kind == "text" and member.word in self.column.given
+        return (member.word,) if is_text or self.site.for_review else self.column.text(member)
+
+    def literal(self, member: Member) -> Expression:
+        cell = self.column.cell(member)
+        assert cell
+        return tables.cell_literal(self.column, cell, self.site)
+
+    def tabulated(self, row: str) -> Expression:
+        helpers, column, members = self.helpers, self.column, tables.row_members(self.site.enum)
+        if column.type.kind == "text":
+            return Call(helpers.use(tables.text_at(helpers, self.pool())), [row])
+        filler = self.filler or next(filter(None, map(column.cell, members)))
+        cells = {member: column.cell(member) or filler for member in members}
+        return Element(tables.cell_table(helpers, column, cells), row)
+
+    def pool(self) -> tables.Pool:
+        column, members = self.column, tables.row_members(self.site.enum)
+        gap = self.filler.text if self.filler else ""
+        texts = [Spelling(cell.text if (cell := column.cell(m)) else gap, m) for m in members]
+        return tables.text_pool(self.helpers, column.name, texts)
+
+    def present(self) -> str | None:
+        helpers, role = self.helpers, f"has_{self.column.name}"
+        present = [int(self.has(member)) for member in tables.row_members(self.site.enum)]
+        if self.filler or all(present):
+            return None
+        return helpers.use(helpers.once(role, lambda: helpers.numbers(role, present)))
+
+    @property
+    def has_nullable(self) -> bool:
+        return self.helpers.has((self.column, self.algorithm))
+
+    def nullable(self) -> str:
+        """The helper that gives a value's text, or null, as the private namespace spells it."""
+
+        def make() -> str:
+            site, inner = self.site, copy(self)
+            inner.helpers = self.helpers.inside
+            if not site.dialect.cpp:
+                site.include(STDDEF)
+            body = inner.statements(site.local["value"], site.local, [Return(Null())])
+            return self.helpers.function("text_or_null", ToStringHead, body)
+
+        return self.helpers.once((self.column, self.algorithm), make)
+
+    def text_or_null(self, input_: str) -> Call:
+        return Call(self.helpers.use(self.nullable()), [input_])
 
 
 def possible_strategy(asked: Strategy, keys: Enum | None) -> Strategy:
@@ -195,36 +245,5 @@ def possible_strategy(asked: Strategy, keys: Enum | None) -> Strategy:
 
 def _declares(statement: Code, dialect: Dialect) -> bool:
     if isinstance(statement, Supplied) and not dialect.cpp:
-        return _DECLARATION.match(statement.parts[0]) is not None
+        return re.match(_DECLARATION, statement.parts[0]) is not None
     return statement.declares
-
-
-def fits_bit_mask(site: Site) -> bool:
-    """Whether each member can be one bit of a word, as when all lie within 64 of each other."""
-    numbers = site.numbers(site.enum.listed)
-    if site.dialect.may_turn_negative(site.enum):
-        return False
-    return _is_from_zero(site) or (
-        max(numbers) - min(numbers) < _WORD_BITS and _lowest_member(site).condition is None
-    )
-
-
-def bit_test(helpers: Helpers, role: str, members: Iterable[Member], input_: str) -> BitTest:
-    """Whether the input is one of `members`."""
-    site = helpers.site
-    site.include(STDINT)
-    lowest = None if _is_from_zero(site) else site.enumerator(_lowest_member(site))
-    bits = MaskBits(site.enumerators(members), wraps=lowest is not None)
-    mask = helpers.once(
-        (role, "mask"), lambda: helpers.constant("rows", role, site.dialect.uint(64), bits, "")
-    )
-    return BitTest(helpers.use(mask), input_, lowest)
-
-
-def _is_from_zero(site: Site) -> bool:
-    return all(0 <= number < _WORD_BITS for number in site.numbers(site.enum.listed))
-
-
-def _lowest_member(site: Site) -> Member:
-    numbers = site.numbers(site.enum.listed)
-    return site.enum.listed[numbers.index(min(numbers))]

@@ -1,13 +1,12 @@
 """What flags add: their bits as an integer, and printing and parsing of any combination."""
 
 import operator
-from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
 from enumsmith.targets.c.builder import Helpers, SharedHelper, Site
-from enumsmith.targets.c.by_text import ParserHead
-from enumsmith.targets.c.by_value import ValueLookup
+from enumsmith.targets.c.by_text import ParserHead, TextLookup
+from enumsmith.targets.c.by_value import ColumnLookup
 from enumsmith.targets.c.functions import PublicFunction
 from enumsmith.targets.c.lookup_tables import member_array
 from enumsmith.targets.c.nodes import Call, Code, Expression, Line, Prototype, Unformatted
@@ -117,11 +116,8 @@ def bits(site: Site) -> Bits:
     site.include(STDINT)
     site.assume("width")
     mask = "0xFFFFFFFFuL" if dialect.fragment and kind.bits == 32 else None
-    if (
-        enum.scanned
-        and kind.name == "long long"
-        and not (enum.has_known_type or enum.underlying_at)
-    ):
+    is_guessed = enum.scanned and not (enum.has_known_type or enum.underlying_at)
+    if is_guessed and kind.name == "long long":
         mask = f"~0ull >> (64 - 8 * sizeof({site.type}))"  # It may be narrower, and negative.
     is_fixed = (enum.owned and dialect.cpp) or not enum.is_type
     # Only an exact-width type surely fills 32 bits, since an `unsigned` may have 16.
@@ -135,19 +131,18 @@ def named_bits(site: Site) -> NamedBits:
         return NamedBits(bits(site), site.enumerators(enum.listed), are_numbers=False)
     masks: dict[str | None, int] = {None: 0}
     for member, number in zip(enum.listed, site.numbers(enum.listed), strict=True):
-        mask = masks.get(member.condition, 0)
-        masks[member.condition] = mask | number & enum.underlying.mask
+        masks[member.condition] = masks.get(member.condition, 0) | number & enum.underlying.mask
     terms = [Line(f"0x{mask:X}u", condition) for condition, mask in masks.items()]
     return NamedBits(bits(site), terms, are_numbers=True)
 
 
-def to_string_helper(lookup: ValueLookup) -> str:
+def to_string_helper(lookup: ColumnLookup) -> str:
     """The helper that prints any bits: to a std::string in C++, to a buffer in C."""
     helpers, site = lookup.helpers.inside, lookup.site
-    label = replace(lookup, helpers=helpers).nullable()
+    label = lookup.nullable()
 
     def make() -> str:
-        flags = member_array(helpers, [m for m in site.enum.listed if lookup.cells.has(m)])
+        flags = member_array(helpers, [m for m in site.enum.listed if lookup.has(m)])
         if not site.is_like_c:
             site.include(STDIO, STRING)
             body = FlagsToString(bits(site), label, flags)
@@ -160,7 +155,7 @@ def to_string_helper(lookup: ValueLookup) -> str:
     return lookup.helpers.use(helpers.once(("flags", label), make))
 
 
-def call_to_string(function: PublicFunction, lookup: ValueLookup) -> Call:
+def call_to_string(function: PublicFunction, lookup: ColumnLookup) -> Call:
     arguments = [_input_bits(function, lookup.helpers)]
     if function.site.is_like_c:
         arguments += [function.prototype.out, function.prototype.size]
@@ -183,14 +178,16 @@ def _input_bits(function: PublicFunction, helpers: Helpers) -> Expression:
     return Call(helpers.use(helpers.once("all bits", make)), [function.input])
 
 
-def parser(helpers: Helpers, find: str) -> str:
-    """The helper that parses any combination. `find` is the one that parses a single flag."""
-    as_bits = bits(helpers.site)
-    body = ParseFlags(as_bits, find, _range_check(helpers.site, as_bits))
+def parser(lookup: TextLookup) -> str:
+    """The helper that parses the enum: any combination, if it is flags."""
+    helpers, site, find = lookup.helpers, lookup.site, lookup.helper()
+    if not site.enum.flags:
+        return helpers.use(find)
+    body = ParseFlags(bits(site), find, _range_check(site))
     return helpers.use(helpers.function("parse", ParserHead, [body]))
 
 
-def _range_check(site: Site, as_bits: Bits) -> Code | None:
+def _range_check(site: Site) -> Code | None:
     """In C++, an enum with no fixed type holds no bit above the highest of its members."""
     enum = site.enum
     if enum.has_fixed_type or not (site.dialect.cpp or site.file.is_header):
@@ -207,4 +204,4 @@ def _range_check(site: Site, as_bits: Bits) -> Code | None:
     others = site.enumerators(member for member in members if not is_counted or member.condition)
     held = HeldBits(reduce(operator.or_, (~n if n < 0 else n for n in numbers), 0), others)
     declaration = Unformatted([held]) if others else held
-    return RangeCheck(as_bits, declaration, any(n < 0 for n in numbers), may_be_scoped)
+    return RangeCheck(bits(site), declaration, any(n < 0 for n in numbers), may_be_scoped)

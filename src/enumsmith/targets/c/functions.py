@@ -1,13 +1,13 @@
 """Public functions: their parameters, linkage and declarations, and what the user supplies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from itertools import pairwise
 from string import Template
 from typing import Literal, NamedTuple
 
 from enumsmith.model import LABEL_COLUMN, Column, Enum, all_of
 from enumsmith.naming import unqualified
-from enumsmith.targets.c import signatures
+from enumsmith.targets.c import signatures, syntax
 from enumsmith.targets.c.builder import FileBuilder, Site
 from enumsmith.targets.c.nodes import (
     INSIDE,
@@ -26,18 +26,7 @@ from enumsmith.targets.c.nodes import (
     TypeName,
 )
 from enumsmith.targets.c.signatures import Signature
-from enumsmith.targets.c.syntax import (
-    Dialect,
-    Include,
-    literal_prefixes,
-    operand,
-    prefixed_literal,
-    string_literal,
-    with_block_comments,
-    without_literals,
-)
-
-UnknownAction = Literal["text", "cell", "member", "code", "abort", "throw"]
+from enumsmith.targets.c.syntax import Dialect, operand, string_literal
 
 _MOST_CHOICES = 20
 
@@ -45,12 +34,11 @@ _MOST_CHOICES = 20
 class Unknown(NamedTuple):
     """What a function does with an input that it does not know."""
 
-    action: UnknownAction
+    action: Literal["text", "cell", "member", "code", "abort", "throw"]
     argument: str = ""
 
 
-@dataclass(frozen=True)
-class FunctionOptions:
+class FunctionOptions(NamedTuple):
     """What a schema says about one function. Text still holds its `$type`."""
 
     usual_name: str
@@ -68,10 +56,6 @@ class FunctionOptions:
     cell_code: str = ""  # The cells, if they are expressions that the user wrote.
 
     @property
-    def given_input(self) -> str:
-        return self.input or self.usual_input
-
-    @property
     def supplied_code(self) -> str:
         code = self.unknown.argument if self.unknown and self.unknown.action == "code" else ""
         return f"{self.prologue or ''} {code} {self.found or ''} {self.wrap or ''}".strip()
@@ -81,7 +65,7 @@ class FunctionOptions:
         if column.type.kind == "code":
             own = (cell.text for cell in (*column.given.values(), column.default) if cell)
             code = " ".join([column.type.name, *own])
-        return replace(self, usual_name=usual_name, column=column.name, cell_code=code)
+        return self._replace(usual_name=usual_name, column=column.name, cell_code=code)
 
     def expand(
         self, text: str, enum: Enum, dialect: Dialect, input_: str = "", for_review: bool = False
@@ -92,7 +76,8 @@ class FunctionOptions:
         words |= {"value": INSIDE, "cell": INSIDE, "text": INSIDE}
         if "choices" in text and self.column in enum.by_column:
             words["choices"] = choices(enum, self.column, for_review)
-        return Template(text).substitute(words, input=input_ or self.given_input).strip("\n")
+        words["input"] = input_ or self.input or self.usual_input
+        return Template(text).substitute(words).strip("\n")
 
     def signature_for(self, enum: Enum, dialect: Dialect) -> Signature | None:
         if self.signature is None:
@@ -142,40 +127,36 @@ class PublicFunction:
             site = site.under(all_of(site.condition, f"!({clashing})"))
         self._is_left_out = self.may_be_absent and not clashing
         self.site = site
-        if signature:
-            input_, size, out = options.given_input, options.size or "size", shape.usual_out
-        else:
+        self.input = options.input or options.usual_input
+        size, out = options.size or "size", shape.usual_out
+        if not signature:
             free = site.local.avoiding(signatures.names(options.cell_code))
-            input_ = options.input or free[options.usual_input]
-            others = free.avoiding({input_})
-            size, out = others["size"], others[shape.usual_out]
-        self.prototype = shape(name, site.type, input_, size, out, site.is_like_c, other)
-        mentioned = f"{options.cell_code} {options.supplied_code} {options.signature}"
-        mentioned += f" {input_} {size}"
-        self.local = site.local.avoiding(signatures.names(mentioned))
-        throws = options.unknown is not None and options.unknown.action == "throw"
-        is_plain = not (signature or options.supplied_code or options.cell_code or throws)
-        # Where every input ends in `abort`, no call could be a constant.
-        if options.unknown and not any(
-            map(site.enum.by_column[options.column].cell, site.enum.listed)
-        ):
-            is_plain = is_plain and options.unknown.action != "abort"
+            self.input = options.input or free[options.usual_input]
+            free = free.avoiding({self.input})
+            size, out = free[size], free[out]
+        self.prototype = shape(name, site.type, self.input, size, out, site.is_like_c, other)
+        given = f"{options.cell_code} {options.supplied_code} {options.signature or ''}".strip()
+        self.local = site.local.avoiding(signatures.names(f"{given} {self.input} {size}"))
+        is_plain = calls.noexcept if calls else not (given or self._may_not_return())
         self.noexcept: bool = (
-            (calls.noexcept if calls else is_plain)
+            is_plain
             and shape.may_be_constexpr
             and site.standalone
             and site.dialect.at_least("c++17")
         )
         self.constexpr = signature.is_constexpr if signature else self.noexcept
 
-    @property
-    def input(self) -> str:
-        return self.prototype.input
+    def _may_not_return(self) -> bool:
+        """Whether it may throw, or every input ends in `abort`, so that no call is a constant."""
+        enum, unknown = self.site.enum, self.options.unknown
+        if unknown and unknown.action == "abort":
+            return not any(map(enum.by_column[self.options.column].cell, enum.listed))
+        return unknown is not None and unknown.action == "throw"
 
     @property
     def parameters(self) -> list[str]:
         """Those of the signature, or else the input."""
-        return [*self.signature.parameter_names] if self.signature else [self.input]
+        return self.signature.parameter_names if self.signature else [self.input]
 
     @property
     def takes_the_enum(self) -> bool:
@@ -203,11 +184,6 @@ class PublicFunction:
         # Before C++17, a class cannot define a table, and a device cannot read a header's.
         return ("static" if dialect.fragment else "constexpr") not in words
 
-    @property
-    def may_index_tables(self) -> bool:
-        """Not with a plain number: converted to the enum, it could be cut short and then match."""
-        return self.takes_the_enum and self.may_call_helpers and not self.options.wrap
-
     def expand(self, text: str) -> str:
         site = self.site
         return self.options.expand(text, site.enum, site.dialect, self.input, site.for_review)
@@ -219,8 +195,15 @@ class PublicFunction:
 
     def wrapped(self, cell: Expression, is_operand: bool = False) -> Expression:
         """The cell in the user's `wrap`, if there is one. It is then a string literal."""
-        wrap = self.options.wrap
-        return _wrapped_literal(self.expand(wrap), cell, is_operand) if wrap else cell
+        if not self.options.wrap:
+            return cell
+        assert isinstance(cell, StringLiteral)
+        # A // comment would swallow the rest of the line.
+        wrap = syntax.with_block_comments(self.expand(self.options.wrap))
+        outline = syntax.without_literals(wrap).replace('""', INSIDE).replace(INSIDE, "text")
+        parts = (f"({wrap})" if is_operand and operand(outline) != outline else wrap).split(INSIDE)
+        literals = [syntax.wrapped_literal(cell.text, *around) for around in pairwise(parts)]
+        return Wrapped(parts, literals, cell.text)
 
     def publish(self, body: Statements, stub: Statements | None = None) -> None:
         """Define the function, and declare it where the output has a header.
@@ -229,68 +212,53 @@ class PublicFunction:
         """
         if self._is_left_out:
             return
-        site, signature = self.site, self.signature
-        site.front.include(*self._includes(), always=True)
-        if (
-            self.options.cell_code
-            or (signature and signature.defaults)
-            or (stub and self.options.wrap)
-        ):
-            # The user's code in the declaration may name anything that the enum's header has.
-            site.front.file.needs_definition.add(site.enum)
-        site.file.functions.append((site.enum, self.prototype.name, self._head()))
-        if self.options.prologue:
-            body = [self.supplied(self.options.prologue), *body]
-        if not (site.header or site.file.is_header) or (signature and signature.is_member):
-            site.add("definitions", Function(self._doc(), self._head(), body, self.local))
-            return
-        self._declare(stub)
-        head = Head("", signature.for_definition) if signature else self._head()
-        site.add("definitions", Function(None, head, body, self.local))
-
-    def _declare(self, stub: Statements | None) -> None:
-        site, front = self.site, self.site.front
-        head = self._head()
-        if site.header and site.export:
-            if self.signature:
-                head = Head("", signatures.with_specifiers(self.signature.text, site.export))
-            else:
-                head = head.changed(specifiers=site.export)
-        declaration = FunctionDeclaration(self._doc(), head)
-        if stub is not None and front.condition:
-            body = [Discard(self.parameters), *stub]
-            fallback = Function(None, self._stub_head(), body, self.local)
-            front.under(None).add("declarations", Stubbed(front.condition, declaration, fallback))
+        site, front, options = self.site, self.site.front, self.options
+        signature, prototype = self.signature, self.prototype
+        if signature:
+            front.include(*signatures.includes(signature.text), always=True)
+            head = Head("", signature.text)
         else:
-            front.add("declarations", declaration)
+            front.include(*prototype.includes, *prototype.other.includes, always=True)
+            specifiers = "constexpr" if self.constexpr else _linkage(site.file)
+            head = Head(specifiers, prototype, self.noexcept)
+        if options.cell_code or (signature and signature.defaults) or (stub and options.wrap):
+            # The user's code in the declaration may name anything that the enum's header has.
+            front.file.needs_definition.add(site.enum)
+        site.file.functions.append((site.enum, prototype.name, head))
+        if options.prologue:
+            body = [self.supplied(options.prologue), *body]
+        doc = self._doc()
+        if front.file.is_header and not (signature and signature.is_member):
+            self._declare(doc, head, stub)
+            doc, head = None, Head("", signature.for_definition) if signature else head
+        site.add("definitions", Function(doc, head, body, self.local))
 
-    def _includes(self) -> Sequence[Include]:
-        if self.signature:
-            return signatures.includes(self.signature.text)
-        return [*self.prototype.includes, *self.prototype.other.includes]
+    def _declare(self, doc: Code | None, head: Head, stub: Statements | None) -> None:
+        site, front, signature = self.site, self.site.front, self.signature
+        exported = head
+        if site.header and site.export:
+            exported = self._head_with(site.export, signature and signature.text)
+        declaration = FunctionDeclaration(doc, exported)
+        if stub is None or not front.condition:
+            front.add("declarations", declaration)
+            return
+        if not (signature.is_inline if signature else self.constexpr):
+            head = self._head_with(_linkage(front.file), signature and signature.without_attributes)
+        fallback = Function(None, head, [Discard(self.parameters), *stub], self.local)
+        front.under(None).add("declarations", Stubbed(front.condition, declaration, fallback))
+
+    def _head_with(self, specifiers: str, signature: str | None) -> Head:
+        if signature:
+            return Head("", signatures.with_specifiers(signature, specifiers))
+        return Head(specifiers, self.prototype)
 
     def _doc(self) -> Code | None:
         if self.options.doc:
             return Comment(self.expand(self.options.doc))
         if self.signature or not self.prototype.doc:
             return None
-        return Comment(
-            self.prototype.doc.format(**vars(self.prototype), column=self.options.column)
-        )
-
-    def _head(self) -> Head:
-        if self.signature:
-            return Head("", self.signature.text)
-        specifiers = "constexpr" if self.constexpr else _linkage(self.site.file)
-        return Head(specifiers, self.prototype, self.noexcept)
-
-    def _stub_head(self) -> Head:
-        linkage = _linkage(self.site.front.file)
-        if not self.signature:
-            return self._head() if self.constexpr else Head(linkage, self.prototype)
-        if self.signature.is_inline:
-            return self._head()
-        return Head("", signatures.with_specifiers(self.signature.without_attributes, linkage))
+        words = vars(self.prototype) | {"column": self.options.column}
+        return Comment(self.prototype.doc.format_map(words))
 
 
 def _linkage(file: FileBuilder) -> str:
@@ -308,15 +276,3 @@ def choices(enum: Enum, column: str, one_a_line: bool) -> str:
     if one_a_line and texts:
         return "\n".join(map(string_literal, [texts[0], *(f", {text}" for text in texts[1:])]))
     return string_literal(", ".join(texts))
-
-
-def _wrapped_literal(wrap: str, literal: Expression, is_operand: bool) -> Wrapped:
-    """`wrap` has INSIDE where the literal goes."""
-    assert isinstance(literal, StringLiteral)
-    wrap = with_block_comments(wrap)  # A // comment would swallow the rest of the line.
-    outline = without_literals(wrap).replace('""', INSIDE).replace(INSIDE, "text")
-    if is_operand and operand(outline) != outline:
-        wrap = f"({wrap})"
-    parts = wrap.split(INSIDE)
-    literals = [prefixed_literal(literal.text, prefix) for prefix in literal_prefixes(parts)]
-    return Wrapped(parts, literals, literal.text)

@@ -1,23 +1,38 @@
-"""The private tables that an enum's lookups share: its row index, string pools and hash slots."""
+"""Cells, and the private tables that an enum's lookups share: rows, string pools and hash slots."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
-from enumsmith.lookup import (
-    GOLDEN,
-    DenseRange,
-    HashFunction,
-    PerfectHash,
-    hash_numbers,
-    paginate_pool,
-    plan_number_index,
-    pool_offsets,
+from enumsmith import lookup
+from enumsmith.lookup import DenseRange, PerfectHash
+from enumsmith.model import INTEGER_TYPES, Cell, Column, Enum, Member, Spelling
+from enumsmith.targets.c import signatures, syntax
+from enumsmith.targets.c.builder import Enumerators, Helpers, SharedHelper, Site
+from enumsmith.targets.c.nodes import (
+    Cast,
+    Code,
+    Element,
+    Expression,
+    Line,
+    Prototype,
+    StringLiteral,
+    TypeName,
 )
-from enumsmith.model import Enum, Member, Spelling
-from enumsmith.targets.c.builder import Enumerators, Helpers, SharedHelper
-from enumsmith.targets.c.nodes import Cast, Code, Element, Expression, Line, Prototype
-from enumsmith.targets.c.syntax import LONGEST_C_STRING, LONGEST_CPP_STRING, STDDEF, STDINT
+from enumsmith.targets.c.syntax import STDBOOL, STDDEF, STDINT
+
+_NARROW_TYPES = ("unsigned char", "signed char", "unsigned short", "short")
+
+Names = dict[str, str]  # Of shared helpers, by role.
+
+
+class HelperGroup(SharedHelper):
+    """Shared helpers that stand together. `names` also has those that they use."""
+
+    helpers: Helpers
+    names: Names
+
+
+Group = TypeVar("Group", bound=HelperGroup)
 
 
 class HashMacros(SharedHelper, template="hash_slots.j2"):
@@ -30,34 +45,24 @@ class EndHashMacros(Code, template="hash_slots.j2"):
     macros: HashMacros
 
 
-class Probing(SharedHelper, template="hash_slots.j2"):
+class Probing(HelperGroup, template="hash_slots.j2"):
     """From a hash to a position, through the slots of a perfect hash."""
 
-    specifiers: str
-    constant: str  # The specifiers of a constant.
-    plan: str
-    golden: str
-    mix: str
-    multiplier: str
-    slot: str
-    golden_number: ClassVar[int] = GOLDEN
+    golden_number: ClassVar[int] = lookup.GOLDEN
 
 
 class SlotPlan(Code, template="hash_slots.j2"):
-    last: int
+    table: PerfectHash
     slot_bytes: int
-    function: HashFunction
-    first_bits: int
-    second_bits: int
 
 
-class ProbeNames(NamedTuple):
-    """The shared helpers, as the code of one enum spells them."""
+class HashedRow(Code, template="hash_slots.j2"):
+    """The only row that can have the number."""
 
-    probe: str
-    multiplier: str
-    mix: str
+    names: Names
+    slots: str
     plan: str
+    number: Expression
 
 
 class RowHead(Prototype, template="row_index.j2"):
@@ -72,20 +77,41 @@ class SpanIndex(Code, template="row_index.j2"):
 
 
 class HashIndex(Code, template="row_index.j2"):
-    prober: ProbeNames
-    slots: str
-    plan: str
+    row: HashedRow
     low_half: bool
     values: str
     count: str
 
 
-@dataclass(frozen=True)
-class RowIndex:
-    """From a value to its row. All of an enum's tables share this one index."""
+class CellRows(Code, template="tables.j2"):
+    rows: list[tuple[Expression, str]]  # Each cell, with its member's identifier.
 
-    index: str  # The helper that gives a value's row, or else `count`.
-    count: str
+
+class TextRows(Code, template="tables.j2"):
+    rows: Sequence[Spelling]
+    page_starts: set[int]
+    # A text of the greatest length fills its page, so it must end with the literal's own NUL.
+    unterminated: set[int]
+    padding: int
+
+
+class Pool(NamedTuple):
+    """An enum's texts, in one block of characters. All its lookups share it where they can."""
+
+    role: str
+    texts: list[str]
+    is_padded: bool
+    characters: str
+    offsets: str  # In a single page, they have the end of the last text too.
+    page_shift: int | None  # Set if there are several pages.
+
+
+class TextAtHead(Prototype, template="tables.j2"):
+    usual_input = "row"
+
+
+class TextAt(Code, template="tables.j2"):
+    pool: Pool
 
 
 def row_members(enum: Enum) -> list[Member]:
@@ -93,51 +119,45 @@ def row_members(enum: Enum) -> list[Member]:
     return [member for member in enum.listed if member.condition is None]
 
 
-def row_index(helpers: Helpers) -> RowIndex | None:
-    """For an enum that has numbers. None if no hash is found."""
-    return helpers.once("rows", lambda: _new_row_index(helpers.inside))
+def row_index(helpers: Helpers) -> tuple[str, str] | None:
+    """The function that gives a value's row or else their count, and that count.
+
+    All of an enum's tables share them. None if no hash is found.
+    """
+    index = helpers.once("rows", lambda: _new_row_index(helpers.inside))
+    return index and (helpers.use(index[0]), helpers.use(index[1]))
 
 
-def _new_row_index(helpers: Helpers) -> RowIndex | None:
-    site, own = helpers.site, row_members(helpers.site.enum)
-    low_half = site.dialect.may_turn_negative(site.enum)
+def _new_row_index(helpers: Helpers) -> tuple[str, str] | None:
+    site, enum = helpers.site, helpers.site.enum
+    members = row_members(enum)
+    numbers, low_half = site.numbers(members), site.dialect.may_turn_negative(enum)
     layout: DenseRange | PerfectHash | None
     if low_half:
-        layout = hash_numbers([number << 32 for number in site.numbers(own)])
+        layout = lookup.hash_numbers([number << 32 for number in numbers])
     else:
-        layout = plan_number_index(site.numbers(own))
+        layout = lookup.plan_number_index(numbers)
     if layout is None:
         return None
     site.include(STDDEF, STDINT)
-    count = helpers.scalar("row_count", site.dialect.size_t, str(len(own)))
+    count = helpers.scalar("row_count", site.dialect.size_t, str(len(members)))
     body: Code
     if isinstance(layout, DenseRange):
-        body = _span_index(helpers, own, layout, count)
+        # An external type may be wider than the schema says, and a fragment has no exact types.
+        is_narrow = enum.owned and enum.underlying.bits <= 32 and not site.dialect.fragment
+        lowest = site.enumerator(members[numbers.index(layout.lowest)]) if layout.lowest else None
+        slots = helpers.numbers("rows", layout.slots) if layout.slots else None
+        body = SpanIndex(site.dialect.uint(32 if is_narrow else 64), lowest, slots, count)
     else:
-        prober = probe_helpers(helpers)
-        slots, plan = slot_table(helpers, "value_slots", layout)
-        named = helpers.constant(
-            "numbers", "value_plan", site.dialect.struct(prober.plan), plan, ""
-        )
-        body = HashIndex(prober, slots, named, low_half, member_array(helpers, own), count)
-    return RowIndex(helpers.function("row", RowHead, [body]), count)
+        row = hashed_row(helpers, "value", layout, site.local["number"])
+        body = HashIndex(row, low_half, member_array(helpers, members), count)
+    return helpers.function("row", RowHead, [body]), count
 
 
-def _span_index(helpers: Helpers, own: list[Member], span: DenseRange, count: str) -> SpanIndex:
-    site, enum = helpers.site, helpers.site.enum
-    # An external type may be wider than the schema says, and a fragment has no exact types.
-    is_narrow = enum.owned and enum.underlying.bits <= 32 and not site.dialect.fragment
-    lowest = site.enumerator(own[site.numbers(own).index(span.lowest)]) if span.lowest else None
-    slots = helpers.numbers("rows", span.slots) if span.slots else None
-    return SpanIndex(site.dialect.uint(32 if is_narrow else 64), lowest, slots, count)
-
-
-def member_at(helpers: Helpers, row: str, own: Sequence[Member]) -> Expression:
-    """The member at a position in `own`."""
-    site = helpers.site
-    if site.numbers_pass(own, lambda known: known == list(range(len(known)))):
-        return Cast(site.type, row)
-    return Element(member_array(helpers, own), row)
+def member_at(helpers: Helpers, row: str, members: Sequence[Member]) -> Expression:
+    if helpers.site.numbers_pass(members, lambda known: known == list(range(len(known)))):
+        return Cast(helpers.site.type, row)
+    return Element(member_array(helpers, members), row)
 
 
 def member_array(helpers: Helpers, listed: Sequence[Member]) -> str:
@@ -160,108 +180,148 @@ def share_member_array(helpers: Helpers, array: str) -> None:
     helpers.once("public values", lambda: array)
 
 
-class Pool(NamedTuple):
-    """An enum's texts, in one block of characters. All its lookups share it where they can."""
-
-    role: str
-    texts: list[str]
-    characters: str
-    offsets: str  # In a single page, they have the end of the last text too.
-    page_shift: int | None  # Set if there are several pages.
-
-
-class TextRow(NamedTuple):
-    text: str
-    identifier: str
-    starts_page: bool
-    terminated: bool  # By a NUL that is written out.
+def cell_type(column: Column, site: Site) -> TypeName:
+    dialect, kind = site.dialect, column.type
+    if column.target:
+        return TypeName(dialect.type_of(column.target, _qualifier(column.target, site)))
+    if kind.kind == "text":
+        return TypeName("const char*")
+    if kind.name == "size_t" and kind.integer:
+        return TypeName(dialect.size_t, includes=(STDDEF,))
+    if kind.integer and kind.integer.is_exact_width:
+        return TypeName(dialect.integer(kind.integer), includes=(STDINT,))
+    return TypeName(*syntax.around_name(kind.name), signatures.includes(kind.name))
 
 
-class TextRows(Code, template="tables.j2"):
-    rows: list[TextRow]
-    padding: int
+def cell_literal(column: Column, cell: Cell, site: Site) -> Expression:
+    if column.target:
+        member = column.target.by_word[cell.text]
+        site.file.needs_definition.add(column.target)
+        return _qualifier(column.target, site) + site.dialect.enumerator(column.target, member)
+    if column.type.kind == "text":
+        return StringLiteral(cell.text)
+    is_whole = cell.text.removeprefix("-").isdigit()
+    match column.type.kind:
+        case "char":
+            return syntax.character_literal(cell.text)
+        case "integer":
+            return syntax.integer_literal(int(cell.value), hexadecimal=not is_whole)
+        case "real":
+            suffix = "f" if column.type.name == "float" else ""
+            return cell.text + (".0" if is_whole else "") + suffix
+        case "bool":
+            site.include(STDBOOL)
+            return cell.text
+    return syntax.with_block_comments(cell.text)  # A // comment would swallow the rest of the line.
 
 
-class TextAtHead(Prototype, template="tables.j2"):
-    usual_input = "row"
+def _qualifier(target: Enum, site: Site) -> str:
+    """What leads from the site's namespace to that of `target`. Macros are in none."""
+    is_declared = target.is_type or target.owned
+    is_apart = is_declared and target.scope != site.enum.scope
+    return syntax.namespace_qualifier(target) if is_apart else ""
 
 
-class TextAt(Code, template="tables.j2"):
-    pool: Pool
+def cell_table(helpers: Helpers, column: Column, cells: dict[Member, Cell]) -> str:
+    site = helpers.site
+
+    def make() -> str:
+        element = _narrow_type(column, list(cells.values())) or cell_type(column, site)
+        site.include(*element.includes, always=True)
+        rows = [(cell_literal(column, cell, site), m.identifier) for m, cell in cells.items()]
+        return helpers.constant("rows", f"{column.name}_cells", element.before, CellRows(rows))
+
+    return helpers.use(helpers.once((column, *cells.items()), make))
+
+
+def _narrow_type(column: Column, cells: list[Cell]) -> TypeName | None:
+    """Integers are kept in as few bytes as they need."""
+    if declared := column.type.integer:
+        numbers = [int(cell.value) for cell in cells]
+        for kind in (INTEGER_TYPES[name] for name in _NARROW_TYPES):
+            fits = kind.lowest <= min(numbers) and max(numbers) <= kind.highest
+            if fits and kind.bits < declared.bits:
+                return TypeName(kind.name)
+    return None
 
 
 def text_pool(
-    helpers: Helpers, role: str, texts: Sequence[Spelling], *, padded: bool = False
+    helpers: Helpers, role: str, spellings: Sequence[Spelling], *, padded: bool = False
 ) -> Pool:
     """A pool that starts with these texts. If `padded`, any can be read at the longest's size.
 
     Parsers are planned first and list the labels first, so to_string can mostly use their pool.
     """
-    wanted = [spelling.text for spelling in texts]
-    known: list[tuple[Pool, bool]] = helpers.once("pools", list)
-    for other, is_padded in known:
-        fits = (
-            is_padded and other.texts == wanted if padded else other.texts[: len(wanted)] == wanted
-        )
-        if fits:
-            return other
-    made = _new_pool(helpers, role, texts, padded)
-    known.append((made, padded))
-    return made
+    texts = [spelling.text for spelling in spellings]
+    pools: list[Pool] = helpers.once("pools", list)
+    for pool in pools:
+        starts_alike = pool.texts[: len(texts)] == texts
+        if starts_alike and (not padded or (pool.is_padded and pool.texts == texts)):
+            return pool
+    sizes = [len(text.encode()) for text in texts]
+    padding = max(sizes) if padded else 0
+    limit = syntax.LONGEST_CPP_STRING if helpers.site.dialect.cpp else syntax.LONGEST_C_STRING
+    offsets = lookup.pool_offsets(sizes)
+    bits = 16 if padded else 0  # The shared parser reads only 16-bit offsets.
+    starts, extent, shift = set(), "[]", None
+    if offsets[-1] + padding >= limit:
+        pages = lookup.paginate_pool(sizes, limit, padding)
+        offsets, bits, padding = pages.offsets, 0, 0
+        starts, extent, shift = set(pages.starts[1:]), f"[][{pages.width}]", pages.shift
+    longest = {at for at, size in enumerate(sizes) if size >= limit}
+    rows = TextRows(spellings, starts, longest, padding)
+    name = "labels" if role == "label" else f"{role}_texts"
+    characters = helpers.constant("rows", name, "char", rows, extent)
+    offset_table = helpers.numbers(f"{role}_offsets", offsets, bits)
+    pools.append(Pool(role, texts, padded, characters, offset_table, shift))
+    return pools[-1]
 
 
-def text_at(helpers: Helpers, texts: Pool) -> str:
+def text_at(helpers: Helpers, pool: Pool) -> str:
     """The helper that gives the text at a position."""
     helpers.site.include(STDDEF)
     return helpers.once(
-        texts.characters, lambda: helpers.function(texts.role, TextAtHead, [TextAt(texts)])
+        pool.characters, lambda: helpers.function(pool.role, TextAtHead, [TextAt(pool)])
     )
 
 
-def _new_pool(helpers: Helpers, role: str, spellings: Sequence[Spelling], padded: bool) -> Pool:
-    sizes = [len(spelling.text.encode()) for spelling in spellings]
-    padding = max(sizes) if padded else 0
-    limit = LONGEST_CPP_STRING if helpers.site.dialect.cpp else LONGEST_C_STRING
-    offsets, bits = pool_offsets(sizes), 16  # The shared parser reads only 16-bit offsets.
-    starts, extent, shift = set(), "[]", None
-    if offsets[-1] + padding >= limit:
-        pages = paginate_pool(sizes, limit, padding)
-        offsets, bits, padding = pages.offsets, 0, 0
-        starts, extent, shift = set(pages.starts[1:]), f"[][{pages.width}]", pages.shift
-    rows = [
-        # A text of the greatest length fills its page, so it must end with the literal's own NUL.
-        TextRow(text, member.identifier, at in starts, sizes[at] < limit)
-        for at, (text, member) in enumerate(spellings)
-    ]
-    name = "labels" if role == "label" else f"{role}_texts"
-    characters = helpers.constant("rows", name, "char", TextRows(rows, padding), extent)
-    offset_table = helpers.numbers(f"{role}_offsets", offsets, bits if padded else 0)
-    return Pool(role, [row.text for row in rows], characters, offset_table, shift)
+def shared_group(
+    helpers: Helpers, kind: type[Group], roles: Sequence[str], uses: Names
+) -> tuple[Names, Group]:
+    """A group that stands once in the file, and its names as this enum's code spells them."""
+
+    def make(name: str) -> Group:
+        others = {role: helpers.site.private.fresh(role) for role in roles[1:]}
+        return kind(name, helpers, {**uses, roles[0]: name, **others})
+
+    first, group = helpers.shared(roles[0], make)
+    scope = first.removesuffix(group.name)
+    return uses | {role: scope + group.names[role] for role in roles}, group
 
 
-def probe_helpers(helpers: Helpers, *, for_texts: bool = False) -> ProbeNames:
-    site, fresh = helpers.site, helpers.site.private.fresh
-    site.include(STDDEF, STDINT)
+def probe_helpers(helpers: Helpers, *, for_texts: bool = False) -> Names:
+    helpers.site.include(STDDEF, STDINT)
+    everywhere = helpers.site.unconditional
 
     def macros(name: str) -> HashMacros:
         code = HashMacros(name)
-        site.unconditional.add_shared(EndHashMacros(code)).order = 1
+        everywhere.add_shared(EndHashMacros(code)).order = 1
         return code
 
-    def make(name: str) -> Probing:
-        names = map(fresh, ["slot_plan", "golden_ratio", "mix", "multiplier", "slot_at"])
-        return Probing(name, helpers.specifiers, helpers.scalar_specifiers, *names)
-
-    Helpers(site.unconditional).shared("macros", macros)[1].for_texts |= for_texts
-    probe, code = helpers.shared("probe", make)
-    scope = probe.removesuffix(code.name)
-    return ProbeNames(probe, scope + code.multiplier, scope + code.mix, scope + code.plan)
+    Helpers(everywhere).shared("macros", macros)[1].for_texts |= for_texts
+    roles = ("probe", "slot_plan", "golden_ratio", "mix", "multiplier", "slot_at")
+    return shared_group(helpers, Probing, roles, {})[0]
 
 
 def slot_table(helpers: Helpers, role: str, table: PerfectHash) -> tuple[str, SlotPlan]:
     """Add the slots, as bytes, so that one helper can read those of any enum."""
     size = max(1, (table.last.bit_length() + 7) // 8)
     data = b"".join(slot.to_bytes(size, "little") for slot in table.slots)
-    first_bits, second_bits = (*table.bits, 0)[:2]
-    plan = SlotPlan(table.last, size, table.function, first_bits, second_bits)
-    return helpers.numbers(role, data), plan
+    return helpers.numbers(f"{role}_slots", data), SlotPlan(table, size)
+
+
+def hashed_row(helpers: Helpers, role: str, table: PerfectHash, number: Expression) -> HashedRow:
+    plan_type = helpers.site.dialect.struct(probe_helpers(helpers.inside)["slot_plan"])
+    slots, numbers = slot_table(helpers, role, table)
+    plan = helpers.constant("numbers", f"{role}_plan", plan_type, numbers, "")
+    return HashedRow(probe_helpers(helpers), helpers.use(slots), helpers.use(plan), number)

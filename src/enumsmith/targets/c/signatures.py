@@ -6,49 +6,31 @@ from typing import NamedTuple
 
 from enumsmith.model import Enum
 from enumsmith.naming import IDENTIFIER, unqualified
-from enumsmith.targets.c.syntax import (
-    C_KEYWORDS,
-    IOSFWD,
-    OPTIONAL,
-    STDBOOL,
-    STDDEF,
-    STDINT,
-    STRING,
-    STRING_VIEW,
-    Include,
-)
+from enumsmith.targets.c import syntax
+from enumsmith.targets.c.syntax import Include
 
-_NOT_NAMES = frozenset({"__attribute__", "__declspec", "decltype", "alignas", "noexcept", "throw"})
-_NAME_BEFORE_BRACKET = re.compile(
-    r"((?:[\w${}]+(?:<[^()<>]*>)?\s*::\s*)*(?:operator\s*(?:\(\)|[^\w\s(]+)|[\w${}]+(?:<[^()<>]*>)?))\s*$"
-)
-_LITERAL = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/""", re.DOTALL)
+_NOT_NAMES = ("__attribute__", "__declspec", "decltype", "alignas", "noexcept", "throw", "operator")
 
+# Patterns that are compiled only if a schema has a signature.
+_WORD = r"[\w${}]+(?:<[^()<>]*>)?"
+_NAME_AT_END = rf"((?:{_WORD}\s*::\s*)*(?:operator\s*(?:\(\)|[^\w\s(]+)|{_WORD}))\s*$"
+_LITERAL = r"""(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/"""
 _SPECIALISATION = r"template\s*<\s*>\s*"
-# What must stand before any specifier.
-_OPENING = re.compile(rf'(?:{_SPECIALISATION}|extern\s*"[^"]*"\s*|\[\[.*?\]\]\s*)*', re.DOTALL)
 _ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
-_GNU_ATTRIBUTE = re.compile(rf"\s*\b(?:__attribute__|__declspec)\s*{_ARGUMENTS}")
-_ATTRIBUTE = re.compile(rf"\[\[.*?\]\]|{_GNU_ATTRIBUTE.pattern}")
-_VENDOR_ATTRIBUTE = re.compile(r"\[\[[^\]]*::.*?\]\]\s*")
-_MACRO = re.compile(rf"\b[A-Z_][A-Z0-9_]+\b(?:\s*{_ARGUMENTS})?\s*")
-_WHOLE_TYPE = re.compile(
-    r"\bconst\s+char\s*\*|\bchar\s+const\s*\*|\bsize_t\b|\bstd::string(?:_view)?\b"
-)
+_GNU_ATTRIBUTE = rf"\s*\b(?:__attribute__|__declspec)\s*{_ARGUMENTS}"
+_MACRO = rf"\b[A-Z_][A-Z0-9_]+\b(?:\s*{_ARGUMENTS})?\s*"
+_WHOLE_TYPE = r"\bconst\s+char\s*\*|\bchar\s+const\s*\*|\bsize_t\b|\bstd::string(?:_view)?\b"
+_SPECIFIER = r"\b(?:static|inline|constexpr|consteval|extern|friend|enum|struct|restrict|__\w+)\b"
 
-_WIDTHS = ("", "w", "u8", "u16", "u32")
-_INCLUDE_FOR_WORD = {"bool": STDBOOL, "size_t": STDDEF, "wchar_t": STDDEF}
-_INCLUDE_FOR_STD_NAME = {
-    **{f"{width}string": STRING for width in _WIDTHS},
-    **{f"{width}string_view": STRING_VIEW for width in _WIDTHS},
-    "optional": OPTIONAL,
-    "ostream": IOSFWD,
-    "wostream": IOSFWD,
+_INCLUDES = {
+    r"\bbool\b": syntax.STDBOOL,
+    r"\b(size|wchar)_t\b": syntax.STDDEF,
+    r"std::(w|u8|u16|u32)?string\b": syntax.STRING,
+    r"std::(w|u8|u16|u32)?string_view\b": syntax.STRING_VIEW,
+    r"std::optional\b": syntax.OPTIONAL,
+    r"std::w?ostream\b": syntax.IOSFWD,
+    r"\bu?int(8|16|32|64)_t\b": syntax.STDINT,
 }
-
-_NO_PART_OF_A_TYPE = re.compile(
-    r"\b(?:static|inline|constexpr|consteval|extern|friend|enum|struct|(?:__)?restrict|__\w+)\b|(?:::)?\bstd::"
-)
 
 
 class Signature(NamedTuple):
@@ -81,18 +63,13 @@ class Signature(NamedTuple):
     def may_be_static(self) -> bool:
         """Whether it says `static`, or has a macro such as ALWAYS_INLINE that may do so."""
         words = names(self.head)
-        return "static" in words or (
-            self.is_inline and not (self.is_constexpr or "inline" in words)
-        )
+        by_macro = self.is_inline and not (self.is_constexpr or "inline" in words)
+        return "static" in words or by_macro
 
     @property
     def is_member(self) -> bool:
         """Whether its class declares it. No class declares a specialisation."""
         return "::" in re.sub(r"<.*?>", "", self.name) and not re.match(_SPECIALISATION, self.text)
-
-    @property
-    def returns_void(self) -> bool:
-        return "void" in names(self.head)
 
     @property
     def parameter_names(self) -> list[str]:
@@ -120,35 +97,32 @@ class Signature(NamedTuple):
         text = self.text[: self.end]
         for start, end in reversed(self.defaults):
             text = text[:start].rstrip() + text[end:]
-        return text + _GNU_ATTRIBUTE.sub("", self.text[self.end :])
+        return text + re.sub(_GNU_ATTRIBUTE, "", self.text[self.end :])
 
     @property
     def without_attributes(self) -> str:
         """For an inline stub, which visibility, `noinline` and their kin do not suit."""
-        head = _VENDOR_ATTRIBUTE.sub("", _GNU_ATTRIBUTE.sub("", self.text[: len(self.head)]))
-        opening = _opening(head)
+        head = re.sub(_GNU_ATTRIBUTE, "", self.text[: len(self.head)])
+        opening, rest = _split_opening(re.sub(r"\[\[[^\]]*::.*?\]\]\s*", "", head))
         # A macro beside a return type that is whole without it can only be such an attribute.
-        bare = _MACRO.sub("", head[len(opening) :])
-        if _WHOLE_TYPE.search(bare):
-            head = opening + bare
-        tail = _GNU_ATTRIBUTE.sub("", self.text[self.end :])
+        bare = re.sub(_MACRO, "", rest)
+        head = opening + (bare if re.search(_WHOLE_TYPE, bare) else rest)
+        tail = re.sub(_GNU_ATTRIBUTE, "", self.text[self.end :])
         return head.lstrip() + self.text[len(self.head) : self.end] + tail
 
 
 @cache
 def read(text: str) -> Signature | None:
-    bare = _LITERAL.sub(lambda found: " " * len(found.group()), text)
+    bare = re.sub(_LITERAL, lambda found: " " * len(found.group()), text)
     candidates = []
     for start, end in _outer_brackets(bare):
-        found = _NAME_BEFORE_BRACKET.search(bare, max(0, start - 200), start)
-        if found and found[1] not in _NOT_NAMES and found[1] != "operator":
+        found = re.compile(_NAME_AT_END).search(bare, max(0, start - 200), start)
+        # A name with no type before it, or in capitals, is most likely a macro such as API(int).
+        if found and found[1] not in _NOT_NAMES and bare[: found.start()].strip():
             candidates.append((found, start, end))
-    # A name with no type before it, or in capitals, is most likely a macro such as API(int).
-    typed = [c for c in candidates if bare[: c[0].start()].strip()]
-    plausible = [c for c in typed if not c[0][1].isupper()] or typed
-    if not plausible:
+    if not candidates:
         return None
-    found, start, end = plausible[0]
+    found, start, end = min(candidates, key=lambda candidate: candidate[0][1].isupper())
     parameters, defaults = [], []
     for first, last in _comma_separated(bare, start + 1, end):
         equals = bare.find("=", first, last)
@@ -186,7 +160,7 @@ def _comma_separated(text: str, start: int, end: int) -> list[tuple[int, int]]:
 def _declared_name(parameter: str) -> str | None:
     words = IDENTIFIER.findall(re.sub(r"\[.*?\]|<.*>|\w+::", " ", parameter))
     words = [word for word in words if word not in ("const", "enum", "struct")]
-    return words[-1] if len(words) > 1 and words[-1] not in C_KEYWORDS else None
+    return words[-1] if len(words) > 1 and words[-1] not in syntax.C_KEYWORDS else None
 
 
 def names(code: str) -> set[str]:
@@ -195,35 +169,26 @@ def names(code: str) -> set[str]:
 
 def includes(code: str) -> tuple[Include, ...]:
     """The standard headers that a signature or a type plainly needs."""
-    words = names(code)
-    found = [include for word, include in _INCLUDE_FOR_WORD.items() if word in words]
-    for word, include in _INCLUDE_FOR_STD_NAME.items():
-        if word in words and f"std::{word}" in code:
-            found.append(include)
-    if any(re.fullmatch(r"u?int(8|16|32|64)_t", word) for word in words):
-        found.append(STDINT)
-    return tuple(found)
+    return tuple(include for pattern, include in _INCLUDES.items() if re.search(pattern, code))
 
 
 def with_specifiers(text: str, specifiers: str) -> str:
     """Put `inline` or the like where C++ takes it: after attributes, in place of `extern`."""
-    if not specifiers:
-        return text
-    opening = _opening(text)
-    rest = re.sub(r"^extern\s+", "", text[len(opening) :])
-    return f"{opening}{specifiers} {rest}"
+    opening, rest = _split_opening(text)
+    return f"{opening}{specifiers} " + re.sub(r"^extern\s+", "", rest)
 
 
-def _opening(text: str) -> str:
-    found = _OPENING.match(text)
-    return found.group() if found else ""
+def _split_opening(text: str) -> tuple[str, str]:
+    """What must stand before any specifier, and the rest."""
+    rest = re.sub(rf'(?s)^(?:{_SPECIALISATION}|extern\s*"[^"]*"\s*|\[\[.*?\]\]\s*)+', "", text)
+    return text.removesuffix(rest), rest
 
 
 def call_shape(signature: Signature, enum: Enum) -> str:
     """Its result and parameters, spelt so that equal text means that calls still compile."""
-    result = _bare_type(_ATTRIBUTE.sub("", signature.head), enum)
+    result = _bare_type(re.sub(rf"\[\[.*?\]\]|{_GNU_ATTRIBUTE}", "", signature.head), enum)
     # Beside a result that is whole without it, a macro can only be a specifier or an attribute.
-    if names(bare := _MACRO.sub("", result)) - {"const"}:
+    if names(bare := re.sub(_MACRO, "", result)) - {"const"}:
         result = bare
     if trailing := re.search(r"->(.*)", signature.text[signature.end :]):
         result = _bare_type(trailing[1], enum)
@@ -236,8 +201,8 @@ def parameter_shapes(signature: Signature, enum: Enum) -> list[str]:
 
 def _bare_type(text: str, enum: Enum) -> str:
     """With a stand-in for the enum's name, whose change is reported by itself."""
-    own = re.escape(unqualified(enum.name))
-    return re.sub(rf"(?:\w*::)*\b{own}\b", "$type", _NO_PART_OF_A_TYPE.sub("", text))
+    text = re.sub(rf"{_SPECIFIER}|(?:::)?\bstd::", "", text)
+    return re.sub(rf"(?:\w*::)*\b{re.escape(unqualified(enum.name))}\b", "$type", text)
 
 
 def _normal_type(text: str) -> str:

@@ -1,7 +1,7 @@
 """How C and C++ are spelt: dialects, standard headers, names, literals and comments."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from collections.abc import Set as AbstractSet
 from functools import lru_cache
 from itertools import accumulate, chain, count, pairwise, product
@@ -48,34 +48,14 @@ _NAMED_ESCAPES = {ord("\\"): "\\\\", ord('"'): '\\"', ord("\n"): "\\n", ord("\t"
 _ESCAPES = [_NAMED_ESCAPES.get(b, chr(b) if 32 <= b < 127 else f"\\{b:03o}") for b in range(256)]
 _NEEDS_NO_ESCAPE = re.compile(r"[ !#->@-\[\]-~]*")
 
-# C has no universal name for a control character. MSVC warns of a digit after an octal escape.
-_NEEDS_ESCAPE = re.compile(r'([\0-\x08\x0b-\x1f\x7f-\x9f][0-9]*)|[^ -~]|["\\]|(?<=\?)\?')
-
-# Gaps that would end a block comment, nest one, or splice its line.
-_COMMENT_HAZARD = re.compile(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?\?)(?=/)")
-
 COMMENT_OR_LITERAL = re.compile(
     r"""//[^\n]*|/\*.*?\*/|(R"([^\s()\\]{0,16})\(.*?\)\2"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""",
     re.DOTALL,
 )
 
-_RAW_STRING = re.compile(r'R"([^\s()\\]{0,16})\(.*?\)\1"', re.DOTALL)
-
 _START_OF_STATEMENT = re.compile(r"^(?=[^#\n])", re.MULTILINE)
 
-_UNARY_EXPRESSION = re.compile(r"(?:\([\w ]+\))*[\w:]+(?:\[[^\[\]]*\]|\([^()]*\)|(?:\.|->)\w+)*")
-
-_POINTER_DECLARATOR = re.compile(r"\((?:\w+::)*\s*[*&][\s*&]*(?:const\s*)?(?=\))")
-
-_CALL_AFTER_AND = re.compile(r"\) && \(.*\b(?!defined\b)\w+ ?\(")
-
 LITERAL_PREFIXES = ("L", "u", "U", "u8")
-# Macros of Windows, wxWidgets and Qt that may put a prefix on their argument.
-_WIDENING_MACRO = re.compile(r"\b(?:_{0,2}TEXT|__?T|OLESTR|wx[ST]|QStringLiteral)\s*\(\s*$")
-_STRING_LITERAL = r'"(?:\\.|[^"\\])*"'
-# Adjacent literals are one, so the prefix of any is the prefix of all.
-_PREFIX_BEFORE = re.compile(rf"\b({'|'.join(LITERAL_PREFIXES)})(?:{_STRING_LITERAL}\s*)*$")
-_PREFIX_AFTER = re.compile(rf'(?:\s*{_STRING_LITERAL})*\s*({"|".join(LITERAL_PREFIXES)})"')
 
 
 class Include(NamedTuple):
@@ -112,7 +92,7 @@ class Dialect(NamedTuple):
         return self.standard != "c"
 
     def at_least(self, standard: Standard) -> bool:
-        return STANDARDS.index(self.standard) >= STANDARDS.index(standard)
+        return self.standard >= standard  # Their names sort by age.
 
     @property
     def std(self) -> str:
@@ -162,10 +142,8 @@ class Dialect(NamedTuple):
 @lru_cache(maxsize=64)
 def _is_hidden(enum: Enum) -> bool:
     """Whether something else has its name, as in `enum Tab { Tab, Space }`."""
-    if enum.may_be_hidden:
-        return True
-    name = unqualified(enum.name)
-    return enum.kind == "enum" and any(member.identifier == name for member in enum.members)
+    identifiers = (member.identifier for member in enum.members)
+    return enum.may_be_hidden or (enum.kind == "enum" and unqualified(enum.name) in identifiers)
 
 
 def namespace_qualifier(enum: Enum) -> str:
@@ -240,26 +218,40 @@ def _escaped(byte_and_next: tuple[int, int]) -> str:
     return f'{escape}" "' if len(escape) == 4 and chr(following) in "0123456789" else escape
 
 
-def _unicode_literal(text: str, *, in_utf8: bool) -> str:
-    """A literal of characters, not of bytes, to follow a prefix such as L."""
+def wrapped_literal(text: str, before: str, after: str) -> str:
+    """A literal that suits the prefix, such as L, which the code around it gives it."""
+    prefixes, literal = "|".join(LITERAL_PREFIXES), r'"(?:\\.|[^"\\])*"'
+    # Adjacent literals are one, so the prefix of any is the prefix of all.
+    prefix = re.search(rf"\b({prefixes})(?:{literal}\s*)*$", before)
+    prefix = prefix or re.match(rf'(?:\s*{literal})*\s*({prefixes})"', after)
+    # Macros of Windows, wxWidgets and Qt may put a prefix on their argument.
+    widening = r"\b(?:_{0,2}TEXT|__?T|OLESTR|wx[ST]|QStringLiteral)\s*\(\s*$"
+    if not (prefix or re.search(widening, before)):
+        return string_literal(text)
 
     def escaped(found: re.Match[str]) -> str:
         if found[1]:
-            units = found[1].encode("utf-8" if in_utf8 else "latin-1")
+            units = found[1].encode("utf-8" if prefix and prefix[1] == "u8" else "latin-1")
             return "".join(f"\\{unit:03o}" for unit in units)
         code = ord(found[0])
         if code < 128:
             return _NAMED_ESCAPES.get(code, "\\?")
         return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
 
-    return f'"{_NEEDS_ESCAPE.sub(escaped, text)}"'
+    # C has no universal name for a control character. MSVC warns of a digit after an octal escape.
+    needs_escape = r'([\0-\x08\x0b-\x1f\x7f-\x9f][0-9]*)|[^ -~]|["\\]|(?<=\?)\?'
+    return f'"{re.sub(needs_escape, escaped, text)}"'
 
 
 def message_literal(text: str) -> str:
     """A literal for the compiler to show. C++26 allows no octal escape in one."""
-    runs = re.split(r"([^ -~])", "".join(c if c.isprintable() else " " for c in text))
+    runs = re.split(r"([^ -~])", _printable(text))
     parts = (f"\\U{ord(r):08X}" if i % 2 else string_literal(r)[1:-1] for i, r in enumerate(runs))
     return f'"{"".join(parts)}"'
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def readable_literal(text: str) -> str:
@@ -271,28 +263,15 @@ def escapes_comment(text: str) -> str:
     return "" if text.isascii() else f" /* {comment_text(text)} */"
 
 
-def literal_prefixes(parts: Sequence[str]) -> list[str]:
-    """The prefix that a literal gets between each two parts of a `wrap`. Empty for plain bytes."""
-    found = []
-    for before, after in pairwise(parts):
-        prefix = _PREFIX_BEFORE.search(before) or _PREFIX_AFTER.match(after)
-        found.append(prefix[1] if prefix else "L" if _WIDENING_MACRO.search(before) else "")
-    return found
-
-
-def prefixed_literal(text: str, prefix: str) -> str:
-    """A literal that is fit to follow `prefix`, which is not part of it."""
-    return _unicode_literal(text, in_utf8=prefix == "u8") if prefix else string_literal(text)
-
-
 def without_literals(code: str) -> str:
     return COMMENT_OR_LITERAL.sub('""', code)
 
 
 def comment_lines(text: str) -> list[str]:
     """`text` as lines that are safe inside a block comment."""
-    lines = _COMMENT_HAZARD.sub(" ", text.strip()).splitlines()
-    return ["".join(c if c.isprintable() else " " for c in line).rstrip() for line in lines]
+    # These would end the comment, nest one, or splice its line.
+    text = text.replace("*/", "* /").replace("/*", "/ *").replace("??/", "?? /")
+    return [_printable(line).rstrip() for line in text.strip().splitlines()]
 
 
 def comment_text(text: str) -> str:
@@ -310,9 +289,10 @@ def with_block_comments(code: str) -> str:
 
 def indent_code(code: str, margin: str = "  ") -> str:
     """Indent statements, but no directive, and no line whose leading space would be content."""
-    raw = _raw_strings(code)
-    if not raw and "\\\n" not in code:  # By far the commonest case.
+    if 'R"' not in code and "\\\n" not in code:  # By far the commonest case.
         return _START_OF_STATEMENT.sub(margin, code)
+    raw_strings = re.finditer(r'(?s)R"([^\s()\\]{0,16})\(.*?\)\1"', code)
+    raw = [range(*found.span()) for found in raw_strings]
     lines, offset, continued = [], 0, False
     for line in code.split("\n"):
         fixed = continued or line[:1] in ("", "#") or any(offset in span[1:] for span in raw)
@@ -322,18 +302,15 @@ def indent_code(code: str, margin: str = "  ") -> str:
     return "\n".join(lines)
 
 
-def _raw_strings(code: str) -> list[range]:
-    return [range(*found.span()) for found in _RAW_STRING.finditer(code)] if 'R"' in code else []
-
-
 def operand(expression: str) -> str:
     """`expression`, in brackets if it could lose its meaning beside an operator or a cast."""
-    return expression if _UNARY_EXPRESSION.fullmatch(expression) else f"({expression})"
+    unary = r"(?:\([\w ]+\))*[\w:]+(?:\[[^\[\]]*\]|\([^()]*\)|(?:\.|->)\w+)*"
+    return expression if re.fullmatch(unary, expression) else f"({expression})"
 
 
 def around_name(type_name: str) -> tuple[str, str]:
     """The parts of a type before and after the name, as a pointer to a function needs."""
-    for found in _POINTER_DECLARATOR.finditer(type_name):
+    for found in re.finditer(r"\((?:\w+::)*\s*[*&][\s*&]*(?:const\s*)?(?=\))", type_name):
         before = type_name[: found.end()]
         if before.count("<") == before.count(">"):
             return before, type_name[found.end() :]
@@ -345,15 +322,15 @@ def nested_tests(condition: str) -> list[list[str]]:
 
     `defined(M) && M(2)` does not compile where M is no macro, so the call gets an #if of its own.
     """
-    if not _CALL_AFTER_AND.search(condition):
+    if not re.search(r"\) && \(.*\b(?!defined\b)\w+ ?\(", condition):
         return [[condition]]
-    depths = list(accumulate((c == "(") - (c == ")") for c in condition))
+    depths = _depths(condition)
     for operator in (" || ", " && "):
         joints = re.finditer(re.escape(f"){operator}("), condition)
         cuts = [found.start() + 1 for found in joints if not depths[found.start()]]
         ends = pairwise([-len(operator), *cuts, len(condition)])
         terms = [condition[start + len(operator) : end] for start, end in ends]
-        if cuts and all(map(_is_bracketed, terms)):
+        if cuts and all(term[0] == "(" and 0 not in _depths(term)[:-1] for term in terms):
             each = [nested_tests(term[1:-1]) for term in terms]
             if operator == " || ":
                 return list(chain.from_iterable(each))
@@ -361,6 +338,6 @@ def nested_tests(condition: str) -> list[list[str]]:
     return [[condition]]
 
 
-def _is_bracketed(text: str) -> bool:
-    depths = list(accumulate((c == "(") - (c == ")") for c in text))
-    return text[0] == "(" and 0 not in depths[:-1]
+def _depths(text: str) -> list[int]:
+    """How many brackets are open after each character."""
+    return list(accumulate((c == "(") - (c == ")") for c in text))

@@ -1,79 +1,48 @@
 """The base classes of items, and the code that those of each kind share."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
 from enumsmith.diagnostics import did_you_mean, quote
 from enumsmith.lookup import Strategy
-from enumsmith.model import GLOBAL, LABEL_COLUMN, Enum, Matching, Symbol
+from enumsmith.model import GLOBAL, LABEL_COLUMN, Column, Enum, Matching, Symbol
 from enumsmith.naming import is_identifier
+from enumsmith.schema import shapes
 from enumsmith.schema.keys import FOR, LABEL
 from enumsmith.schema.language import why_columns_lack
-from enumsmith.schema.shapes import (
-    ActionShape,
-    Boolean,
-    Choice,
-    Entry,
-    Fields,
-    Key,
-    ListOf,
-    Record,
-    Text,
-)
-from enumsmith.targets.c import flags, signatures
+from enumsmith.schema.shapes import Boolean, Choice, Entry, Fields, Key, ListOf, Text
+from enumsmith.targets.c import flags, options, signatures, syntax
 from enumsmith.targets.c.builder import Helpers, Site
 from enumsmith.targets.c.by_text import ParserHead, SetOut, TextLookup
-from enumsmith.targets.c.by_value import ToStringHead, ValueLookup
-from enumsmith.targets.c.cells import ColumnCells
+from enumsmith.targets.c.by_value import ColumnLookup, ToStringHead
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction, Unknown
 from enumsmith.targets.c.nodes import Abort, Call, Code, Expression, Return, Statements
-from enumsmith.targets.c.options import (
-    IF,
-    CItem,
-    COutput,
-    OptionError,
-    code_rule,
-    found_code_rule,
-    macro_owner,
-    placeholder_rule,
-    unknown_code_rule,
-    wrap_rule,
-)
+from enumsmith.targets.c.options import IF, CItem, COutput, OptionError
 from enumsmith.targets.c.signatures import Signature
-from enumsmith.targets.c.syntax import (
-    C_KEYWORDS,
-    CPP_KEYWORDS,
-    GNU_KEYWORDS,
-    STDEXCEPT,
-    STDLIB,
-    STRING,
-    Dialect,
-    Locals,
-    namespace_qualifier,
-)
+from enumsmith.targets.c.syntax import Dialect, Locals, namespace_qualifier
 
-_TEMPLATE = Text(placeholder_rule)
+_CHARACTER_TYPES = {"L": "wchar_t", "u": "char16_t", "U": "char32_t", "u8": "char8_t"}
+
+_TEMPLATE = Text(options.placeholder_rule)
 FUNCTION_OPTIONS = (
     FOR,
     IF,
     Key("name", _TEMPLATE, "The function's name."),
     Key("doc", _TEMPLATE, "The function's doc comment."),
     Key("signature", _TEMPLATE, "The whole signature, used as written."),
-    Key("input", Text(code_rule), "The parameter's name; with 'signature', an expression."),
+    Key("input", Text(options.code_rule), "The parameter's name; with 'signature', an expression."),
     Key("prologue", _TEMPLATE, "Statements that open the body."),
 )
 
 TEXT_COLUMN = Key("column", Text(), "A column of text, in place of the label.")
-
-_CHARACTER_TYPES = {"L": "wchar_t", "u": "char16_t", "U": "char32_t", "u8": "char8_t"}
-
 TEXT_ANSWER = Key("text", LABEL, "The text to print.")
 FROM_VALUE_OPTIONS = (
     *FUNCTION_OPTIONS,
     Key("strategy", Choice("auto", "switch", "chain", "table"), "How the cell is found."),
     Key("default_case", Boolean(), "Put the 'unknown' code under 'default:' of a switch."),
-    Key("wrap", Text(wrap_rule), "Code around each string literal, which is $text."),
+    Key("wrap", Text(options.wrap_rule), "Code around each string literal, which is $text."),
 )
 
 MATCH_OPTIONS = (
@@ -84,9 +53,9 @@ MATCH_OPTIONS = (
 
 def unknown_option(answers: list[Key], description: str, elsewhere: dict[str, str]) -> Key:
     """`answers` are the forms in which the schema gives the function's result itself."""
-    code = Key("code", Text(unknown_code_rule), "Statements to run.")
-    forms = Record(*answers, code, elsewhere=elsewhere.get)
-    return Key("unknown", ActionShape(Choice("abort", "throw"), forms), description)
+    code = Key("code", Text(options.unknown_code_rule), "Statements to run.")
+    forms = shapes.Record(*answers, code, elsewhere=elsewhere.get)
+    return Key("unknown", shapes.ActionShape(Choice("abort", "throw"), forms), description)
 
 
 TO_TEXT_OPTIONS = (
@@ -106,16 +75,22 @@ TO_VALUE_OPTIONS = (
         "With 'signature': what to do with an input that stands for no member.",
         {"text": "a parser takes {member: Word}", "cell": "a finder takes {member: Word}"},
     ),
-    Key("found", Text(found_code_rule), "With 'signature': statements that return $value."),
+    Key("found", Text(options.found_code_rule), "With 'signature': statements that return $value."),
 )
 
 
 class NumberCode(Code):
     """Code that shows a value as a number, beside its type's name."""
 
-    type_name: str
+    enum: Enum
     value: str
-    signed: bool | None  # None where only the compiler knows.
+
+    @property
+    def signed(self) -> bool | None:
+        """None if the enum's real type may not be the one that the schema assumes."""
+        if self.enum.is_type and not self.enum.has_known_type:
+            return None
+        return self.enum.underlying.highest < 2**63
 
 
 class ThrowNumber(NumberCode, template="statements.j2"):
@@ -145,6 +120,8 @@ class FunctionItem(CItem):
     usual_name: ClassVar[str]
     usual_input: ClassVar[str] = "value"
     column_options = ("column",)
+    # The options that need a `signature`, each with the reason.
+    signature_options: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
         super().__init__(entry, enums)
@@ -187,10 +164,10 @@ class FunctionItem(CItem):
         if self.function.signature:
             return
         for name in self._function_names(output.dialect):
-            if owner := macro_owner(name):
+            if owner := options.macro_owner(name):
                 message = f"{owner} defines {quote(name)} as a macro, which breaks the function"
                 yield OptionError("name", message, "give it another 'name'")
-            elif name in GNU_KEYWORDS:
+            elif name in syntax.GNU_KEYWORDS:
                 message = f"'{name}' is a keyword to gcc and clang, in their default mode"
                 yield OptionError("name", message, "give the function another 'name'")
 
@@ -212,7 +189,7 @@ class FunctionItem(CItem):
 
     def default_errors(self, output: COutput) -> Iterator[OptionError]:
         """The errors of a function that has no `signature`."""
-        keywords = CPP_KEYWORDS if output.dialect.cpp else C_KEYWORDS
+        keywords = syntax.CPP_KEYWORDS if output.dialect.cpp else syntax.C_KEYWORDS
         input_ = self.function.input
         if input_ and not is_identifier(input_):
             message = f"'input' names a parameter, and {quote(input_)} is no identifier"
@@ -228,6 +205,9 @@ class FunctionItem(CItem):
             elif self.function.name and not is_identifier(name):
                 hint = "for a member function, use 'signature'" if "::" in name else None
                 yield OptionError("name", f"the 'name' {quote(name)} is no identifier", hint)
+        for option, hint in self.signature_options:
+            if getattr(self.function, option):
+                yield OptionError(option, f"'{option}' needs a 'signature'", hint)
 
     def signature_errors(self, output: COutput, signature: Signature) -> Iterator[OptionError]:
         if self.function.name:
@@ -241,9 +221,8 @@ class FunctionItem(CItem):
             message = f"the 'signature' has no parameter called '{self.usual_input}'"
             yield OptionError("signature", message, "set 'input' to the parameter's name")
         if signature.is_constexpr and not output.dialect.at_least("c++14"):
-            yield OptionError(
-                "signature", "this constexpr function needs c++14", "set 'language: c++14'"
-            )
+            message = "this constexpr function needs c++14"
+            yield OptionError("signature", message, "set 'language: c++14'")
 
     def mentions(self, name: str) -> bool:
         """Whether the signature or the prologue could declare `name`."""
@@ -279,6 +258,34 @@ class FunctionItem(CItem):
                 yield OptionError("column", message, "use a 'getter' or a 'finder'")
 
 
+class ColumnItem(FunctionItem):
+    """It has a function for each of several columns."""
+
+    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
+        super().__init__(entry, enums)
+        self.named = entry.fields.values("column")
+
+    @classmethod
+    def why_unsupported(cls, enum: Enum, options: Fields) -> str | None:
+        """Without `for`, one of the columns is enough."""
+        named = options.values("column")
+        if "for" not in options and any(name in enum.by_column for name in named):
+            return None
+        return why_columns_lack(enum, named) if named or enum.columns[1:] else "lacks columns"
+
+    def columns(self, enum: Enum) -> list[Column]:
+        return [enum.by_column[name] for name in self.named if name in enum.by_column]
+
+    def plan(self, site: Site) -> None:
+        for column, function in zip(
+            self.columns(site.enum), self.functions(site.enum), strict=True
+        ):
+            self.plan_column(site.reading(column), column, function)
+
+    @abstractmethod
+    def plan_column(self, site: Site, column: Column, options: FunctionOptions) -> None: ...
+
+
 class FromValueItem(FunctionItem):
     """A function from a value to its cell. With `otherwise`, it has a stub."""
 
@@ -299,8 +306,8 @@ class FromValueItem(FunctionItem):
         if self.wrap:
             yield from self._wrap_errors(self.wrap, output)
         for enum in self.enums:
-            name = quote(enum.name)
             if self.strategy == "table" and enum.is_unverified and not enum.numbered:
+                name = quote(enum.name)
                 message = f"'strategy: table' needs the numbers of the external enum {name}"
                 hint = "give its first member a 'value', or use 'strategy: switch'"
                 yield OptionError("strategy", message, hint)
@@ -327,11 +334,14 @@ class FromValueItem(FunctionItem):
                 message = f"'wrap' cannot apply to the flags {quote(enum.name)}"
                 yield OptionError("wrap", message, "leave them out with 'for'")
         prefixed = re.fullmatch(r"(\w+)\$\{?text\}?", wrap)
-        if prefixed and not self.function.signature:
-            prefix = prefixed[1]
-            if prefix != "u8" or output.dialect.at_least("c++20"):
-                message = f"{prefix}\"...\" is no 'const char*', so this 'wrap' needs a 'signature'"
-                yield OptionError("wrap", message, f"give one for {_CHARACTER_TYPES[prefix]}")
+        prefix = prefixed[1] if prefixed and not self.function.signature else None
+        if prefix and (prefix != "u8" or output.dialect.at_least("c++20")):
+            message = f"{prefix}\"...\" is no 'const char*', so this 'wrap' needs a 'signature'"
+            yield OptionError("wrap", message, f"give one for {_CHARACTER_TYPES[prefix]}")
+
+    def may_index_tables(self, function: PublicFunction) -> bool:
+        """Not with a plain number: converted to the enum, it could be cut short and then match."""
+        return function.takes_the_enum and function.may_call_helpers and not self.wrap
 
 
 class ToTextItem(FromValueItem):
@@ -343,30 +353,23 @@ class ToTextItem(FromValueItem):
         for enum in self.enums:
             for option in ("unknown", "default_case"):
                 if enum.flags and option in self.places:
-                    message = (
-                        f"'{option}' cannot apply to the flags {quote(enum.name)}, "
-                        "whose every value prints"
-                    )
-                    yield OptionError(option, message, "leave them out with 'for'")
+                    message = f"'{option}' cannot apply to the flags {quote(enum.name)}"
+                    hint = "leave them out with 'for'"
+                    yield OptionError(option, f"{message}, whose every value prints", hint)
 
-    def lookup(self, function: PublicFunction) -> ValueLookup:
-        site = function.site
-        may_use_tables = site.enum.flags or function.may_index_tables
-        cells = ColumnCells(site.enum.by_column[self.text_column])
-        return ValueLookup(Helpers(site), cells, self.strategy, self.default_case, may_use_tables)
+    def lookup(self, function: PublicFunction) -> ColumnLookup:
+        helpers, enum = Helpers(function.site), function.site.enum
+        may_use_tables = enum.flags or self.may_index_tables(function)
+        column = enum.by_column[self.text_column]
+        return ColumnLookup(helpers, column, self.strategy, self.default_case, may_use_tables)
 
-    def may_share_switch(self, lookup: ValueLookup) -> bool:
+    def may_share_switch(self, lookup: ColumnLookup) -> bool:
         """Whether a helper can hold the cases, so that two functions do not each list them."""
-        enum = lookup.site.enum
         # An enum that no drift check names may be private to a class, out of a helper's reach,
         # and its `unknown` code may expect to stand in a switch.
-        is_reachable = enum.numbered or enum.exhaustive
-        return (
-            lookup.algorithm == "switch"
-            and lookup.may_choose_shape
-            and is_reachable
-            and not (self.function.signature or self.wrap)
-        )
+        is_reachable = lookup.site.enum.numbered or lookup.site.enum.exhaustive
+        is_plain = lookup.may_choose_shape and not (self.function.signature or self.wrap)
+        return lookup.algorithm == "switch" and is_reachable and is_plain
 
 
 class ToValueItem(FunctionItem):
@@ -376,9 +379,6 @@ class ToValueItem(FunctionItem):
 
     def default_errors(self, output: COutput) -> Iterator[OptionError]:
         yield from super().default_errors(output)
-        if self.function.found:
-            hint = f"the default {self.noun} sets 'out' already"
-            yield OptionError("found", "'found' needs a 'signature'", hint)
         if self.function.unknown:
             message = f"a {self.noun} takes 'unknown' only with a 'signature'"
             yield OptionError("unknown", message, f"the default {self.noun} returns false")
@@ -391,16 +391,14 @@ class ToValueItem(FunctionItem):
             message = f"a {self.noun} with a 'signature' needs 'unknown'"
             yield OptionError("signature", message, hint)
         elif unknown.action == "member":
+            word = unknown.argument
             for enum in self.enums:
-                yield from self._member_errors(unknown.argument, enum)
-
-    def _member_errors(self, word: str, enum: Enum) -> Iterator[OptionError]:
-        if word not in enum.by_word:
-            message = f"{quote(word)} is no member of {quote(enum.name)}"
-            yield OptionError("unknown", message, did_you_mean(word, enum.by_word))
-        elif enum.by_word[word].condition not in (None, self.condition):
-            message = f"{quote(word)} has an 'if', so it may not exist"
-            yield OptionError("unknown", message, "choose another")
+                if word not in enum.by_word:
+                    message = f"{quote(word)} is no member of {quote(enum.name)}"
+                    yield OptionError("unknown", message, did_you_mean(word, enum.by_word))
+                elif enum.by_word[word].condition not in (None, self.condition):
+                    message = f"{quote(word)} has an 'if', so it may not exist"
+                    yield OptionError("unknown", message, "choose another")
 
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
         found = super().symbols(enum, dialect)
@@ -418,30 +416,15 @@ class AdapterItem(CItem):
     def specialisation_errors(self, output: COutput) -> Iterator[OptionError]:
         in_fragment = output.kind == "fragment" and not output.header
         if in_fragment and any(enum.scope != GLOBAL for enum in self.enums):
-            message = (
-                f"'{self.name}' stands outside the enum's namespace, which a fragment cannot do"
-            )
-            yield OptionError("", message, "emit it in a header")
+            fault = "stands outside the enum's namespace, which a fragment cannot do"
+            yield OptionError("", f"'{self.name}' {fault}", "emit it in a header")
 
 
 def cpp17_errors(item: CItem, output: COutput) -> Iterator[OptionError]:
     if not output.dialect.at_least("c++17"):
         message = f"'{item.name}' needs C++17, and {quote(output.name)} is {output.standard}"
-        yield OptionError(
-            "",
-            message,
-            "give its output 'language: c++17', or with HEADERS in CMake, set CXX_STANDARD",
-        )
-
-
-def why_no_columns(enum: Enum, options: Fields) -> str | None:
-    """For an item with a function for each column: without `for`, one of them is enough."""
-    named = options.values("column")
-    if "for" not in options and any(name in enum.by_column for name in named):
-        return None
-    if not named and not enum.columns[1:]:
-        return "lacks columns"
-    return why_columns_lack(enum, named)
+        hint = "give its output 'language: c++17', or with HEADERS in CMake, set CXX_STANDARD"
+        yield OptionError("", message, hint)
 
 
 def matching_of(options: Fields) -> Matching:
@@ -449,31 +432,18 @@ def matching_of(options: Fields) -> Matching:
     return Matching(sources, options.get("ignore_case", False), options.get("column", LABEL_COLUMN))
 
 
-def unknown_exit(function: PublicFunction, unknown: Unknown) -> Statements:
-    """The unknown path where it gives no answer: the user's code, `abort` or `throw`."""
-    site = function.site
-    if unknown.action == "throw":
-        site.include(STDEXCEPT, STRING)
-        return [ThrowNumber(site.enum.name, function.input, fits_long_long(site.enum))]
-    return _abort_or_code(function, unknown)
-
-
-def not_found(function: PublicFunction, throw: Code) -> Statements:
+def unknown_path(function: PublicFunction, throw: Code) -> Statements:
+    """What follows an unknown input, unless the schema gives a cell for it."""
     site, unknown = function.site, function.options.unknown
     if unknown is None:
         return [Return("false")]
     if unknown.action == "member":
         return [Return(site.enumerator(site.enum.by_word[unknown.argument]))]
     if unknown.action == "throw":
-        site.include(STDEXCEPT, STRING)
+        site.include(syntax.STDEXCEPT, syntax.STRING)
         return [throw]
-    return _abort_or_code(function, unknown)
-
-
-def _abort_or_code(function: PublicFunction, unknown: Unknown) -> Statements:
-    """The unknown path where it is the user's code, or `abort`."""
     if unknown.action == "abort":
-        function.site.include(STDLIB)
+        site.include(syntax.STDLIB)
         return [Abort()]
     return [function.supplied(unknown.argument)]
 
@@ -494,13 +464,6 @@ def optional_form(
     return FunctionOptions(name, function.usual_input, input=function.input)
 
 
-def fits_long_long(enum: Enum) -> bool | None:
-    """None for an enum whose real type may not be the one that the schema assumes."""
-    if enum.is_type and not enum.has_known_type:
-        return None
-    return enum.underlying.highest < 2**63
-
-
 def global_type(site: Site) -> str:
     """The enum's type, for code outside its namespace."""
     enum = site.enum
@@ -515,12 +478,7 @@ def global_type(site: Site) -> str:
 def usual_parser(site: Site, matching: Matching) -> str:
     """A parser with the usual signature: the public one, or else a helper."""
     helpers = Helpers(site)
-
-    def make() -> str:
-        find = TextLookup(helpers, matching, "auto", may_use_tables=True).helper()
-        return flags.parser(helpers, find) if site.enum.flags else helpers.use(find)
-
-    return helpers.once(matching, make)
+    return helpers.once(matching, lambda: flags.parser(TextLookup(helpers, matching)))
 
 
 def inline_parser(site: Site, matching: Matching) -> str:
@@ -529,27 +487,25 @@ def inline_parser(site: Site, matching: Matching) -> str:
     def publish() -> str:
         name = site.private.fresh_outside(f"{site.enum.stem}_parse")
         function = PublicFunction(site, FunctionOptions(name, "text"), ParserHead)
-        head = function.prototype
-        function.publish(
-            [Return(Call(usual_parser(site, matching), [head.input, head.size, head.out]))]
-        )
+        arguments = [function.input, function.prototype.size, function.prototype.out]
+        function.publish([Return(Call(usual_parser(site, matching), arguments))])
         return name
 
-    if site.header:
-        return namespace_qualifier(site.enum) + Helpers(site).once(
-            ("for the header", matching), publish
-        )
-    return namespace_qualifier(site.enum) + usual_parser(site, matching)
+    if not site.header:
+        return namespace_qualifier(site.enum) + usual_parser(site, matching)
+    return namespace_qualifier(site.enum) + Helpers(site).once(
+        ("for the header", matching), publish
+    )
 
 
 def inline_text(site: Site) -> Call:
     """The text of the local `value`, for the header's code: a string of flags, a label or null."""
     enum, value = site.enum, site.local["value"]
-    lookup = ValueLookup(Helpers(site), ColumnCells(enum.labels))
+    lookup = ColumnLookup(Helpers(site), enum.labels)
     if enum.flags:
         text = Call(flags.to_string_helper(lookup), [flags.BitsOf(flags.bits(site), value)])
     else:
-        text = Call(lookup.nullable(), [value])
+        text = lookup.text_or_null(value)
 
     def publish() -> Call:
         name = site.private.fresh_outside(f"{enum.stem}_text")

@@ -10,35 +10,17 @@ from enumsmith.schema import rules
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Fields, Key, Text
 from enumsmith.targets import python_names
+from enumsmith.targets.c import syntax
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction, choices
-from enumsmith.targets.c.items.base import (
-    MATCH_OPTIONS,
-    AdapterItem,
-    ThrowNumber,
-    fits_long_long,
-    global_type,
-    inline_parser,
-    inline_text,
-    matching_of,
-)
+from enumsmith.targets.c.items import base
 from enumsmith.targets.c.nodes import Call, Code, Discard, Line, Prototype, TypeName, Unformatted
 from enumsmith.targets.c.options import IF, CItem, COutput, OptionError
-from enumsmith.targets.c.syntax import (
-    CPP_KEYWORDS,
-    STDEXCEPT,
-    STDINT,
-    STRING,
-    TYPE_TRAITS,
-    Dialect,
-    Include,
-    namespace_qualifier,
-)
-from enumsmith.targets.python_names import NAMES
+from enumsmith.targets.c.syntax import Dialect, Include, namespace_qualifier
 
 _FOR_TEXT = ("nlohmann", "yaml-cpp")
 _FOR_PYTHON = ("pybind11", "nanobind")
-_PYTHON_OPTIONS = (Key("name", Text(rules.identifier), "The function's name."), NAMES)
+_PYTHON_OPTIONS = (Key("name", Text(rules.identifier), "The function's name."), python_names.NAMES)
 
 _NLOHMANN = Include("<nlohmann/json.hpp>", optional=True)
 _YAML_CPP = Include("<yaml-cpp/yaml.h>", optional=True)
@@ -48,7 +30,7 @@ class Conversions(Code):
     type: str
     text: Call
     parser: str
-    no_label: ThrowNumber | None  # None for flags, whose every value has a text.
+    no_label: base.ThrowNumber | None  # None for flags, whose every value has a text.
 
 
 class JsonConversions(Conversions, template="items/binding.j2"):
@@ -86,15 +68,13 @@ class BoundEnum(Code, template="items/python_binding.j2"):
     library: str
     scope: str
     name: str
-    doc: str
-    type: str
-    is_type: bool  # Or else `type` is the integer of some constants.
+    enum: Enum
+    type: str  # For constants, their integer type.
     members: list[BoundMember]
     named_bits: list[Line]  # Empty unless it is flags.
-    condition: str | None
 
 
-class Binding(AdapterItem):
+class Binding(base.AdapterItem):
     """Its `library` says which of the two subclasses an entry is."""
 
     name = "binding"
@@ -103,7 +83,7 @@ class Binding(AdapterItem):
         FOR,
         IF,
         Key("library", Choice(*_FOR_TEXT, *_FOR_PYTHON), "The library to serve.", required=True),
-        *MATCH_OPTIONS,
+        *base.MATCH_OPTIONS,
         *_PYTHON_OPTIONS,
     )
 
@@ -121,7 +101,7 @@ class Binding(AdapterItem):
             hint = "write binding: {library: nlohmann}, or yaml-cpp, pybind11 or nanobind"
             yield OptionError("", "'binding' needs the key 'library'", hint)
             return
-        for libraries, keys in ((_FOR_TEXT, MATCH_OPTIONS), (_FOR_PYTHON, _PYTHON_OPTIONS)):
+        for libraries, keys in ((_FOR_TEXT, base.MATCH_OPTIONS), (_FOR_PYTHON, _PYTHON_OPTIONS)):
             for key in keys:
                 if key.name in self.places and self.library not in libraries:
                     message = f"'{key.name}' is for {' and '.join(libraries)}, not {self.library}"
@@ -135,7 +115,7 @@ class TextBinding(Binding):
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
         super().__init__(entry, enums)
-        self.matching = matching_of(entry.fields)
+        self.matching = base.matching_of(entry.fields)
 
     def errors(self, output: COutput) -> Iterator[OptionError]:
         yield from super().errors(output)
@@ -154,33 +134,29 @@ class TextBinding(Binding):
 
     def plan(self, site: Site) -> None:
         enum, front = site.enum, site.front
-        text, parser = inline_text(site), inline_parser(site, self.matching)
-        no_label = None
-        if not enum.flags:
-            no_label = ThrowNumber(enum.name, site.local["value"], fits_long_long(enum))
-        front.include(STDEXCEPT, STRING)
+        text, parser = base.inline_text(site), base.inline_parser(site, self.matching)
+        no_label = None if enum.flags else base.ThrowNumber(enum, site.local["value"])
+        front.include(syntax.STDEXCEPT, syntax.STRING)
         if self.library == "nlohmann":
             front.include(_NLOHMANN)
             labels = choices(enum, LABEL_COLUMN, site.for_review)
-            code = JsonConversions(site.type, text, parser, no_label, labels)
-            front.add("specialisations", code)
+            front.add("specialisations", JsonConversions(site.type, text, parser, no_label, labels))
             if enum.is_unverified:  # It may be declared in another namespace than the schema's.
                 _make_json_findable(front)
         else:
-            front.include(_YAML_CPP, TYPE_TRAITS)
-            convert = YamlConversions(global_type(front), text, parser, no_label)
+            front.include(_YAML_CPP, syntax.TYPE_TRAITS)
+            convert = YamlConversions(base.global_type(front), text, parser, no_label)
             front.add("specialisations", convert, is_global=True)
 
 
 def _make_json_findable(site: Site) -> None:
     """The library seeks `to_json` only in the enum's real namespace, and else writes the number."""
     if site.dialect.fragment:  # A fragment cannot leave its host's namespace to specialise.
-        test, marker = (
-            site.private.fresh_outside(f"{site.enum.stem}_{n}") for n in ("is_here", "marker")
-        )
+        test = site.private.fresh_outside(f"{site.enum.stem}_is_here")
+        marker = site.private.fresh_outside(f"{site.enum.stem}_marker")
         site.add("specialisations", NamespaceCheck(site.type, test, marker))
     else:
-        serializer = JsonSerializer(global_type(site), namespace_qualifier(site.enum))
+        serializer = JsonSerializer(base.global_type(site), namespace_qualifier(site.enum))
         site.add("specialisations", serializer, is_global=True)
 
 
@@ -201,7 +177,7 @@ class PythonBinding(Binding):
         dialect = output.dialect
         if self.library == "nanobind" and dialect.cpp and not dialect.at_least("c++17"):
             yield OptionError("library", "'library: nanobind' needs C++17", "set 'language: c++17'")
-        if self.function in CPP_KEYWORDS:
+        if self.function in syntax.CPP_KEYWORDS:
             yield OptionError("name", f"'{self.function}' is a keyword of C++", "choose another")
         fix = "give each an item of its own, with 'for' and 'name', and call those on two scopes"
         for at, message, hint in python_names.errors(self.names.items(), quote(self.function), fix):
@@ -245,9 +221,8 @@ class PythonBinding(Binding):
 
     def _bound(self, site: Site, enum: Enum, parameter: str) -> BoundEnum:
         # Constants outside any namespace may be macros, which no `::` may precede.
-        is_in_reach = enum.scope == Namespace(self.schema_namespace) or not (
-            enum.is_type or enum.namespace
-        )
+        may_be_macros = not (enum.is_type or enum.namespace)
+        is_in_reach = may_be_macros or enum.scope == Namespace(self.schema_namespace)
         qualifier = "" if is_in_reach else namespace_qualifier(enum)
         dialect, names = site.dialect, self.names[enum]
         spelt = {member: qualifier + dialect.enumerator(enum, member) for member in names.members}
@@ -257,17 +232,9 @@ class PythonBinding(Binding):
         ]
         named_bits = [Line(spelt[m], m.condition) for m in enum.listed] if enum.flags else []
         if enum.flags:
-            site.include(TYPE_TRAITS)
+            site.include(syntax.TYPE_TRAITS)
         if not enum.is_type and enum.underlying.is_exact_width:
-            site.include(STDINT, always=True)
-        return BoundEnum(
-            self.library,
-            parameter,
-            names.type,
-            (enum.doc or "").strip(),
-            dialect.type_of(enum, qualifier) if enum.is_type else dialect.integer(enum.underlying),
-            enum.is_type,
-            members,
-            named_bits,
-            enum.condition,
-        )
+            site.include(syntax.STDINT, always=True)
+        integer = dialect.integer(enum.underlying)
+        type_ = dialect.type_of(enum, qualifier) if enum.is_type else integer
+        return BoundEnum(self.library, parameter, names.type, enum, type_, members, named_bits)

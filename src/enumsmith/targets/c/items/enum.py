@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from enumsmith.model import Enum, Member, Number, Symbol
+from enumsmith.model import Enum, EnumKind, Member, Number, Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Fields
 from enumsmith.targets.c import flags
@@ -23,34 +23,25 @@ class Enumerator(NamedTuple):
 class Definition(Code, template="items/enum.j2"):
     doc: Comment | None
     name: str
-    scoped: bool
-    typedef: bool
+    kind: EnumKind
     underlying: str | None
     enumerators: list[Enumerator]
 
 
-class Constants(Code, template="items/enum.j2"):
-    doc: Comment | None
-    name: str
-    underlying: str
-    enumerators: list[Enumerator]
-    specifiers: str
-
-
-class ConstantsAsEnumerators(Constants):
+class Constants(Definition):
     pass
 
 
-class ConstantsAsMacros(Constants):
+class ConstantsAsEnumerators(Definition):
     pass
 
 
-class DeprecatedAttribute(Code, template="items/enum.j2"):
+class ConstantsAsMacros(Definition):
+    pass
+
+
+class Deprecated(Code, template="items/enum.j2"):
     message: str
-
-
-class DeprecatedMacro(DeprecatedAttribute):
-    pass
 
 
 class DefineDeprecated(Code, template="items/enum.j2"):
@@ -60,7 +51,6 @@ class DefineDeprecated(Code, template="items/enum.j2"):
 class Operators(Code, template="items/enum.j2"):
     bits: flags.Bits
     flip: Code
-    assigning: str  # The specifier of the compound assignments, which C++11 cannot make constexpr.
 
 
 class FlipNamed(Code, template="items/enum.j2"):
@@ -92,31 +82,22 @@ class EnumItem(CItem):
             underlying = dialect.integer(enum.underlying)
             if enum.underlying.is_exact_width:
                 site.include(STDINT, always=True)
-        definition = Definition(
-            _comment(enum.doc),
-            enum.name,
-            scoped=enum.kind == "class",
-            typedef=enum.kind == "typedef",
-            underlying=underlying,
-            enumerators=_enumerators(site),
-        )
-        site.add("types", definition)
+        doc = _comment(enum.doc)
+        site.add("types", Definition(doc, enum.name, enum.kind, underlying, _enumerators(site)))
         if enum.flags and dialect.cpp:
-            assigning = "constexpr" if dialect.at_least("c++14") else "inline"
             named = flags.named_bits(site)
-            site.add("types", Operators(named.bits, named.statement(FlipNamed(named)), assigning))
+            site.add("types", Operators(named.bits, named.statement(FlipNamed(named))))
 
 
 def _constants(site: Site) -> Code:
     enum, dialect = site.enum, site.dialect
-    form = Constants
+    form: type[Definition] = Constants
     if not dialect.cpp:
         fit = all(m.number and -(2**31) <= m.number.value < 2**31 for m in enum.members)
         form = ConstantsAsEnumerators if fit else ConstantsAsMacros
     enumerators = _enumerators(site, counts=form is ConstantsAsEnumerators)
-    specifiers = "inline constexpr" if dialect.at_least("c++17") else "constexpr"
     underlying = dialect.integer(enum.underlying)
-    code = form(_comment(enum.doc), enum.name, underlying, enumerators, specifiers)
+    code = form(_comment(enum.doc), enum.name, enum.kind, underlying, enumerators)
     return Unformatted([code]) if form is ConstantsAsMacros else code
 
 
@@ -163,20 +144,17 @@ def _relative(number: Number, anchor: Member) -> str | None:
 def _deprecation(site: Site, member: Member) -> Code | None:
     if not member.deprecated:
         return None
-    message = "" if member.deprecated is True else member.deprecated
-    if site.dialect.at_least("c++17"):
-        return DeprecatedAttribute(message)
-    site.file.macros.add(DefineDeprecated)
-    return DeprecatedMacro(message)
+    if not site.dialect.at_least("c++17"):
+        site.file.macros.add(DefineDeprecated)
+    return Deprecated("" if member.deprecated is True else member.deprecated)
 
 
 def _value(enum: Enum, member: Member, earlier: dict[str, Member]) -> str:
     assert member.number
     number, notation, parts = member.number
     words = [member.same_as] if member.same_as else parts
-    if words and all(
-        w in earlier and earlier[w].condition in (None, member.condition) for w in words
-    ):
+    exist = (w in earlier and earlier[w].condition in (None, member.condition) for w in words)
+    if words and all(exist):
         return " | ".join(earlier[word].identifier for word in words)
     if notation == "character":
         return character_literal(chr(number))

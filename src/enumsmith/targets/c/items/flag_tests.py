@@ -15,24 +15,15 @@ class MaskTestHead(Prototype, template="items/flag_tests.j2"):
     includes = (STDBOOL,)
 
 
-class MaskTest(Code):
+class MaskTest(Code, template="items/flag_tests.j2"):
     bits: flags.Bits
     value: str
     mask: str
+    needs_all: bool
 
 
-class HasAll(MaskTest, template="items/flag_tests.j2"):
-    pass
-
-
-class HasAny(MaskTest, template="items/flag_tests.j2"):
-    pass
-
-
-_TESTS: dict[FunctionOptions, type[MaskTest]] = {
-    FunctionOptions("has_all", doc="Whether every bit of the mask is set."): HasAll,
-    FunctionOptions("has_any", doc="Whether some bit of the mask is set."): HasAny,
-}
+_HAS_ALL = FunctionOptions("has_all", doc="Whether every bit of the mask is set.")
+_HAS_ANY = FunctionOptions("has_any", doc="Whether some bit of the mask is set.")
 
 
 class FlagTests(CItem):
@@ -44,10 +35,11 @@ class FlagTests(CItem):
         return None if enum.flags else "lacks 'flags: true'"
 
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
-        names = [options.name_for(enum, dialect) for options in _TESTS]
+        names = [options.name_for(enum, dialect) for options in (_HAS_ALL, _HAS_ANY)]
         return [self.symbol(enum, "function", name, f"{enum.name},{enum.name}") for name in names]
 
     def plan(self, site: Site) -> None:
-        for options, test in _TESTS.items():
+        for options in (_HAS_ALL, _HAS_ANY):
             function = PublicFunction(site, options, MaskTestHead)
-            function.publish([test(flags.bits(site), function.input, function.prototype.out)])
+            value, mask = function.input, function.prototype.out
+            function.publish([MaskTest(flags.bits(site), value, mask, options is _HAS_ALL)])

@@ -1,26 +1,17 @@
 """The item `formatter`: a specialisation for fmt or std::format."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from enumsmith.model import Enum, Symbol
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Key
 from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.items.base import (
-    AdapterItem,
-    FormatNumber,
-    fits_long_long,
-    global_type,
-    inline_text,
-)
+from enumsmith.targets.c.items.base import AdapterItem, FormatNumber, global_type, inline_text
 from enumsmith.targets.c.nodes import Call, Code
 from enumsmith.targets.c.options import IF, COutput, OptionError
 from enumsmith.targets.c.syntax import STDIO, STRING_VIEW, Dialect, Include
 
-Library = Literal["fmt", "std", "spdlog"]
-
-_INCLUDES: dict[Library, tuple[Include, ...]] = {
+_INCLUDES = {
     "fmt": (Include("<fmt/format.h>", optional=True),),
     "std": (Include("<format>", optional=True), STRING_VIEW),
     "spdlog": (Include("<spdlog/fmt/fmt.h>", optional=True),),
@@ -45,7 +36,7 @@ class Formatter(AdapterItem):
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
         super().__init__(entry, enums)
-        self.library: Library = entry.fields.get("library", "fmt")
+        self.library: str = entry.fields.get("library", "fmt")
         self.namespace = "std" if self.library == "std" else "fmt"
 
     def errors(self, output: COutput) -> Iterator[OptionError]:
@@ -63,6 +54,6 @@ class Formatter(AdapterItem):
         number = None
         if not enum.flags:
             front.include(STDIO)
-            number = FormatNumber(enum.name, site.local["value"], fits_long_long(enum))
+            number = FormatNumber(enum, site.local["value"])
         code = Specialisation(self.namespace, global_type(front), inline_text(site), number)
         front.add("specialisations", code, is_global=True)

@@ -39,17 +39,10 @@ class RefuseOutside(Code, template="items/from_number.j2"):
     highest: Expression | None
 
 
-class RefuseBits(Code):
+class RefuseBits(Code, template="items/from_number.j2"):
     bits: flags.Bits
     input: str
-
-
-class RefuseUnnamedBits(RefuseBits, template="items/from_number.j2"):
-    pass
-
-
-class RefuseChanged(RefuseBits, template="items/from_number.j2"):
-    """Refuses a number that the enum's real type changes. Its sign may not be the schema's."""
+    may_change: bool  # As it becomes the enum's real type, whose sign may not be the schema's.
 
 
 class FromNumber(CItem):
@@ -67,33 +60,27 @@ class FromNumber(CItem):
         number = function.input
         accept = SetOut(function.prototype.target, Cast(site.type, number))
         if enum.flags:
-            function.publish([*_bit_tests(site, number), accept])
-        elif run := _unbroken_run(site):
-            function.publish([_range_test(site, number, run), accept])
+            named = flags.named_bits(site)
+            may_change = enum.underlying.bits < 64 or bool(named.bits.mask)
+            test = RefuseBits(named.bits, number, may_change)
+            function.publish([named.statement(flags.DeclareNamed(named)), test, accept])
+        elif _is_unbroken_run(site):
+            function.publish([_range_test(site, number), accept])
         else:
             function.publish([*_member_tests(function, accept), Return("false")])
 
 
-def _bit_tests(site: Site, number: str) -> Statements:
-    named = flags.named_bits(site)
-    tests = [named.statement(flags.DeclareNamed(named)), RefuseUnnamedBits(named.bits, number)]
-    if site.enum.underlying.bits < 64 or named.bits.mask:
-        tests.append(RefuseChanged(named.bits, number))
-    return tests
-
-
-def _unbroken_run(site: Site) -> dict[int, Member] | None:
-    """The members by number, if every number between two of them is surely a member too."""
+def _is_unbroken_run(site: Site) -> bool:
+    """Whether every number between two members is surely a member too."""
     members = site.enum.listed
     if site.for_review or not members or any(member.condition for member in members):
-        return None
-    if not site.numbers_pass(members, lambda known: max(known) - min(known) == len(known) - 1):
-        return None
-    return dict(zip(site.numbers(members), members, strict=True))
+        return False
+    return site.numbers_pass(members, lambda known: max(known) - min(known) == len(known) - 1)
 
 
-def _range_test(site: Site, number: str, run: dict[int, Member]) -> Code:
-    kind = site.enum.underlying
+def _range_test(site: Site, number: str) -> Code:
+    kind, members = site.enum.underlying, site.enum.listed
+    run = dict(zip(site.numbers(members), members, strict=True))
     low, high = min(run), max(run)
     is_as_wide_as_input = kind.bits == 64
     lowest = None if is_as_wide_as_input and low == kind.lowest else _widened(site, run[low])

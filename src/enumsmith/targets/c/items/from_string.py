@@ -9,17 +9,7 @@ from enumsmith.targets.c import flags
 from enumsmith.targets.c.builder import Helpers, Site
 from enumsmith.targets.c.by_text import ParserHead, TextInput, TextLookup, with_size
 from enumsmith.targets.c.functions import PublicFunction
-from enumsmith.targets.c.items.base import (
-    MATCH_OPTIONS,
-    TEXT_COLUMN,
-    TO_VALUE_OPTIONS,
-    ToOptional,
-    ToValueItem,
-    matching_of,
-    not_found,
-    optional_form,
-    return_result,
-)
+from enumsmith.targets.c.items import base
 from enumsmith.targets.c.nodes import Call, Code, Prototype, Return, Statements
 from enumsmith.targets.c.options import COutput, OptionError, Phase, code_rule
 from enumsmith.targets.c.syntax import OPTIONAL, STDBOOL, STDDEF, STRING_VIEW, operand
@@ -43,16 +33,20 @@ class ThrowText(Code, template="items/from_string.j2"):
     size: str | None
 
 
-class FromString(ToValueItem):
+class FromString(base.ToValueItem):
     name = usual_name = "from_string"
     usual_input = "text"
     summary = "A function from text to value."
     options = (
-        *TO_VALUE_OPTIONS,
-        TEXT_COLUMN,
+        *base.TO_VALUE_OPTIONS,
+        base.TEXT_COLUMN,
         Key("strategy", Choice("auto", "strcmp", "hash"), "How the text is found."),
         Key("size", Text(code_rule), "With 'signature': an expression for the text's length."),
-        *MATCH_OPTIONS,
+        *base.MATCH_OPTIONS,
+    )
+    signature_options = (
+        ("found", "the default parser sets 'out' already"),
+        ("size", "the default parser takes the size already"),
     )
     noun = "parser"
     phase = Phase.PARSERS
@@ -60,7 +54,7 @@ class FromString(ToValueItem):
 
     def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
         super().__init__(entry, enums)
-        self.matching = matching_of(entry.fields)
+        self.matching = base.matching_of(entry.fields)
 
     def errors(self, output: COutput) -> Iterator[OptionError]:
         yield from super().errors(output)
@@ -68,12 +62,6 @@ class FromString(ToValueItem):
         if self.text_column != LABEL_COLUMN and "match" in self.places:
             message = "'match' cannot apply beside 'column', of which only the cells parse"
             yield OptionError("match", message, "leave it out")
-
-    def default_errors(self, output: COutput) -> Iterator[OptionError]:
-        yield from super().default_errors(output)
-        if self.function.size:
-            hint = "the default parser takes the size already"
-            yield OptionError("size", "'size' needs a 'signature'", hint)
 
     def usual_parameters(self, enum: Enum) -> str:
         return f"constchar*,std::size_t,{enum.name}&"
@@ -85,34 +73,30 @@ class FromString(ToValueItem):
         if is_declared and not (self.function.signature or self.function.prologue):
             # Other items with the same `matching` call this parser, and need no helper.
             Helpers(site).once(self.matching, lambda: function.prototype.name)
-        if options := optional_form(self.function, site.enum, site.dialect):
+        if options := base.optional_form(self.function, site.enum, site.dialect):
             optional = PublicFunction(site, options, OptionalHead, calls=function)
             text = [f"{optional.input}.data()", f"{optional.input}.size()"]
-            optional.publish([ToOptional(site.type, function.prototype.name, text)])
+            optional.publish([base.ToOptional(site.type, function.prototype.name, text)])
 
     def _body(self, function: PublicFunction) -> Statements:
         site, helpers = function.site, Helpers(function.site)
         lookup = TextLookup(helpers, self.matching, self.strategy, function.may_call_helpers)
-        source = TextInput(
-            function.input, _given_size(function), function.local, function.constexpr
-        )
+        ends_at_nul = function.signature and not self.function.size
+        size = None if ends_at_nul else operand(function.prototype.size)
+        source = TextInput(function.input, size, function.local, function.constexpr)
         out = None if function.signature else function.prototype.out
-        fallback = not_found(function, ThrowText(site.enum.name, source.text, source.size))
+        fallback = base.unknown_path(function, ThrowText(site.enum.name, source.text, source.size))
         if not site.enum.flags:
-            return [*lookup.statements(source, partial(return_result, function), out), *fallback]
+            return [
+                *lookup.statements(source, partial(base.return_result, function), out),
+                *fallback,
+            ]
         site.include(STDBOOL, STDDEF)
-        parser = flags.parser(helpers, lookup.helper())
+        parser = flags.parser(lookup)
         opening, (text, size, _, _) = with_size(helpers, source)
         assert size
         if out:
             target = function.prototype.target if site.dialect.cpp else out
             return [Return(Call(parser, [text, size, target]))]
-        found = return_result(function, function.local["parsed"])
+        found = base.return_result(function, function.local["parsed"])
         return [*opening, IfParsed(site.type, parser, text, size, found), *fallback]
-
-
-def _given_size(function: PublicFunction) -> str | None:
-    """None if the text ends at its NUL."""
-    if function.signature and not function.options.size:
-        return None
-    return operand(function.prototype.size)

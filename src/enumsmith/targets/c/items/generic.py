@@ -6,23 +6,16 @@ from enumsmith.diagnostics import quote
 from enumsmith.lookup import MOST_PLAIN_KEYS
 from enumsmith.model import Enum, Symbol
 from enumsmith.schema.shapes import Entry, Key, Problem, Text
+from enumsmith.targets.c import syntax
 from enumsmith.targets.c.builder import SHADOWING, DefineStorage, FileBuilder, Site
 from enumsmith.targets.c.items.base import cpp17_errors
 from enumsmith.targets.c.nodes import Code
 from enumsmith.targets.c.options import IF, CItem, COutput, OptionError, namespace_rule
-from enumsmith.targets.c.syntax import (
-    OPTIONAL,
-    STDDEF,
-    STRING,
-    STRING_VIEW,
-    TYPE_TRAITS,
-    Dialect,
-    Include,
-)
+from enumsmith.targets.c.syntax import Dialect, Include
 
 _INCLUDES = (
-    *(Include("<array>"), Include("<utility>")),
-    *(OPTIONAL, STDDEF, STRING, STRING_VIEW, TYPE_TRAITS),
+    *(Include("<array>"), Include("<utility>"), syntax.OPTIONAL, syntax.STDDEF),
+    *(syntax.STRING, syntax.STRING_VIEW, syntax.TYPE_TRAITS),
 )
 
 

@@ -1,24 +1,15 @@
 """The item `index`: a member's place among the values."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-
 from enumsmith.model import Enum, Member, Symbol
 from enumsmith.targets.c.builder import Helpers, Site
-from enumsmith.targets.c.by_value import ValueLookup
-from enumsmith.targets.c.cells import Cells
+from enumsmith.targets.c.by_value import FromValueHead, ValueLookup
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.lookup_tables import row_index
-from enumsmith.targets.c.nodes import Call, Code, Expression, Line, Prototype, Return, Statements
+from enumsmith.targets.c.nodes import Code, Line, Return, TypeName
 from enumsmith.targets.c.options import CItem
 from enumsmith.targets.c.syntax import STDDEF, Dialect, first_free
 
-_INDEX = FunctionOptions("index", name="${name}_index")
-
-
-class IndexHead(Prototype, template="items/index.j2"):
-    doc = "The place of `{input}` among the values, or their count if it is none of them."
-    includes = (STDDEF,)
+_DOC = "The place of `$input` among the values, or their count if it is none of them."
+_INDEX = FunctionOptions("index", name="${name}_index", doc=_DOC)
 
 
 class DeclarePlaces(Code, template="items/index.j2"):
@@ -27,18 +18,20 @@ class DeclarePlaces(Code, template="items/index.j2"):
     places: list[Line]
 
 
-@dataclass(frozen=True)
-class _Places(Cells):
-    prefix: str
+class _PlaceLookup(ValueLookup):
+    def __init__(self, function: PublicFunction) -> None:
+        members, is_taken = function.site.enum.listed, function.local.hides
+        rows_are_places = not any(member.condition for member in members)
+        super().__init__(Helpers(function.site), may_use_tables=rows_are_places)
+        self.prefix = first_free(
+            "at", lambda p: any(is_taken(f"{p}_{m.identifier}") for m in members)
+        )
 
-    def key(self, member: Member, site: Site) -> Hashable:
+    def key(self, member: Member) -> str:
         return member.word
 
-    def literal(self, member: Member, site: Site) -> str:
+    def literal(self, member: Member) -> str:
         return f"{self.prefix}_{member.identifier}"
-
-    def tabulated(self, helpers: Helpers, row: str) -> Expression:
-        return row
 
 
 class Index(CItem):
@@ -49,22 +42,12 @@ class Index(CItem):
         return [self.symbol(enum, "function", _INDEX.name_for(enum, dialect), enum.name)]
 
     def plan(self, site: Site) -> None:
-        function = PublicFunction(site, _INDEX, IndexHead)
-        function.publish(_body(function))
-
-
-def _body(function: PublicFunction) -> Statements:
-    site, helpers, local = function.site, Helpers(function.site), function.local
-    members = site.enum.listed
-    prefix = first_free("at", lambda p: any(local.hides(f"{p}_{m.identifier}") for m in members))
-    places = _Places(prefix)
-    rows_are_places = not any(member.condition for member in members)
-    lookup = ValueLookup(helpers, places, may_use_tables=rows_are_places)
-    if lookup.algorithm == "table" and (index := row_index(helpers)):
-        return [Return(Call(helpers.use(index.index), [function.input]))]
-    names = [Line(places.literal(member, site), member.condition) for member in members]
-    count = local["count"]
-    return [
-        DeclarePlaces([*names, Line(count)]),
-        *lookup.statements(function.input, local, lambda place: [Return(place)], [Return(count)]),
-    ]
+        result = TypeName(site.dialect.size_t, includes=(STDDEF,))
+        function = PublicFunction(site, _INDEX, FromValueHead, other=result)
+        lookup, count = _PlaceLookup(function), function.local["count"]
+        if row := lookup.row(function.input):
+            function.publish([Return(row[0])])
+            return
+        places = [Line(lookup.literal(member), member.condition) for member in site.enum.listed]
+        search = lookup.statements(function.input, function.local, [Return(count)])
+        function.publish([DeclarePlaces([*places, Line(count)]), *search])

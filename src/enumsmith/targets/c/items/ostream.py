@@ -7,16 +7,9 @@ from enumsmith.targets.c import flags, signatures
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.by_value import IfText
 from enumsmith.targets.c.functions import PublicFunction
-from enumsmith.targets.c.items.base import (
-    TO_TEXT_OPTIONS,
-    FormatNumber,
-    ToTextItem,
-    fits_long_long,
-    unknown_exit,
-)
+from enumsmith.targets.c.items import base
 from enumsmith.targets.c.nodes import (
     Break,
-    Call,
     Code,
     Expression,
     Prototype,
@@ -42,11 +35,11 @@ class Write(Code, template="items/ostream.j2"):
     text: Expression
 
 
-class Ostream(ToTextItem):
+class Ostream(base.ToTextItem):
     name = "ostream"
     usual_name = "operator<<"
     summary = "operator<< for C++ streams."
-    options = TO_TEXT_OPTIONS
+    options = base.TO_TEXT_OPTIONS
     cpp_only = True
 
     def signature_errors(self, output: COutput, signature: Signature) -> Iterator[OptionError]:
@@ -70,7 +63,7 @@ class Ostream(ToTextItem):
         function = PublicFunction(site, self.function, StreamHead)
         function.site.include(_OSTREAM)
         stream = function.prototype.out
-        if function.signature and function.signature.returns_void:
+        if function.signature and "void" in signatures.names(function.signature.head):
             function.publish(self._body(function, Return()))
         else:
             function.publish([*self._body(function, Return(stream)), Return(stream)])
@@ -81,22 +74,24 @@ class Ostream(ToTextItem):
             return [Write(stream, flags.call_to_string(function, lookup))]
         fallback = self._fallback(function)
         if self.may_share_switch(lookup):
-            text = Call(lookup.nullable(), [function.input])
+            text = lookup.text_or_null(function.input)
             return [IfText(text, [Write(stream, function.local["label"]), leave]), *fallback]
         done = Break() if lookup.algorithm == "switch" and lookup.unknown_is_default else leave
         return lookup.statements(
-            function.input, function.local, lambda cell: [_write(function, cell), done], fallback
+            function.input, function.local, fallback, lambda cell: [_write(function, cell), done]
         )
 
     def _fallback(self, function: PublicFunction) -> Statements:
         enum, stream, unknown = function.site.enum, function.prototype.out, self.function.unknown
         if unknown is None:
             function.site.include(STDIO)
-            number = FormatNumber(enum.name, function.input, fits_long_long(enum))
-            return [number, Write(stream, function.local["number"])]
+            return [
+                base.FormatNumber(enum, function.input),
+                Write(stream, function.local["number"]),
+            ]
         if unknown.action == "text":
             return [_write(function, StringLiteral(unknown.argument))]
-        return unknown_exit(function, unknown)
+        return base.unknown_path(function, base.ThrowNumber(enum, function.input))
 
 
 def _write(function: PublicFunction, text: Expression) -> Write:

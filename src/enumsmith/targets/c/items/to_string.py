@@ -8,8 +8,8 @@ from enumsmith.targets.c import flags
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.by_value import IfText, ToStringHead
 from enumsmith.targets.c.functions import PublicFunction, Unknown
-from enumsmith.targets.c.items.base import TO_TEXT_OPTIONS, ToTextItem, unknown_exit
-from enumsmith.targets.c.nodes import Call, Code, Return, Statements, StringLiteral
+from enumsmith.targets.c.items.base import TO_TEXT_OPTIONS, ThrowNumber, ToTextItem, unknown_path
+from enumsmith.targets.c.nodes import Code, Return, Statements, StringLiteral
 from enumsmith.targets.c.options import COutput, OptionError, Phase
 from enumsmith.targets.c.signatures import Signature
 from enumsmith.targets.c.syntax import STDIO
@@ -53,13 +53,13 @@ class ToString(ToTextItem):
         unknown = self.function.unknown or _UNKNOWN_TEXT
         fallback: Statements = [Return(function.wrapped(StringLiteral(unknown.argument)))]
         if unknown.action != "text":
-            fallback = unknown_exit(function, unknown)
+            fallback = unknown_path(function, ThrowNumber(function.site.enum, function.input))
         lookup = self.lookup(function)
         if self.may_share_switch(lookup) and lookup.has_nullable:
-            text = Call(lookup.nullable(), [function.input])
+            text = lookup.text_or_null(function.input)
             return [IfText(text, [Return(function.local["label"])]), *fallback]
         return lookup.statements(
-            function.input, function.local, lambda cell: [Return(function.wrapped(cell))], fallback
+            function.input, function.local, fallback, lambda cell: [Return(function.wrapped(cell))]
         )
 
     def _stub(self, function: PublicFunction) -> Statements | None:

@@ -5,21 +5,15 @@ the lookups that a to-string function and a parser have, and shares their tables
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from enumsmith.model import Enum, Matching, Member, Spelling, Symbol
+from enumsmith.model import Enum, Matching, Member, Symbol
 from enumsmith.naming import unqualified
 from enumsmith.targets.c.builder import Helpers, Site
 from enumsmith.targets.c.by_text import TextLookup
-from enumsmith.targets.c.by_value import ValueLookup
-from enumsmith.targets.c.cells import ColumnCells
+from enumsmith.targets.c.by_value import ColumnLookup
 from enumsmith.targets.c.items.base import AdapterItem, cpp17_errors, global_type
-from enumsmith.targets.c.lookup_tables import (
-    member_array,
-    row_members,
-    text_pool,
-)
+from enumsmith.targets.c.lookup_tables import member_array, row_members
 from enumsmith.targets.c.nodes import Code, Element, Expression, Prototype, Return, StringLiteral
 from enumsmith.targets.c.options import COutput, OptionError, Phase
 from enumsmith.targets.c.syntax import STDDEF, STRING_VIEW, Dialect, namespace_qualifier
@@ -34,11 +28,6 @@ class Row(NamedTuple):
     parses_if_empty: bool = False  # Otherwise, an empty text means that it has no label.
 
 
-class TabledMembers(NamedTuple):
-    size: int
-    array: str | None  # None if their numbers count from 0.
-
-
 class DeclareTraits(Code, template="items/traits.j2"):
     pass
 
@@ -48,8 +37,9 @@ class EnumTraits(Code, template="items/traits.j2"):
     name: str
     label: str | None
     parser: str | None
-    table: TabledMembers | None
-    rows: list[Row]  # Those that `table` does not give.
+    tabled: int  # How many members a loop lists.
+    array: str | None  # Of those members, unless their numbers count from 0.
+    rows: list[Row]  # All that the loop does not list.
     may_be_empty: bool
 
 
@@ -69,23 +59,22 @@ class SizeInPool(Code, template="items/traits.j2"):
     row: str
 
 
-@dataclass(frozen=True)
-class _LabelViews(ColumnCells):
-    def literal(self, member: Member, site: Site) -> Expression:
+class _LabelViews(ColumnLookup):
+    def literal(self, member: Member) -> Expression:
         label = self.column.text(member) or ""
         return View(StringLiteral(label), str(len(label.encode())))
 
-    def tabulated(self, helpers: Helpers, row: str) -> Expression:
-        members = row_members(helpers.site.enum)
-        labels = [Spelling(self.column.text(member) or "", member) for member in members]
-        pool = text_pool(helpers, self.column.name, labels)
+    def tabulated(self, row: str) -> Expression:
+        pool = self.pool()
         size: Expression = SizeInPool(pool.offsets, row)
         if pool.page_shift:
-            sizes = [len(label.text.encode()) for label in labels]
-            size = Element(helpers.numbers("label_sizes", sizes), row)
-        return View(super().tabulated(helpers, row), size)
+            sizes = [
+                len(label.encode()) for label in pool.texts[: len(row_members(self.site.enum))]
+            ]
+            size = Element(self.helpers.numbers("label_sizes", sizes), row)
+        return View(super().tabulated(row), size)
 
-    def present(self, helpers: Helpers) -> None:
+    def present(self) -> None:
         """A member with no label has an empty text in the pool, which is also its answer."""
 
 
@@ -110,11 +99,11 @@ class Traits(AdapterItem):
         if label or parser:
             site.include(STDDEF, STRING_VIEW)
         tabled = row_members(enum) if label else []
-        table = _tabled_members(site, tabled) if label else None
+        array = _sorted_array(site, tabled) if tabled else None
         rows = _rows(enum, {member.word for member in tabled})
-        may_be_empty = not table and all(row.condition for row in rows)
-        name = unqualified(enum.name)
-        code = EnumTraits(global_type(site), name, label, parser, table, rows, may_be_empty)
+        may_be_empty = not tabled and all(row.condition for row in rows)
+        type_, name = global_type(site), unqualified(enum.name)
+        code = EnumTraits(type_, name, label, parser, len(tabled), array, rows, may_be_empty)
         site.add("specialisations", code, is_global=True)
 
 
@@ -122,7 +111,7 @@ def _parser(site: Site) -> str | None:
     """None if two members share a spelling: the lower wins, which only the compiler may know."""
     holders = {(text, m.same_as or m.word) for text, m in site.enum.spellings(Matching())}
     helpers = Helpers(site)
-    lookup = TextLookup(helpers, Matching(), "auto", may_use_tables=True)
+    lookup = TextLookup(helpers, Matching())
     if len(dict(holders)) < len(holders) or not lookup.is_hashed:
         return None
     return namespace_qualifier(site.enum) + helpers.use(lookup.helper())
@@ -130,22 +119,21 @@ def _parser(site: Site) -> str | None:
 
 def _label_function(site: Site) -> str | None:
     helpers, local = Helpers(site), site.local
-    lookup = ValueLookup(helpers.inside, _LabelViews(site.enum.labels))
+    lookup = _LabelViews(helpers.inside, site.enum.labels)
     if lookup.algorithm != "table":
         return None
-    unknown = [Return(View(StringLiteral(""), "0"))]
-    body = lookup.statements(local["value"], local, lambda label: [Return(label)], unknown)
+    body = lookup.statements(local["value"], local, [Return(View(StringLiteral(""), "0"))])
     name = helpers.function("label_view", LabelViewHead, body)
     return namespace_qualifier(site.enum) + helpers.use(name)
 
 
-def _tabled_members(site: Site, members: list[Member]) -> TabledMembers:
+def _sorted_array(site: Site, members: list[Member]) -> str | None:
     """In ascending order, since a compiler would reach its limits if it had to sort thousands."""
     by_number = dict(zip(site.numbers(members), members, strict=True))
     if sorted(by_number) == list(range(len(members))):
-        return TabledMembers(len(members), None)
+        return None
     array = member_array(Helpers(site), [by_number[number] for number in sorted(by_number)])
-    return TabledMembers(len(members), namespace_qualifier(site.enum) + array)
+    return namespace_qualifier(site.enum) + array
 
 
 def _rows(enum: Enum, tabled: set[str]) -> list[Row]:

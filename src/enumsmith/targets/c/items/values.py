@@ -1,34 +1,20 @@
 """The item `values`: an array of the values, their count, and is_valid."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from enumsmith.diagnostics import quote
-from enumsmith.model import Enum, Member, Symbol
+from enumsmith.model import Enum, Symbol
 from enumsmith.targets.c import flags
 from enumsmith.targets.c.builder import Constant, Enumerators, Helpers, Site
-from enumsmith.targets.c.by_value import ValueLookup
-from enumsmith.targets.c.cells import Cells
+from enumsmith.targets.c.by_value import FromValueHead, ValueLookup
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.lookup_tables import row_index, share_member_array
-from enumsmith.targets.c.nodes import (
-    Call,
-    Code,
-    Expression,
-    Prototype,
-    Return,
-    Statements,
-    Unformatted,
-)
+from enumsmith.targets.c.lookup_tables import share_member_array
+from enumsmith.targets.c.nodes import Call, Code, Line, Return, Statements, TypeName, Unformatted
 from enumsmith.targets.c.options import CItem, COutput, OptionError, Phase
 from enumsmith.targets.c.syntax import STDBOOL, STDDEF, Dialect
 
 _IS_VALID = FunctionOptions("is_valid")
-
-
-class ValidatorHead(Prototype, template="items/values.j2"):
-    includes = (STDBOOL,)
 
 
 class Count(Code, template="items/values.j2"):
@@ -39,13 +25,8 @@ class Count(Code, template="items/values.j2"):
 
 class Sum(Code, template="items/values.j2"):
     first: int
-    terms: "list[Term]"
-
-
-class Term(NamedTuple):
-    number: int
-    comment: str | None
-    condition: str | None
+    terms: list[Line]
+    are_members: bool  # Each counts as 1. Or else the terms are numbers.
 
 
 class LengthOf(Code, template="items/values.j2"):
@@ -69,17 +50,6 @@ class HasRow(Code, template="items/values.j2"):
     count: str
 
 
-class _AllTrue(Cells):
-    def key(self, member: Member, site: Site) -> Hashable:
-        return True
-
-    def literal(self, member: Member, site: Site) -> Expression:
-        return "true"
-
-    def tabulated(self, helpers: Helpers, row: str) -> Expression:
-        return "true"
-
-
 class Values(CItem):
     name = "values"
     summary = "An array of the values, their count, and is_valid."
@@ -94,43 +64,31 @@ class Values(CItem):
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
         return [
             self.symbol(enum, "function", _IS_VALID.name_for(enum, dialect), enum.name),
-            self.symbol(enum, "variable", _array_name(enum)),
-            self.symbol(enum, "variable", _count_name(enum)),
+            self.symbol(enum, "variable", f"{enum.stem}_values"),
+            self.symbol(enum, "variable", f"{enum.stem}_values_count"),
         ]
 
     def plan(self, site: Site) -> None:
         _add_array(site)
-        function = PublicFunction(site, _IS_VALID, ValidatorHead)
-        if site.enum.flags:
-            named = flags.named_bits(site)
-            declaration = named.statement(flags.DeclareNamed(named))
-            function.publish([declaration, OnlyNamedBits(named.bits, function.input)])
-        else:
-            function.publish(_membership(function))
+        result = TypeName("bool", includes=(STDBOOL,))
+        function = PublicFunction(site, _IS_VALID, FromValueHead, other=result)
+        function.publish(_validity(function))
 
 
-def _membership(function: PublicFunction) -> Statements:
-    site, helpers = function.site, Helpers(function.site)
-    lookup = ValueLookup(helpers, _AllTrue())
-    has_all_rows = lookup.algorithm == "table" and not any(m.condition for m in site.enum.listed)
-    if has_all_rows and (index := row_index(helpers)):
-        return [HasRow(Call(helpers.use(index.index), [function.input]), helpers.use(index.count))]
-    return lookup.statements(
-        function.input, function.local, lambda cell: [Return(cell)], [Return("false")]
-    )
-
-
-def _array_name(enum: Enum) -> str:
-    return f"{enum.stem}_values"
-
-
-def _count_name(enum: Enum) -> str:
-    return f"{enum.stem}_values_count"
+def _validity(function: PublicFunction) -> Statements:
+    site, value = function.site, function.input
+    if site.enum.flags:
+        named = flags.named_bits(site)
+        return [named.statement(flags.DeclareNamed(named)), OnlyNamedBits(named.bits, value)]
+    lookup = ValueLookup(Helpers(site))
+    if not any(member.condition for member in site.enum.listed) and (row := lookup.row(value)):
+        return [HasRow(*row)]
+    return lookup.statements(value, function.local, [Return("false")])
 
 
 def _add_array(site: Site) -> None:
     enum, dialect, front = site.enum, site.dialect, site.front
-    name = _array_name(enum)
+    name, count_name = f"{enum.stem}_values", f"{enum.stem}_values_count"
     constant = None
     if dialect.cpp:
         constant = "inline constexpr" if dialect.at_least("c++17") else "constexpr"
@@ -149,11 +107,11 @@ def _add_array(site: Site) -> None:
         # The count tests the members' conditions, whose macros the enum's header may define.
         if any(member.condition for member in enum.listed):
             front.file.needs_definition.add(enum)
-        count = Count(constant, _count_name(enum), _sum(site))
+        count = Count(constant, count_name, _sum(site))
         front.add("declarations", Unformatted([count]) if site.for_review else count)
-        front.add("declarations", ValuesDeclaration(site.export, site.type, name, count.name))
+        front.add("declarations", ValuesDeclaration(site.export, site.type, name, count_name))
     else:
-        site.add("lists", Unformatted([Count(constant, _count_name(enum), LengthOf(name))]))
+        site.add("lists", Unformatted([Count(constant, count_name, LengthOf(name))]))
     # Before C++17, each file has its own copy of a header's array, which no inline code may use.
     is_one_array = not site.private.has_linkage or dialect.at_least("c++17")
     helpers = Helpers(site)
@@ -163,7 +121,7 @@ def _add_array(site: Site) -> None:
 
 def _sum(site: Site) -> Sum:
     if site.for_review:
-        return Sum(0, [Term(1, member.identifier, member.condition) for member in site.enum.listed])
+        return Sum(0, [Line(m.identifier, m.condition) for m in site.enum.listed], are_members=True)
     counts = Counter(member.condition for member in site.enum.listed)
-    terms = [Term(count, None, condition) for condition, count in counts.items() if condition]
-    return Sum(counts[None], terms)
+    terms = [Line(str(count), condition) for condition, count in counts.items() if condition]
+    return Sum(counts[None], terms, are_members=False)

@@ -12,10 +12,12 @@ from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Entry, Key, ListOf, Text
 from enumsmith.targets.c import signatures
 from enumsmith.targets.c.builder import Site
-from enumsmith.targets.c.cells import cell_literal
+from enumsmith.targets.c.lookup_tables import cell_literal
 from enumsmith.targets.c.nodes import Code, Expression, StringLiteral
 from enumsmith.targets.c.options import IF, CItem, COutput, OptionError, placeholder_rule
 from enumsmith.targets.c.syntax import Dialect, Locals, namespace_qualifier
+
+_NAME = Text(partial(placeholder_rule, known=("name", "short_name")))
 
 
 class MacroRow(NamedTuple):
@@ -36,11 +38,7 @@ class XMacro(CItem):
     options = (
         FOR,
         IF,
-        Key(
-            "name",
-            Text(partial(placeholder_rule, known=("name", "short_name"))),
-            "The macro's name.",
-        ),
+        Key("name", _NAME, "The macro's name."),
         Key("columns", ListOf(Text(), may_be_empty=True), "The cells to pass. Default: the label."),
         Key("where", Text(), "A column of bool that picks the members."),
     )
@@ -65,15 +63,11 @@ class XMacro(CItem):
                 yield OptionError("where", message)
                 continue
             for column in self.columns(enum):
-                if column.partial and column is not enum.labels:
-                    yield from self._absent_cells(enum, column)
-
-    def _absent_cells(self, enum: Enum, column: Column) -> Iterator[OptionError]:
-        for member in self._picked(enum):
-            if column.cell(member) is None:
-                message = f"{quote(member.word)} has no '{column.name}' for 'x_macro' to pass"
-                hint = "give it the cell, or leave it out with 'where'"
-                yield OptionError("columns", message, hint, member.at)
+                may_lack = column.partial and column is not enum.labels
+                for member in (m for m in self._picked(enum) if may_lack and not column.cell(m)):
+                    message = f"{quote(member.word)} has no '{column.name}' for 'x_macro' to pass"
+                    hint = "give it the cell, or leave it out with 'where'"
+                    yield OptionError("columns", message, hint, member.at)
 
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
         read = ", ".join(self.named) + (f" where {self.where}" if self.where else "")
@@ -86,20 +80,16 @@ class XMacro(CItem):
             own = None
             if member.condition:
                 own = site.private.fresh_outside(f"ENUMSMITH_ROW_{member.identifier}")
-            arguments = [
-                member.identifier,
-                *(_argument(c, member, site) for c in self.columns(enum)),
-            ]
+            cells = [_argument(column, member, site) for column in self.columns(enum)]
+            arguments = [member.identifier, *cells]
             words |= signatures.names(" ".join(a for a in arguments if isinstance(a, str)))
             rows.append(MacroRow(arguments, member.condition, own))
         site.add("lists", ListMacro(self._macro_name(enum), Locals(words)["X"], rows))
 
     def _macro_name(self, enum: Enum) -> str:
-        if self.macro:
-            return Template(self.macro).substitute(
-                name=enum.stem, short_name=unqualified(enum.name)
-            )
-        return f"{enum.stem.upper()}_LIST"
+        if not self.macro:
+            return f"{enum.stem.upper()}_LIST"
+        return Template(self.macro).substitute(name=enum.stem, short_name=unqualified(enum.name))
 
     def _picked(self, enum: Enum) -> list[Member]:
         if self.where is None:
