@@ -1,18 +1,17 @@
 """Joins the steps: YAML, model, plan, text."""
 
 import math
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from enumsmith import parallel, targets
 from enumsmith.diagnostics import Diagnostic, Error, Report, whole_file
 from enumsmith.model import Schema
 from enumsmith.schema import rules
 from enumsmith.schema.enums import Purpose
-from enumsmith.targets.target import F, FileText, PlacedFile, PlannedFile, Target
+from enumsmith.targets.target import PlacedFile, PlannedFile, Target
 from enumsmith.workspace import banner, paths
 from enumsmith.workspace.files import find_schemas, read_source
 from enumsmith.workspace.outputs import (
@@ -67,8 +66,16 @@ def load(
     include_dirs: Sequence[str] = (),
 ) -> list[Loaded]:
     """The schemas that have no error, and where their outputs go."""
-    schemas = find_schemas(names, report, view.unstaged)
-    found = {name: _load_one(name, out_dir, view, purpose, include_dirs) for name in schemas}
+    found: dict[str, tuple[Loaded | None, Report]] = {}
+    for name in find_schemas(names, report, view.unstaged):
+        own, path = Report(), paths.located(name)
+        schema = read_schema(name, own, view, purpose, include_dirs)
+        if schema and ("\n" in str(path) or "\r" in str(path)):
+            own.error(whole_file(name), "a banner cannot hold a path with a line break")
+        found[name] = (
+            Loaded(schema, destinations_of(schema, path, out_dir)) if schema else None,
+            own,
+        )
     loaded = [one for one, _ in found.values() if one]
     places = [place for one in loaded for place in one.destinations]
     declared = {paths.located(place.declared) for place in places}
@@ -79,18 +86,6 @@ def load(
             report.merge(own)
     check_destinations(places, report)
     return loaded
-
-
-def _load_one(
-    name: str, out_dir: str | None, view: DiskView, purpose: Purpose, include_dirs: Sequence[str]
-) -> tuple[Loaded | None, Report]:
-    report = Report()
-    if not (schema := read_schema(name, report, view, purpose, include_dirs)):
-        return None, report
-    path = paths.located(name)
-    if "\n" in str(path) or "\r" in str(path):
-        report.error(whole_file(name), "a banner cannot hold a path with a line break")
-    return Loaded(schema, destinations_of(schema, path, out_dir)), report
 
 
 def judge_regions(
@@ -109,77 +104,67 @@ def build(loaded: list[Loaded], report: Report, view: DiskView = DISK) -> list[B
     if len(loaded) > 1:
         for target in targets.ALL:
             target.check_across([one.schema for one in loaded], report)
-    places = [place for one in loaded for place in one.destinations]
-    folders = {place.declared.parent for place in places}
+    folders = {place.declared.parent for one in loaded for place in one.destinations}
     style_folders = {folder: view.style_folder(folder) for folder in folders}
     work = partial(
         _build_batch, view=view, style_folders=style_folders, only_plans=bool(report.errors)
     )
-    batches = _batches(loaded)
-    made: list[_Made] = []
+    # Two batches for each core, so that one that is slow does not leave the others idle for long.
+    size = min(max(math.ceil(len(loaded) / (2 * parallel.cores())), _LEAST_BATCH), _MOST_BATCH)
+    batches = [loaded[start : start + size] for start in range(0, len(loaded), size)]
+    made: dict[Path, _Made] = {}
     for files, own in parallel.in_order(work, batches, len(batches) > 1 and not view.copies_files):
-        made += files
+        made |= files
         report.merge(own)
     report.raise_errors()
-    owners = [(one.schema, place) for one in loaded for place in one.destinations]
     outputs = [
-        _with_headers(Built(place, content, [*map(view.original, styles)], templates), schema)
-        for (schema, place), (content, styles, templates) in zip(owners, made, strict=True)
+        _built(schema, place, made[place.path], view)
+        for schema, places in loaded
+        for place in places
     ]
     check_templates(outputs, report)
     report.raise_errors()
     return outputs
 
 
-def _batches(loaded: list[Loaded]) -> list[list[Loaded]]:
-    """Two for each core, so that one that is slow does not leave the others idle for long."""
-    size = math.ceil(len(loaded) / (2 * parallel.cores()))
-    size = min(max(size, _LEAST_BATCH), _MOST_BATCH)
-    return [loaded[start : start + size] for start in range(0, len(loaded), size)]
-
-
-def _with_headers(built: Built, schema: Schema) -> Built:
+def _built(schema: Schema, place: Destination, made: _Made, view: DiskView) -> Built:
+    built = Built(place, made.content, [*map(view.original, made.styles)], made.templates)
     if schema.scan is None:
         return built
-    output = next(o for o in schema.outputs if built.destination.file in dict(o.files))
+    output = next(output for output in schema.outputs if place.file in dict(output.files))
     scanned = [enum for enum in output.enums if enum.scanned]
     return built._replace(scanned=scanned, headers=schema.scan.sources if scanned else ())
 
 
 def _build_batch(
     loaded: list[Loaded], view: DiskView, style_folders: dict[Path, Path], only_plans: bool
-) -> tuple[list[_Made], Report]:
+) -> tuple[dict[Path, _Made], Report]:
     report = Report()
-    places = [place for one in loaded for place in one.destinations]
-    plans = {target: list(_plan(target, loaded, report)) for target in targets.ALL}
+    plans: dict[Target[Any], list[PlacedFile[Any]]] = {target: [] for target in targets.ALL}
+    for target, files in plans.items():
+        for schema, places in loaded:
+            by_name = {place.file: place for place in places}
+            for file in target.plan(schema, report):
+                place = by_name[file.name]
+                files.append(PlacedFile(file, place, style_folders[place.declared.parent], view))
     if only_plans or report.errors:
-        return [], report
+        return {}, report
     made = {}
-    for target, planned in plans.items():
-        files = [PlacedFile(file, p, style_folders[p.declared.parent], view) for file, p in planned]
-        for (file, place), text in zip(planned, target.texts(files), strict=True):
+    for target, files in plans.items():
+        for placed, text in zip(files, target.texts(files), strict=True):
             if isinstance(text, Error):
                 report.absorb(text)
             else:
-                made[place.path] = _Made(_content(text, file, place), text.styles, text.templates)
-    return [made[place.path] for place in places if place.path in made], report
+                top = "" if text.has_banner else _top(placed.file, placed.destination)
+                content = (top + text.text).encode(errors="surrogateescape")
+                made[placed.destination.path] = _Made(content, text.styles, text.templates)
+    return made, report
 
 
-def _plan(
-    target: Target[F], loaded: list[Loaded], report: Report
-) -> Iterator[tuple[F, Destination]]:
-    for schema, places in loaded:
-        by_name = {place.file: place for place in places}
-        for file in target.plan(schema, report):
-            yield file, by_name[file.name]
-
-
-def _content(text: FileText, file: PlannedFile, destination: Destination) -> bytes:
-    body = text.text.encode(errors="surrogateescape")
-    if text.has_banner:
-        return body
-    preamble = ""
-    if file.preamble:
-        preamble = file.preamble.replace("\r\n", "\n").removesuffix("\n") + "\n"
-    first_line = file.comment(banner.line(destination.schema, destination.declared))
-    return os.fsencode(first_line) + f"\n{preamble}\n".encode() + body
+def _top(file: PlannedFile, destination: Destination) -> str:
+    """The banner and the preamble."""
+    line = file.comment(paths.in_text(banner.line(destination.schema, destination.declared)))
+    if not file.preamble:
+        return f"{line}\n\n"
+    preamble = file.preamble.replace("\r\n", "\n").removesuffix("\n")
+    return f"{line}\n{preamble}\n\n"

@@ -3,20 +3,10 @@
 import hashlib
 import json
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
-from enumsmith.model import (
-    GLOBAL,
-    Column,
-    Enum,
-    Goal,
-    Member,
-    Namespace,
-    all_of,
-    any_of,
-    bits_needed,
-)
+from enumsmith.model import GLOBAL, Column, Enum, Goal, Member, Namespace, all_of, bits_needed
 from enumsmith.targets.c.nodes import Code, Function, Head, Line, Prototype, Statements, Unformatted
 from enumsmith.targets.c.syntax import STDINT, Dialect, Include, Locals, first_free
 
@@ -58,7 +48,7 @@ SWITCH_ON_BOOL = CompilerWarning("switch-bool", 4145)
 UNLISTED_CASE = CompilerWarning("switch-enum", 4061)
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
     section: Section
     enum: Enum | None
@@ -66,21 +56,6 @@ class Part:
     order: int
     conditions: list[str | None]  # One for each item that needs the part.
     code: Code
-
-    @property
-    def condition(self) -> str | None:
-        return any_of(*self.conditions)
-
-    def without_condition(self, holding: str | None) -> "Part":
-        return replace(self, conditions=[None]) if holding and self.condition == holding else self
-
-
-@dataclass
-class Assumptions:
-    facts: set[Fact] = field(default_factory=set)
-    conditions: list[str | None] = field(
-        default_factory=list
-    )  # Of the items that rest on the facts.
 
 
 class PrivateNames:
@@ -96,11 +71,6 @@ class PrivateNames:
         # With linkage, a program has one copy of each helper, and not one for each file.
         self.has_linkage = has_linkage
         self._used: set[str] = set()
-
-    def apart(self, namespace: Namespace) -> "PrivateNames":
-        """Names for the helpers in one namespace of the user's, which no other one has."""
-        digest = digest_of(self.digest, *filter(None, namespace))
-        return PrivateNames(self.local, digest, bool(self.namespace), self.has_linkage)
 
     def fresh(self, name: str) -> str:
         """For a helper, which stands in the private namespace if there is one."""
@@ -137,7 +107,8 @@ class FileBuilder:
         self.left_out: LeftOut = {}
         self.functions: list[tuple[Enum, str, Code]] = []  # The public ones' names and heads.
         self.made: dict[Hashable, Any] = {}  # Helpers, by what they stand for.
-        self.assumptions: dict[Enum, Assumptions] = {}
+        # Each fact, with the condition of the item that rests on it.
+        self.assumptions: dict[Enum, list[tuple[Fact, str | None]]] = {}
         self.needs_definition: set[Enum] = set()  # A forward declaration is not enough for these.
         self._private_by_namespace = {GLOBAL: private}
 
@@ -147,54 +118,41 @@ class FileBuilder:
 
     def private_in(self, namespace: Namespace) -> PrivateNames:
         """Each namespace has its own, since after `using namespace` one name would be ambiguous."""
-        if not self.private.namespace:
-            return self.private
-        if namespace not in self._private_by_namespace:
-            self._private_by_namespace[namespace] = self.private.apart(namespace)
-        return self._private_by_namespace[namespace]
+        own = self.private
+        if own.namespace and namespace not in self._private_by_namespace:
+            digest = digest_of(own.digest, *filter(None, namespace))
+            self._private_by_namespace[namespace] = PrivateNames(
+                own.local, digest, True, own.has_linkage
+            )
+        return self._private_by_namespace.get(namespace, own)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Site:
     """Where the code for one enum goes: a file, a condition and a place in the order."""
 
     file: FileBuilder
-    header: FileBuilder | None  # Takes the declarations, if the output is a pair of files.
-    standalone: bool  # The output is a header by itself.
-    export: str  # The macro for what the header declares and the source file defines.
     enum: Enum
     condition: str | None  # The item's.
-    order: int
     types_condition: str | None  # Under which the enums that the code names exist.
+    order: int = 0
+    header: FileBuilder | None = None  # Takes the declarations, if the output is a pair of files.
+    standalone: bool = False  # The output is a header by itself.
+    export: str = ""  # The macro for what the header declares and the source file defines.
 
-    @classmethod
-    def in_file(cls, file: FileBuilder, enum: Enum, condition: str | None = None) -> "Site":
-        """The site for code that belongs to no item."""
-        return cls(file, None, False, "", enum, condition, 0, enum.condition)
-
-    @property
-    def full_condition(self) -> str | None:
-        return all_of(self.types_condition, self.condition)
+    def __post_init__(self) -> None:
+        self.dialect = self.file.dialect
+        self.local = self.file.private.local
+        self.type = self.dialect.type_of(self.enum)
+        self.full_condition = all_of(self.types_condition, self.condition)
 
     @property
     def private(self) -> PrivateNames:
         return self.file.private_in(self.enum.scope)
 
     @property
-    def dialect(self) -> Dialect:
-        return self.file.dialect
-
-    @property
-    def local(self) -> Locals:
-        return self.file.private.local
-
-    @property
     def for_review(self) -> bool:
         return self.file.optimize == "review"
-
-    @property
-    def type(self) -> str:
-        return self.dialect.type_of(self.enum)
 
     @property
     def is_like_c(self) -> bool:
@@ -233,9 +191,7 @@ class Site:
 
     def assume(self, fact: Fact) -> None:
         """Have the file assert a fact about an external enum."""
-        assumptions = self.file.assumptions.setdefault(self.enum, Assumptions())
-        assumptions.facts.add(fact)
-        assumptions.conditions.append(self.condition)
+        self.file.assumptions.setdefault(self.enum, []).append((fact, self.condition))
 
     # Code learns numbers and aliases only from the next three methods, so the drift check has all.
 

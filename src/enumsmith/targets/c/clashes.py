@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from enumsmith.diagnostics import Report, quote
 from enumsmith.model import (
@@ -25,77 +24,63 @@ from enumsmith.targets.c.signatures import Signature
 _PLAIN_WORDS = {"type", "const", "char", "int", "void", "bool", "size_t", "string", "string_view"}
 
 
-class _Functions(NamedTuple):
-    """Those of one item for one enum."""
-
-    output: COutput
-    item: CItem
-    symbols: list[Symbol]
-
-
 def leave_out_clashing(schema: Schema, find: FindFunctions, report: Report) -> None:
     """Sets each item's `left_out`."""
     defaults = list(_default_functions(schema))
+    # For a name that only C++ overloads on enums have, the search needs only those enums.
+    by_type: dict[str, set[str]] = {}
+    by_name_alone: dict[str, set[str]] = {}
+    for output, _, enum, symbols in defaults:
+        for symbol in symbols:
+            if _takes_the_enum(symbol, enum, output):
+                by_type.setdefault(symbol.name, set()).add(unqualified(enum.name))
+            else:
+                by_name_alone[symbol.name] = set()
     declared: dict[str, list[DeclaredFunction]] = {}
-    for function in find(_wanted(defaults)):
+    for function in find(by_type | by_name_alone):
         declared.setdefault(function.name, []).append(function)
-    for output, item, symbols in defaults:
+    for output, item, enum, symbols in defaults:
         for place, symbol in enumerate(symbols):
             rivals = [
                 one
                 for one in declared.get(symbol.name, ())
                 # With an `if` on each side, the user has most likely kept them apart.
-                if _is_included(one, output) and not (one.condition and item.condition)
-                if _clashes(one, symbol, item, output, schema)
+                if not (one.condition and item.condition)
+                if _is_included(one, output) and _clashes(one, symbol, item, output, schema)
             ]
-            # The form that gives a std::optional follows the one that it calls.
-            callers = [one for one in symbols[place + 1 : place + 2] if one.overload == "optional"]
             if rivals:
-                _leave_out([symbol, *callers], rivals, item, output, report)
+                # The form that gives a std::optional follows the one that it calls.
+                callers = [s for s in symbols[place + 1 : place + 2] if s.overload == "optional"]
+                names = [one.name for one in (symbol, *callers)]
+                _leave_out(names, enum, rivals, item, output, report)
 
 
-def _default_functions(schema: Schema) -> Iterator[_Functions]:
+def _default_functions(schema: Schema) -> Iterator[tuple[COutput, CItem, Enum, list[Symbol]]]:
     for output in (output for output in c_outputs(schema) if output.kind != "fragment"):
         for item in (one for one in output.items if not one.places.keys() & {"name", "signature"}):
             for enum in item.enums:
                 symbols = item.symbols(enum, output.dialect)
-                yield _Functions(output, item, [one for one in symbols if one.role == "function"])
+                yield output, item, enum, [one for one in symbols if one.role == "function"]
 
 
-def _wanted(defaults: list[_Functions]) -> dict[str, set[str]]:
-    """Each name. For one that only C++ overloads on enums have, also the names of those."""
-    by_type: dict[str, set[str]] = {}
-    by_name_alone: dict[str, set[str]] = {}
-    for output, _, symbols in defaults:
-        for symbol in symbols:
-            if symbol.enum and _takes_the_enum(symbol, output):
-                by_type.setdefault(symbol.name, set()).add(unqualified(symbol.enum.name))
-            else:
-                by_name_alone[symbol.name] = set()
-    return by_type | by_name_alone
-
-
-def _takes_the_enum(symbol: Symbol, output: COutput) -> bool:
-    enum = symbol.enum
-    is_overloaded = enum and not output.dialect.is_like_c(enum) and symbol.overload != "optional"
-    return bool(is_overloaded)
+def _takes_the_enum(symbol: Symbol, enum: Enum, output: COutput) -> bool:
+    return not output.dialect.is_like_c(enum) and symbol.overload != "optional"
 
 
 def _leave_out(
-    symbols: list[Symbol],
+    names: list[str],
+    enum: Enum,
     rivals: list[DeclaredFunction],
     item: CItem,
     output: COutput,
     report: Report,
 ) -> None:
-    enum, condition = symbols[0].enum, any_of(*(rival.condition for rival in rivals))
-    assert enum
-    left_out = dict(item.left_out)  # The outputs of `$header` must not share it.
-    for key in ((enum, symbol.name) for symbol in symbols):
-        left_out[key] = any_of(left_out.get(key, condition), condition)
-    item.left_out = left_out
-    names = " and ".join(quote(symbol.name) for symbol in symbols)
-    what = f"{names} of {quote(enum.full_name)}" + (f" if {condition}" if condition else "")
+    condition = any_of(*(rival.condition for rival in rivals))
+    item.left_out = left_out = dict(item.left_out)  # The outputs of `$header` must not share it.
+    for name in names:
+        left_out[enum, name] = any_of(left_out.get((enum, name), condition), condition)
+    what = f"{' and '.join(map(quote, names))} of {quote(enum.full_name)}"
+    what += f" if {condition}" if condition else ""
     message = f"{quote(output.name)} leaves out {what}, since it would clash with this"
     hint = "to have both, give the item a 'name'; else leave the enum out with 'for'"
     report.warning(rivals[0].at, message, hint)
@@ -119,22 +104,27 @@ def _clashes(
         return not is_cpp and output.kind == "header"
     if is_cpp and function.namespace != enum.namespace:
         return False
-    if _takes_the_enum(symbol, output) and not _names_the_enum(
-        theirs, function.scope, enum, schema
-    ):
+    is_overload = _takes_the_enum(symbol, enum, output)
+    if is_overload and not _names_the_enum(theirs, function.scope, enum, schema):
         return False
-    ours = _our_head(symbol, item, output, schema)
-    if ours is None:
-        return False
-    if is_cpp and not _takes_same_arguments(theirs, ours, enum):
+    narrowed = item.covering([enum])
+    narrowed.left_out = {}
+    heads = function_heads(schema, replace(output, items=[narrowed]))
+    ours = next((head for _, name, head in heads if name == symbol.name), None)
+    if ours is None or (is_cpp and not _takes_same_arguments(theirs, ours, enum)):
         return False
     if function.has_body or len(theirs.parameters) != len(ours.parameters):
         return True
-    if output.kind == "header":
-        return not _would_define(ours, theirs, enum, is_cpp)
-    # A source file is there to define what is declared, where a typedef may hide an equal type.
     shape = signatures.call_shape(theirs, enum)
-    return shape != signatures.call_shape(ours, enum) and signatures.names(shape) <= _PLAIN_WORDS
+    if shape != signatures.call_shape(ours, enum):
+        # A source file is there to define what is declared, where a typedef may hide an equal type.
+        return output.kind == "header" or signatures.names(shape) <= _PLAIN_WORDS
+    if output.kind != "header":
+        return False
+    # Ours may be the definition of theirs.
+    if not is_cpp:
+        return "static" not in signatures.names(theirs.head)
+    return (ours.is_constexpr, ours.is_noexcept) != (theirs.is_constexpr, theirs.is_noexcept)
 
 
 def _names_the_enum(theirs: Signature, scope: tuple[str, ...], enum: Enum, schema: Schema) -> bool:
@@ -148,14 +138,6 @@ def _names_the_enum(theirs: Signature, scope: tuple[str, ...], enum: Enum, schem
     return meanings == {enum.full_name}
 
 
-def _our_head(symbol: Symbol, item: CItem, output: COutput, schema: Schema) -> Signature | None:
-    assert symbol.enum
-    narrowed = item.covering([symbol.enum])
-    narrowed.left_out = {}
-    heads = function_heads(schema, replace(output, items=[narrowed]))
-    return next((head for _, name, head in heads if name == symbol.name), None)
-
-
 def _takes_same_arguments(theirs: Signature, ours: Signature, enum: Enum) -> bool:
     """So that a call of ours could be one of theirs."""
     own = signatures.parameter_shapes(ours, enum)
@@ -163,11 +145,3 @@ def _takes_same_arguments(theirs: Signature, ours: Signature, enum: Enum) -> boo
         one.replace("const $type&", "$type") for one in signatures.parameter_shapes(theirs, enum)
     ]
     return other[: len(own)] == own and len(other) - len(theirs.defaults) <= len(own)
-
-
-def _would_define(ours: Signature, theirs: Signature, enum: Enum, is_cpp: bool) -> bool:
-    if signatures.call_shape(ours, enum) != signatures.call_shape(theirs, enum):
-        return False
-    if not is_cpp:
-        return "static" in signatures.names(theirs.head)
-    return (ours.is_constexpr, ours.is_noexcept) == (theirs.is_constexpr, theirs.is_noexcept)

@@ -82,9 +82,14 @@ class DriftCheck:
         switches = []
         for enum, items in self._guarded_by(output).items():
             # The enum itself may exist only where its items do.
-            site = Site.in_file(main, enum, any_of(*(item.public_condition for item in items)))
+            site = Site(
+                main, enum, any_of(*(one.public_condition for one in items)), enum.condition
+            )
             if enum.exhaustive:
-                switches.append((site, _switch(site)))
+                head = _function_head(site, "drift_check")
+                switches.append(
+                    (site, EveryMemberSwitch(*head, site.type, _case_lines(site), _fix(enum)))
+                )
             for fact in self._facts_to_guard(enum, items):
                 site.assume(fact)
         _add_checks(switches, _assertion_blocks(main, output))
@@ -151,15 +156,10 @@ def _function_head(site: Site, role: str) -> tuple[str, str]:
     return specifiers, site.private.fresh_outside(f"{site.enum.stem}_{role}")
 
 
-def _switch(site: Site) -> EveryMemberSwitch:
-    head = _function_head(site, "drift_check")
-    return EveryMemberSwitch(*head, site.type, _case_lines(site), _fix(site.enum))
-
-
 def _case_lines(site: Site) -> list[CaseLine]:
     """One case a line keeps diffs short. That is no use beside tables, which a member rewrites."""
-    assumed = site.file.assumptions.get(site.enum)
-    may_share_lines = assumed and "numbers" in assumed.facts and not site.for_review
+    assumed = dict(site.file.assumptions.get(site.enum, ()))
+    may_share_lines = "numbers" in assumed and not site.for_review
     lines = []
     members = (member for member in site.enum.members if not member.same_as)
     for condition, run in groupby(members, lambda member: member.condition):
@@ -178,8 +178,9 @@ def _assertion_blocks(file: FileBuilder, output: COutput) -> list[tuple[Site, As
     blocks = []
     for enum in output.enums:
         if not enum.owned and (assumed := file.assumptions.get(enum)):
-            site = Site.in_file(file, enum, any_of(*assumed.conditions))
-            if rows := _assertions(site, assumed.facts):
+            facts, conditions = zip(*assumed, strict=True)
+            site = Site(file, enum, any_of(*conditions), enum.condition)
+            if rows := _assertions(site, set(facts)):
                 blocks.append((site, Assertions(*_function_head(site, "assertions"), rows)))
     return blocks
 
@@ -197,7 +198,10 @@ def _assertions(site: Site, facts: set[Fact]) -> list[Assertion]:
         ]
     if "range" in facts:
         rows += [Assertion("FITS", [spelt(m), site.type], m.condition) for m in enum.listed]
-    if "width" in facts and (most_bytes := _size_limit(site)):
+    # Flags are taken apart in an integer of the stated width, which must not lose any.
+    if "width" in facts and enum.flags and enum.is_type and enum.underlying.bits < 64:
+        least = 1 if site.dialect.cpp else 4  # C gives any enum an int's size.
+        most_bytes = max(enum.underlying.bits // 8, least)
         rows.append(Assertion("NO_WIDER", [enum.name, site.type, str(most_bytes)], None))
     return rows
 
@@ -235,11 +239,3 @@ def _step(before: Member, number: int, flags: bool) -> str | None:
     if abs(number - earlier) > _LONGEST_STEP:
         return None
     return f"+ {number - earlier}" if number > earlier else f"- {earlier - number}"
-
-
-def _size_limit(site: Site) -> int | None:
-    """Flags are taken apart in an integer of the stated width, which must not lose any."""
-    enum, bits = site.enum, site.enum.underlying.bits
-    if not (enum.flags and enum.is_type and bits < 64):
-        return None
-    return bits // 8 if site.dialect.cpp else max(bits // 8, 4)  # C gives any enum an int's size.

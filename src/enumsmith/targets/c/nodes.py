@@ -7,7 +7,7 @@ import inspect
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, get_origin
+from typing import ClassVar, NamedTuple
 
 from enumsmith.model import Goal
 from enumsmith.targets.c.syntax import Dialect, Include, Locals
@@ -21,11 +21,6 @@ else:
 
 # Marks where other code goes into a text. No text of a schema can hold it.
 INSIDE = "\0"
-
-
-def _is_class_variable(hint: object) -> bool:
-    origin: object = get_origin(hint)
-    return origin is ClassVar
 
 
 @dataclass_transform(eq_default=False)
@@ -43,7 +38,7 @@ class Code:
         if template:
             cls.template = template
         hints = inspect.get_annotations(cls)
-        own = [name for name, hint in hints.items() if not _is_class_variable(hint)]
+        own = [name for name in hints if getattr(hints[name], "__origin__", None) is not ClassVar]
         cls._fields = list(dict.fromkeys(cls._fields + own))
 
     def __init__(self, *values: object, **named: object) -> None:
@@ -201,7 +196,7 @@ class Block(NamedTuple):
     content: "Sequence[Code | Block]"
 
 
-@dataclass
+@dataclass(eq=False)
 class CFile(PlannedFile):
     """A planned file: pieces of code, and the brackets around them."""
 

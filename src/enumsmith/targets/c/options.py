@@ -54,7 +54,7 @@ OUTPUT_KINDS: dict[str, OutputKind] = {
 PLACEHOLDERS = ("type", "name", "short_name", "input", "column")
 
 # The platforms' macros that people also choose as enumerators. <windows.h> has thousands more.
-_MACROS_BY_OWNER = {
+_PLATFORM_MACROS = {
     "<windows.h>": """
         ABSOLUTE ALTERNATE APIENTRY CALLBACK CDECL CONST DELETE DIFFERENCE ERROR ERROR_SUCCESS
         FALSE FAR IGNORE IN INFINITE MAX_PATH NEAR NO_ERROR NOERROR OPAQUE OPTIONAL OUT
@@ -65,6 +65,7 @@ _MACROS_BY_OWNER = {
         stdout""",
     "gcc, in its default mode,": "linux unix",
 }
+_MACRO_OWNERS = {name: owner for owner, names in _PLATFORM_MACROS.items() for name in names.split()}
 
 
 class Phase(IntEnum):
@@ -97,9 +98,7 @@ def condition_rule(text: str) -> Problem | None:
 
 
 def namespace_rule(text: str) -> Problem | None:
-    if not text:
-        return None
-    for part in text.split("::"):
+    for part in text.split("::") if text else ():
         if not is_identifier(part):
             return "is no namespace", "write identifiers joined by '::', as in a::b"
         if part in CPP_KEYWORDS:
@@ -109,10 +108,8 @@ def namespace_rule(text: str) -> Problem | None:
 
 def found_code_rule(text: str, placeholder: str = "value") -> Problem | None:
     if "return" not in text or not re.search(rf"\$\{{?{placeholder}\b", text):
-        return (
-            f"must use ${placeholder}, and then return",
-            f"as in: *out = ${placeholder}; return 0;",
-        )
+        hint = f"as in: *out = ${placeholder}; return 0;"
+        return f"must use ${placeholder}, and then return", hint
     return placeholder_rule(text, (*PLACEHOLDERS, placeholder))
 
 
@@ -132,10 +129,8 @@ def wrap_rule(text: str) -> Problem | None:
         return "has $text in a literal or a comment, or a quote that is not closed", hint
     for prefix in re.findall(r"(\w+)\0", bare):
         if prefix not in LITERAL_PREFIXES:
-            return (
-                f"puts '{prefix}' on the literal",
-                "a prefix is L, u, U or u8; a call needs (...)",
-            )
+            hint = "a prefix is L, u, U or u8; a call needs (...)"
+            return f"puts '{prefix}' on the literal", hint
     is_balanced = all(bare.count(left) == bare.count(right) for left, right in ("()", "[]", "{}"))
     if re.search(r"^\s*return\b|;\s*$", bare) or not is_balanced:
         return "is no expression", "balance its brackets, and write no 'return' or ';'"
@@ -258,9 +253,6 @@ class CItem(Item, ABC):
         symbols = self.symbols(enum, dialect)
         return [one for one in symbols if self.left_out.get((enum, one.name), "") is not None]
 
-    def has_code(self, enum: Enum, dialect: Dialect) -> bool:
-        return not self.left_out or bool(self.kept_symbols(enum, dialect))
-
     def plan_file(self, file: FileBuilder, served: list[str]) -> None:
         """Add its code that belongs to no enum. `served` are the headers that it `serves`."""
 
@@ -285,7 +277,7 @@ class COutput(Output):
     forward_declare: bool
     interface_noun = "header"
 
-    @property
+    @cached_property
     def dialect(self) -> Dialect:
         return Dialect(self.standard)
 
@@ -323,10 +315,7 @@ class COutput(Output):
 
     @property
     def files(self) -> list[tuple[str, Position]]:
-        files = [(self.name, self.at)]
-        if self.header:
-            files.append((self.header, self.header_at))
-        return files
+        return [*super().files, (self.header, self.header_at)] if self.header else super().files
 
     def for_header(self, stem: str) -> "COutput":
         return replace(
@@ -386,7 +375,7 @@ def read_output(
         export=fields.stripped("export") or "",
     )
     if not fields.has_errors:
-        _check_keys(entry, bare, report)
+        _check_keys(fields, bare, report)
     items = [
         _read_item(item_class(item.name), item, bare, enums, report)
         for item in fields.values("emit")
@@ -452,51 +441,43 @@ def _suits_language(name: str, at: Position, language: str | None, report: Repor
     return False
 
 
-def _check_keys(entry: Entry, output: COutput, report: Report) -> None:
-    keys = entry.fields.keys
-    if output.header is not None:
-        if output.kind == "header":
-            message = f"'header' is for source files, and {quote(output.name)} is a header"
-            report.error(keys["header"], message)
-        elif OUTPUT_KINDS.get(_suffix(output.header)) != "header":
-            message = f"{quote(output.header)} is no header's name"
-            report.error(output.header_at, message, "end it in .h, .hh, .hpp or .hxx")
-        else:
-            _suits_language(output.header, output.header_at, output.standard, report)
-    if "export" in keys and output.header is None:
-        message = (
-            f"'export' is for a source file with a 'header', and {quote(output.name)} has none"
+def _check_keys(fields: Fields, output: COutput, report: Report) -> None:
+    def refuse(key: str, message: str, hint: str | None = None) -> None:
+        if key in fields.keys:
+            report.error(fields.keys[key], message, hint)
+
+    name, add_header = quote(output.name), "add 'header', or leave it out"
+    if output.header is None:
+        hint = "leave it out: inline functions need no export" if output.interface else add_header
+        refuse(
+            "export", f"'export' is for a source file with a 'header', and {name} has none", hint
         )
-        hint = "add 'header', or leave it out"
-        if output.kind == "header":
-            hint = "leave it out: inline functions need no export"
-        report.error(keys["export"], message, hint)
-    if output.kind == "fragment" and not entry.fields.get("fragment", True):
-        message = f"{quote(output.name)} is a fragment by its suffix"
-        report.error(keys["fragment"], message, "leave the key out, or change the suffix")
+    elif output.kind == "header":
+        refuse("header", f"'header' is for source files, and {name} is a header")
+    elif OUTPUT_KINDS.get(_suffix(output.header)) != "header":
+        message = f"{quote(output.header)} is no header's name"
+        report.error(output.header_at, message, "end it in .h, .hh, .hpp or .hxx")
+    else:
+        _suits_language(output.header, output.header_at, output.standard, report)
+    if output.kind == "fragment" and not fields.get("fragment"):
+        hint = "leave the key out, or change the suffix"
+        refuse("fragment", f"{name} is a fragment by its suffix", hint)
     if output.forward_declare and output.header is None:
-        message = f"'forward_declare' needs a 'header', and {quote(output.name)} has none"
-        report.error(keys["forward_declare"], message, "emit a source file with a 'header'")
+        message = f"'forward_declare' needs a 'header', and {name} has none"
+        refuse("forward_declare", message, "emit a source file with a 'header'")
     elif output.forward_declare and not output.dialect.cpp:
-        message = f"{quote(output.name)} is C, which cannot declare an enum ahead"
-        report.error(keys["forward_declare"], message, "leave 'forward_declare' out")
+        message = f"{name} is C, which cannot declare an enum ahead"
+        refuse("forward_declare", message, "leave 'forward_declare' out")
     if output.interface is None:
         for key in ("include_guard", "include_as"):
-            if key in keys:
-                message = f"'{key}' is for headers, and {quote(output.name)} has none"
-                report.error(keys[key], message, "add 'header', or leave it out")
+            refuse(key, f"'{key}' is for headers, and {name} has none", add_header)
         if output.includes and output.kind == "fragment":
             hint = "put them in the file that includes the fragment"
-            report.error(keys["includes"], "a fragment has no 'includes'", hint)
-
-
-_PLATFORM_MACROS = {
-    name: macro_owner for macro_owner, names in _MACROS_BY_OWNER.items() for name in names.split()
-}
+            refuse("includes", "a fragment has no 'includes'", hint)
 
 
 def macro_owner(name: str) -> str | None:
-    return _PLATFORM_MACROS.get(name)
+    return _MACRO_OWNERS.get(name)
 
 
 def warn_of_platform_macros(enum: Enum, allowed: tuple[str, ...], report: Report) -> None:

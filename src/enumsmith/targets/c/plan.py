@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import groupby
 from typing import cast, get_args
 
@@ -11,7 +10,6 @@ from enumsmith.model import (
     GLOBAL,
     INTEGER_TYPES,
     Enum,
-    Namespace,
     NamespaceMacro,
     Schema,
     any_of,
@@ -46,9 +44,9 @@ from enumsmith.targets.c.syntax import STDINT, Dialect, Locals, namespace_qualif
 # Code in these sections names only an enum's type, unless the enum is in `needs_definition`.
 _TYPE_ONLY: tuple[Section, ...] = ("declarations", "specialisations")
 
-Content = list[Code | Block]
+_SECTIONS = get_args(Section)
 
-_DECLARATIONS = ("forward declarations", "declarations")
+Content = list[Code | Block]
 
 
 class Conditional(BlockDelimiters, template="file.j2"):
@@ -138,62 +136,43 @@ def plan_files(schema: Schema, report: Report) -> list[CFile]:
         for item in output.items:
             for option, message, hint, _ in item.hiding_errors(local):
                 report.error(item.place(option), message, hint)
-        main, header = build_output(schema, output, local)
+        main, header = _build_output(schema, output, local)
         drift_check.add(output, main, header)
-        declared = _forward_declare(output, header) if header and output.forward_declare else []
+        deferred = _forward_declare(output, header) if header and output.forward_declare else set()
         front = header or main
-        deferred = set(declared)
-        included = [enum for enum in output.enums if enum not in deferred]
         # The user's includes come first, since one may be a precompiled or a configuration header.
-        project = [*output.includes, *_headers(included, output, front.name, homes)]
-        project += [_output_include(one, front.name) for one in servers_of(output, servers)]
-        project = _distinct(project)
-        files.append(_planned_file(schema, output, front, project))
+        front_includes, main_includes = [*output.includes], [_output_include(output, main.name)]
+        for enum in output.enums:
+            if (home := homes.get(enum)) is not output:
+                if enum in deferred:
+                    main_includes += enum_includes(enum, home, main.name)
+                else:
+                    front_includes += enum_includes(enum, home, front.name)
+        front_includes += [_output_include(one, front.name) for one in servers_of(output, servers)]
+        files.append(_planned_file(schema, output, front, front_includes))
         if header:
-            later = _headers(declared, output, main.name, homes)
-            own = _distinct([_output_include(output, main.name), *later])
-            files.append(_planned_file(schema, output, main, own, inherited=header))
+            files.append(_planned_file(schema, output, main, main_includes, inherited=header))
     return files
 
 
-def build_output(
+def _build_output(
     schema: Schema, output: COutput, local: Locals
 ) -> tuple[FileBuilder, FileBuilder | None]:
     """The output's file, and its header if it has one, with the code of all its items."""
-
-    def builder(name: str, dialect: Dialect, is_header: bool) -> FileBuilder:
-        in_namespace = dialect.cpp and not dialect.fragment
-        # Two files may have static functions of one name, so their helpers must be static too.
-        has_linkage = in_namespace and is_header and not any(s.internal for s in output.symbols)
-        digest = symbols.digest(schema, output, name)
-        private = PrivateNames(local, digest, in_namespace, has_linkage)
-        file = FileBuilder(name, dialect, is_header, private, schema.optimize)
-        file.left_out = dict(one for item in output.items for one in item.left_out.items())
-        members = (member for enum in output.enums for member in enum.members)
-        file.hidden_macros = [member.identifier for member in members if member.is_macro_too]
-        file.is_constexpr = is_header or any(item.has_constexpr_signature for item in output.items)
-        if any(enum.fixed_type == "bool" for enum in output.enums):
-            file.silenced.add(SWITCH_ON_BOOL)
-        if any(map(_has_deprecation, output.enums)):
-            file.silenced.add(DEPRECATED_USE)
-        return file
-
-    standalone = output.kind == "header"
-    main = builder(output.name, Dialect(output.standard, output.kind == "fragment"), standalone)
-    header = builder(output.header, output.dialect, True) if output.header else None
-    for item in (item for item in output.items if item.serves):
-        served = (o for o in c_outputs(schema) if any(one.name == item.serves for one in o.items))
-        names = [one.pattern or one.interface for one in served if one.interface]
-        item.plan_file(header or main, [with_header(name, "<header>") for name in names if name])
-    pairs = [
-        (i, enum) for i in output.items for enum in i.enums if i.has_code(enum, output.dialect)
-    ]
-    site_for = partial(Site, main, header, standalone, output.export)
-    uses = [
-        (item, site_for(enum, item.condition, order, enum.condition))
-        for order, (item, enum) in enumerate(pairs)
-    ]
-    for item, site in sorted(uses, key=lambda use: use[0].phase):
+    standalone, dialect = output.kind == "header", output.dialect
+    main = _empty_file(schema, output, local, output.name)
+    header = _empty_file(schema, output, local, output.header) if output.header else None
+    sites: list[tuple[CItem, Site]] = []
+    for item in output.items:
+        if item.serves:
+            served = (o for o in c_outputs(schema) if item.serves in (i.name for i in o.items))
+            names = [one.pattern or one.interface for one in served if one.interface]
+            item.plan_file(header or main, [with_header(one, "<header>") for one in names if one])
+        for enum in item.enums:
+            if not item.left_out or item.kept_symbols(enum, dialect):
+                place = len(sites), header, standalone, output.export
+                sites.append((item, Site(main, enum, item.condition, enum.condition, *place)))
+    for item, site in sorted(sites, key=lambda pair: pair[0].phase):
         if not site.enum.is_type and site.enum.underlying.is_exact_width:
             site.front.include(STDINT, always=True)
         item.plan(site)
@@ -202,13 +181,32 @@ def build_output(
     return main, header
 
 
+def _empty_file(schema: Schema, output: COutput, local: Locals, name: str) -> FileBuilder:
+    is_header = name == output.interface
+    dialect = Dialect(output.standard, output.kind == "fragment" and not is_header)
+    in_namespace = dialect.cpp and not dialect.fragment
+    # Two files may have static functions of one name, so their helpers must be static too.
+    has_linkage = in_namespace and is_header and not any(one.internal for one in output.symbols)
+    private = PrivateNames(local, symbols.digest(schema, output, name), in_namespace, has_linkage)
+    file = FileBuilder(name, dialect, is_header, private, schema.optimize)
+    file.left_out = dict(one for item in output.items for one in item.left_out.items())
+    file.is_constexpr = is_header or any(item.has_constexpr_signature for item in output.items)
+    for enum in output.enums:
+        file.hidden_macros += [one.identifier for one in enum.members if one.is_macro_too]
+        if enum.fixed_type == "bool":
+            file.silenced.add(SWITCH_ON_BOOL)
+        if enum.deprecated or any(member.deprecated for member in enum.members):
+            file.silenced.add(DEPRECATED_USE)
+    return file
+
+
 def function_heads(schema: Schema, output: COutput) -> Iterator[tuple[Enum, str, Signature]]:
     """Of the output's public functions, each with its enum and its name."""
     from enumsmith.targets.c.render import renderer_for  # Late, since it loads Jinja.
 
     local = Locals(frozenset())
     renderer = renderer_for(output.dialect, local)
-    for file in filter(None, build_output(schema, output, local)):
+    for file in filter(None, _build_output(schema, output, local)):
         for enum, name, head in file.functions:
             if signature := signatures.read(renderer.emit(head)):
                 yield enum, name, signature
@@ -222,38 +220,49 @@ def _show_in_unnamed_namespace(item: CItem, site: Site) -> None:
         site.under(item.public_condition).add("specialisations", code)
 
 
-def _has_deprecation(enum: Enum) -> bool:
-    return enum.deprecated or any(member.deprecated for member in enum.members)
-
-
 def _planned_file(
     schema: Schema,
     output: COutput,
     file: FileBuilder,
-    project: list[str],
+    includes: list[str],
     inherited: FileBuilder | None = None,
 ) -> CFile:
+    """The parts in their order, inside their #ifs, namespaces and guard, and below the includes."""
+    project = list(dict.fromkeys(map(_delimited, includes)))
     library = [line for line in _library_includes(file, inherited) if line.text not in project]
-    guard = symbols.include_guard(schema, output) if file.is_header else None
-    first: list[Code] = []
     top: list[Code] = []
     if not file.dialect.fragment:
-        groups = [Line(header) for header in project], library
-        top += [Includes(group) for group in groups if group]
-        if guard and project and output.is_included_back:
-            first.append(IncludesBeforeGuard([top.pop(0)]))
+        top += [Includes(lines) for lines in ([*map(Line, project)], library) if lines]
     elif library:
         top.append(ExpectedIncludes([line.text for line in library]))
-    macros = (macro for enum in output.enums for macro in enum.namespace_macros if macro.variants)
-    for macro in dict.fromkeys(macros) if file.dialect.cpp and not inherited else ():
-        top.append(DefineQualifier(qualifier_macro(macro), macro.variants))
-    content = [*first, *_layout(file, top, guard)]
+    if file.dialect.cpp and not inherited:
+        macros = dict.fromkeys(macro for enum in output.enums for macro in enum.namespace_macros)
+        top += [DefineQualifier(qualifier_macro(m), m.variants) for m in macros if m.variants]
+    top += [macro() for macro in sorted(file.macros, key=lambda macro: macro.__name__)]
+
+    body = _in_namespaces(file)
+    if body and file.is_header and not file.dialect.cpp:
+        body = [Block(ExternC(), body)]
+    if body and file.silenced:
+        body = [Block(Silenced(sorted(file.silenced)), body)]
+    if body and file.hidden_macros:
+        body = [Block(WithoutMacros(file.hidden_macros), body)]
+
+    guard = symbols.include_guard(schema, output) if file.is_header else None
+    first = []
+    if guard and project and output.is_included_back:
+        first.append(IncludesBeforeGuard([top.pop(0)]))
+    body = [*top, *body]
+    if guard == "pragma":
+        body = [PragmaOnce(), *body]
+    elif guard and body:
+        body = [Block(IncludeGuard(guard), body)]
     return CFile(
         file.name,
         output.preamble,
         file.dialect,
         file.private.local,
-        content,
+        [*first, *body],
         schema.format,
         schema.optimize,
         output.block_comments,
@@ -284,15 +293,6 @@ def _output_include(output: COutput, includer: str) -> str:
     return _delimited(posixpath.relpath(f"/{output.interface}", "/" + posixpath.dirname(includer)))
 
 
-def _headers(
-    enums: Iterable[Enum], output: COutput, includer: str, homes: dict[Enum, COutput]
-) -> Iterator[str]:
-    """The headers that define the enums, as one of the output's files spells them."""
-    for enum in enums:
-        if homes.get(enum) is not output:
-            yield from enum_includes(enum, homes.get(enum), includer)
-
-
 def _library_includes(file: FileBuilder, inherited: FileBuilder | None) -> list[Line]:
     had = inherited.includes if inherited and not file.dialect.fragment else {}
     needed = {include: users for include, users in file.includes.items() if include not in had}
@@ -305,74 +305,45 @@ def _library_includes(file: FileBuilder, inherited: FileBuilder | None) -> list[
     return sorted(lines, key=lambda line: ("/" in line.text, line.text))
 
 
-def _distinct(headers: list[str]) -> list[str]:
-    return list(dict.fromkeys(map(_delimited, headers)))
-
-
 def _delimited(header: str) -> str:
     return header if header[0] in '<"' else f'"{header}"'
 
 
-def _forward_declare(output: COutput, header: FileBuilder) -> list[Enum]:
+def _forward_declare(output: COutput, header: FileBuilder) -> set[Enum]:
     """Forward-declare each enum whose definition the header can do without, and give those."""
-    defined = {part.enum for part in header.parts if part.section not in _TYPE_ONLY}
-    defined |= header.needs_definition
-    declared = []
+    needed = {part.enum for part in header.parts if part.section not in _TYPE_ONLY}
+    needed |= header.needs_definition
+    declared = set()
     for enum in output.enums:
-        underlying = _forward_type(enum)
-        if underlying is None or enum in defined:
+        underlying = enum.forward_type  # What follows the colon, if anything does.
+        # A condition may test a macro that only the enum's header defines.
+        is_possible = not ("::" in enum.name or enum.condition or enum.kind == "typedef")
+        if underlying is None or not is_possible or enum in needed:
             continue
-        site = Site.in_file(header, enum)
+        site = Site(header, enum, None, None)
         if underlying.endswith("_t"):
             site.include(STDINT)
         if underlying in INTEGER_TYPES:
             underlying = site.dialect.integer(INTEGER_TYPES[underlying])
         code = ForwardDeclaration(enum.kind == "class", enum.name, underlying)
         site.add("forward declarations", code)
-        declared.append(enum)
+        declared.add(enum)
     return declared
 
 
-def _forward_type(enum: Enum) -> str | None:
-    """What follows the colon, if anything does. None if C++ cannot forward-declare the enum."""
-    # A condition may test a macro that only the enum's header defines.
-    if "::" in enum.name or enum.condition or enum.kind == "typedef":
-        return None
-    return enum.forward_type
-
-
-def _layout(file: FileBuilder, top: Sequence[Code], guard: str | None) -> Content:
-    """The parts in their order, inside their #ifs, namespaces and guard.
-
-    `top` is the includes, or what stands for them in a fragment.
-    """
-    body = _in_namespaces(file)
-    if body and file.is_header and not file.dialect.cpp:
-        body = [Block(ExternC(), body)]
-    if body and file.silenced:
-        body = [Block(Silenced(sorted(file.silenced)), body)]
-    if body and file.hidden_macros:
-        body = [Block(WithoutMacros(file.hidden_macros), body)]
-    macros = [macro() for macro in sorted(file.macros, key=lambda macro: macro.__name__)]
-    body = [*top, *macros, *body]
-    if guard == "pragma":
-        return [PragmaOnce(), *body]
-    return [Block(IncludeGuard(guard), body)] if guard and body else body
-
-
 def _in_namespaces(file: FileBuilder) -> Content:
-    sections = get_args(Section)
-
-    def place(part: Part) -> tuple[int, int]:
-        return sections.index(part.section), part.order
-
-    def namespace(part: Part) -> Namespace:
-        return GLOBAL if file.dialect.fragment else part.namespace
-
+    ordered = sorted(file.parts, key=lambda part: (_SECTIONS.index(part.section), part.order))
     body: Content = []
-    for scope, parts in groupby(sorted(file.parts, key=place), namespace):
-        own = [part.without_condition(scope.condition) for part in parts]
-        inner = _in_private_namespace(file.private_in(scope), own)
+    for scope, parts in groupby(
+        ordered, lambda p: GLOBAL if file.dialect.fragment else p.namespace
+    ):
+        private = file.private_in(scope)
+        inner: Content = []
+        for is_private, run in groupby(parts, lambda part: part.section in PRIVATE_SECTIONS):
+            code = _under_conditions(run, scope.condition)
+            if is_private and private.namespace:
+                code = [Block(PrivateNamespace(private.namespace, private.has_linkage), code)]
+            inner += code
         for step in reversed(list(scope.steps())):
             if isinstance(step, NamespaceMacro):
                 inner = [Block(MacroPair(step.opener, step.closer), inner)]
@@ -383,51 +354,35 @@ def _in_namespaces(file: FileBuilder) -> Content:
     return body
 
 
-def _in_private_namespace(private: PrivateNames, parts: Iterable[Part]) -> Content:
+def _under_conditions(parts: Iterable[Part], holding: str | None) -> Content:
+    """The condition `holding` stands around them all already."""
+
+    def own_condition(part: Part) -> str | None:
+        condition = any_of(*part.conditions)
+        return None if condition == holding else condition
+
     body: Content = []
-    for is_private, own in groupby(parts, lambda part: part.section in PRIVATE_SECTIONS):
-        if is_private and private.namespace:
-            bracket = PrivateNamespace(private.namespace, hidden=private.has_linkage)
-            body.append(Block(bracket, _under_conditions(own)))
-        else:
-            body += _under_conditions(own)
+    for condition, run in groupby(parts, own_condition):
+        code = list(_joined(run))
+        body += [Block(Conditional(condition), code)] if condition else code
     return body
 
 
-def _under_conditions(parts: Iterable[Part]) -> Content:
-    body: Content = []
-    for condition, run in groupby(parts, lambda part: part.condition):
-        code = _tables_together(run)
-        if condition:
-            body.append(Block(Conditional(condition), code))
-        else:
-            body += code
-    return body
-
-
-def _tables_together(parts: Iterable[Part]) -> list[Code]:
-    """Neighbouring tables share their two marks for clang-format."""
-    joined: list[Code] = []
+def _joined(parts: Iterable[Part]) -> Iterator[Code]:
+    """Neighbouring tables share their marks for clang-format, and declarations a paragraph."""
     for is_table, run in groupby(parts, lambda part: isinstance(part.code, Unformatted)):
+        tables: list[Code] = []
+        for (section, _), group in groupby(run, _paragraph):
+            code = [part.code for part in group]
+            if is_table:
+                tables += [BlankLine(), *(t for one in code for t in cast(Unformatted, one).tables)]
+            elif section in ("forward declarations", "declarations"):
+                yield Together(code)
+            else:
+                yield from code
         if is_table:
-            tables: list[Code] = []
-            for _, own in groupby(run, lambda part: (part.section, part.enum)):
-                if tables:
-                    tables.append(BlankLine())
-                tables += [table for part in own for table in cast(Unformatted, part.code).tables]
-            joined.append(Unformatted(tables))
-        else:
-            joined += _declarations_together(run)
-    return joined
+            yield Unformatted(tables[1:])
 
 
-def _declaration_group(part: Part) -> tuple[Section, Enum | None]:
+def _paragraph(part: Part) -> tuple[Section, Enum | None]:
     return part.section, None if part.section == "forward declarations" else part.enum
-
-
-def _declarations_together(parts: Iterable[Part]) -> list[Code]:
-    joined: list[Code] = []
-    for (section, _), run in groupby(parts, _declaration_group):
-        code = [part.code for part in run]
-        joined += [Together(code)] if section in _DECLARATIONS else code
-    return joined
