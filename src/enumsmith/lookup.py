@@ -108,13 +108,6 @@ class PerfectHash(NamedTuple):
     slots: list[int]
     last: int  # The highest position.
 
-    def position(self, key: Chunks) -> int:
-        hashed = self.function.hash(key)
-        if len(self.bits) == 1:
-            return self.slots[hashed >> 64 - self.bits[0]]
-        left, right = _slot_pair(hashed, *self.bits)
-        return min(self.slots[left] ^ self.slots[right], self.last)
-
 
 def find_perfect_hash(keys: Mapping[int, Chunks]) -> PerfectHash | None:
     """The fastest table found in a fixed number of tries, if any.

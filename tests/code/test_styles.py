@@ -63,6 +63,19 @@ def test_shared_helpers_format_as_they_would_in_place(project, monkeypatch, styl
     assert project.run("check", "s.yaml").out == "1 output checked: all fresh\n"
 
 
+def test_pieces_keep_the_indentation_of_a_guard_that_follows_includes(project, monkeypatch):
+    project.write(".clang-format", "IndentPPDirectives: BeforeHash")
+    project.write("e.h", '#pragma once\nenum E { Ant, Beetle };\n#include "names.hpp"\n')
+    project.generate("""
+        version: 1
+        scan: e.h
+        outputs: {names.hpp: {emit: [from_string: {strategy: hash}]}}
+    """)
+    assert "// Before the guard" in project.read("names.hpp")
+    monkeypatch.setattr(render, "_LEAST_SHARED", 10**9)
+    assert project.run("check", "s.yaml").out == "1 output checked: all fresh\n"
+
+
 SCHEMA = """
     version: 1
     language: c++17

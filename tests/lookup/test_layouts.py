@@ -14,12 +14,22 @@ from enumsmith.lookup import (
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
 
+def position(table, key):
+    """As the generated code finds it."""
+    hashed, first = table.function.hash(key), table.bits[0]
+    found = table.slots[hashed >> 64 - first]
+    if len(table.bits) == 2:
+        second = (hashed >> 64 - sum(table.bits)) % 2 ** table.bits[1]
+        found = min(found ^ table.slots[2**first + second], table.last)
+    return found
+
+
 def positions(keys):
     layout = plan_text_hash(keys, widest=16)
     hashed = hashed_chunks(layout.samplings, keys)
     if not layout.hashes_size:
         hashed = [(0, *words[1:]) for words in hashed]
-    return layout, [layout.table.position(words) for words in hashed]
+    return layout, [position(layout.table, words) for words in hashed]
 
 
 @seeded
@@ -53,8 +63,8 @@ def test_each_number_leads_to_its_position(values):
         slots = layout.slots or range(layout.size)
         found = [slots[value - layout.lowest] for value in values]
     else:
-        found = [layout.position((value,)) for value in values]
-        assert 0 <= layout.position((12345,)) < len(values)
+        found = [position(layout, (value,)) for value in values]
+        assert 0 <= position(layout, (12345,)) < len(values)
     assert found == list(range(len(values)))
 
 
@@ -62,7 +72,7 @@ def test_each_number_leads_to_its_position(values):
 def test_table_is_linear_in_regular_keys(step):
     index = find_perfect_hash({i: (i * step,) for i in range(5000)})
     assert len(index.slots) <= 5 * 5000
-    assert all(index.position((i * step,)) == i for i in range(5000))
+    assert all(position(index, (i * step,)) == i for i in range(5000))
 
 
 def test_search_gives_up_on_equal_keys():

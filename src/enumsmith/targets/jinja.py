@@ -1,6 +1,8 @@
 """Where the templates are, and how Jinja is set up for them."""
 
 import contextlib
+import marshal
+import pickle
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -62,7 +64,13 @@ class _OptionalCache(jinja2.FileSystemBytecodeCache):
 
     def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
         with contextlib.suppress(Exception):
-            super().load_bytecode(bucket)
+            # Jinja would unmarshal from the open file, which takes several times as long.
+            data = Path(self.directory, self.pattern % bucket.key).read_bytes()
+            start = jinja2.bccache.bc_magic + pickle.dumps(bucket.checksum, 2)
+            if data.startswith(start):
+                bucket.code = marshal.loads(data[len(start) :])
+            else:
+                super().load_bytecode(bucket)
 
     def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
         with contextlib.suppress(OSError):

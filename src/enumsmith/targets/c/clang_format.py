@@ -6,6 +6,7 @@ import subprocess
 from collections import deque
 from contextlib import ExitStack, suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,6 +91,8 @@ class Batcher(ExitStack):
         self._waiting: dict[FormatOptions, list[str]] = {}
         self._runs: deque[tuple[subprocess.Popen[bytes], FormatOptions, dict[Path, str]]] = deque()
         self._formatted: dict[tuple[str, FormatOptions], str | None] = {}
+        self._folders: dict[tuple[Path, ...], Path] = {}  # For the texts of these styles.
+        self._numbers = count()
 
     def add(self, text: str, options: FormatOptions) -> None:
         if (text, options) in self._formatted:
@@ -116,9 +119,11 @@ class Batcher(ExitStack):
         if len(self._runs) > min(2 * parallel.cores(), _MOST_RUNS):
             self._finish_oldest()
         with suppress(OSError, Error):
-            scratch = Path(self.enter_context(TemporaryDirectory(prefix="enumsmith-")))
-            folder = _copy_styles(options.styles, scratch)
-            files = {folder / f"{n}{options.suffix}": text for n, text in enumerate(texts)}
+            if options.styles not in self._folders:
+                scratch = Path(self.enter_context(TemporaryDirectory(prefix="enumsmith-")))
+                self._folders[options.styles] = _copy_styles(options.styles, scratch)
+            folder = self._folders[options.styles]
+            files = {folder / f"{next(self._numbers)}{options.suffix}": text for text in texts}
             for file, text in files.items():
                 file.write_bytes(text.encode())
             command = [*_command(options), "--verbose", "-i", *map(str, files)]

@@ -140,7 +140,9 @@ class _Draft:
         self._rest: list[str] = []  # The text since the last cut.
         self._rest_size = 0
         self._rest_openings = ""
-        self._write(placed.file.content, "", "")
+        content = placed.file.content
+        # In a piece, too, clang-format must see an include guard only if that holds the whole file.
+        self._write(content, "", "#undef ENUMSMITH\n" if len(content) > 1 else "")
         if self._pieces:
             self._cut("", "")
         else:
