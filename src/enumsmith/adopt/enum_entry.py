@@ -50,9 +50,10 @@ class EnumEntry:
     def __init__(self, enum: EnumDecl, table: Table | None) -> None:
         self.enum = enum
         self.table = table
+        self.is_scanned = False  # Or else the schema lists its members.
+        self.why_no_output: str | None = None
         self._holders = _holders(enum)
         self.texts = self._texts_by_member()
-        self.sentinels = [m.name for m in enum.members if self._is_sentinel(m)]
         self.labels = {name: texts[0] for name, texts in self.texts.items()}
         self.style = _shortest_style({m.name: self.labels.get(m.name) for m in enum.members})
         irregular = [name for name, text in self.labels.items() if text != self.style.label(name)]
@@ -66,22 +67,19 @@ class EnumEntry:
             return {m.name: [m.name] for m in self.enum.members if m.name not in sentinels}
         texts: dict[str, list[str]] = {}
         for row in sorted(self.table.rows, key=lambda row: self._holders[row.member] != row.member):
-            if row.label is not None:
-                own = texts.setdefault(self._holders[row.member], [])
-                own += [row.label] if row.label not in own else []
+            holder = self._holders[row.member]
+            if row.label is not None and row.label not in texts.get(holder, ()):
+                texts.setdefault(holder, []).append(row.label)
         return texts
 
     def _is_sentinel(self, member: MemberDecl) -> bool:
         return member.name in sentinels_of(self.enum) and member.name not in self.texts
 
-    def _is_alias(self, member: MemberDecl) -> bool:
-        return self._holders[member.name] != member.name
-
     @property
     def unlabelled(self) -> list[str]:
         """The members that the table gives no text."""
-        members = (m for m in self.enum.members if not (self._is_alias(m) or self._is_sentinel(m)))
-        return [member.name for member in members if member.name not in self.texts]
+        holders = (m for m in self.enum.members if self._holders[m.name] == m.name)
+        return [m.name for m in holders if not (m.name in self.texts or self._is_sentinel(m))]
 
     def repeated_label(self) -> str | None:
         """A text that would parse to two members."""
@@ -106,23 +104,23 @@ class EnumEntry:
             word = style.word(member.name)
             if details := present(self._details(member, style)):
                 members[member.name if word in self.enum.by_name else word] = _shortest(details)
-        keys = {"sentinels": short_list(self.sentinels), "members": members or None}
+        sentinels = [member.name for member in self.enum.members if self._is_sentinel(member)]
+        keys = {"sentinels": short_list(sentinels), "members": members or None}
         return present({**self._label_keys(style), **keys})
 
     def listed_keys(self, external: str | bool, *, cpp: bool, numbered: bool) -> Keys:
         enum = self.enum
         is_whole = enum.scope.public and not enum.why_incomplete
         numbered = numbered and is_whole and not enum.why_no_numbers
-        return present(
-            {
-                "kind": None if enum.kind == ("class" if cpp else "typedef") else enum.kind,
-                **self._label_keys(self.style),
-                "external": external,
-                "exhaustive": None if is_whole and enum.are_distinct else False,
-                "underlying": _underlying(enum) if is_whole else None,
-                "values": self._values(numbered),
-            }
-        )
+        keys = {
+            "kind": None if enum.kind == ("class" if cpp else "typedef") else enum.kind,
+            **self._label_keys(self.style),
+            "external": external,
+            "exhaustive": None if is_whole and enum.are_distinct else False,
+            "underlying": _underlying(enum) if is_whole else None,
+            "values": self._values(numbered),
+        }
+        return present(keys)
 
     def _label_keys(self, style: LabelStyle) -> Keys:
         labels = "required" if self.requires_labels else style.style

@@ -3,87 +3,83 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import yaml
 
 from enumsmith import naming, targets
 from enumsmith.adopt.enum_entry import EnumEntry, Keys, as_yaml, present, short_list
-from enumsmith.adopt.selection import Choice, left_enum
-from enumsmith.csource.includes import Header
-from enumsmith.csource.input_files import is_header
+from enumsmith.adopt.selection import Choices, Selection, left_enum
+from enumsmith.csource.includes import Header, included_by
+from enumsmith.csource.input_files import is_c_or_cpp, is_header, source_on_disk
 from enumsmith.csource.source_file import EnumDecl, condition
 from enumsmith.diagnostics import (
     Diagnostic,
     Report,
     Source,
     counted,
+    error,
     first_few,
     note,
     quote,
     quote_label,
+    whole_file,
 )
 from enumsmith.model import Enum
 from enumsmith.schema import annotations, keys
 from enumsmith.schema.enums import Purpose
 from enumsmith.tables.source_tree import SourceTree
 from enumsmith.targets.c.syntax import first_free
-from enumsmith.workspace import banner, paths
+from enumsmith.workspace import banner, git, paths
+from enumsmith.workspace.files import walk_files
 
 _MOST_NAMED = 10
 
 
-class Part(NamedTuple):
-    """One enum of a draft."""
-
-    entry: EnumEntry
-    is_scanned: bool
-    why_no_output: str | None
-
-    @property
-    def enum(self) -> EnumDecl:
-        return self.entry.enum
-
-
 class SchemaDraft:
-    """`name` is the schema's file, if it has one. `project_files` are git's, if it has any.
-
-    With `regions`, the schema has those in place of an output.
-    """
+    """`name` is the schema's file, if it has one. With `regions`, it has those and no output."""
 
     def __init__(
         self,
-        tree: SourceTree,
-        choices: Sequence[Choice],
+        selection: Selection,
+        choices: Choices,
         name: str | None,
-        project_files: set[Path] | None,
-        named: Sequence[Source],
         regions: list[str] | str | None,
     ) -> None:
         self.regions = regions
-        self.tree = tree
+        self.tree = selection.tree
+        self.remarks = selection.remarks
+        self.project_files = selection.project_files
         self.path = paths.located(name or "enums.yaml")
-        self.project_files = project_files
-        headers = [choice for choice in choices if is_header(choice.enum.at.source.name)]
-        self.cpp = any(choice.enum.file.cpp for choice in headers or choices)
-        self.entries = [EnumEntry(self._in_language(enum), table) for enum, table in choices]
-        sources = {c.enum.at.source: None for c in choices if not is_header(c.enum.at.source.name)}
+        in_headers = [enum for enum in choices if is_header(enum.at.source.name)]
+        self.cpp = any(enum.file.cpp for enum in in_headers or choices)
+        self.entries = [EnumEntry(self._in_language(e), table) for e, table in choices.items()]
+        sources = (enum.at.source for enum in choices if not is_header(enum.at.source.name))
         # Only a source file can name its own enums, so the one output can serve one such file.
-        self.host = next((one for one in sources if one in named or not headers), None)
-        self.parts: list[Part] = []
-        self.remarks: list[Diagnostic] = []
+        self.host = next((one for one in sources if one in selection.named or not in_headers), None)
 
     def fill(self, may_scan: bool) -> str | None:
-        """The text, with each enum that fits. None if the output would have none."""
-        parts = [self._part(entry, may_scan) for entry in self.entries]
-        fitting = {part.entry: part for part in self._fitting(parts)}
-        self.parts = [fitting[entry] for entry in self.entries if entry in fitting]
-        if all(part.why_no_output for part in self.parts):
-            self.remarks += [left_enum(part.enum, part.why_no_output or "") for part in self.parts]
+        """The text, with each entry that fits. None if the output would have none."""
+        for entry in self.entries:
+            enum, file = entry.enum, self._file_of(entry.enum)
+            can_be_used = self.regions or (is_header(file.path) and enum.scope.public)
+            if not (may_scan and can_be_used and self._is_in_project(file)):
+                self._list_members(entry)
+            elif enum.why_incomplete:
+                self._list_members(entry, enum.why_incomplete.text)
+            else:
+                entry.is_scanned = True
+        fitting = set(self._fitting(self.entries))
+        self.entries = entries = [entry for entry in self.entries if entry in fitting]
+        if all(entry.why_no_output for entry in entries):
+            self.remarks += [left_enum(entry.enum, entry.why_no_output or "") for entry in entries]
             return None
-        self.remarks += [remark for part in self.parts for remark in self._caveats(part)]
-        return self._text(self.parts, self.regions)
+        self.remarks += [remark for entry in entries for remark in self._caveats(entry)]
+        return self._text(entries, self.regions)
 
     def _in_language(self, enum: EnumDecl) -> EnumDecl:
         """C++ gives an enum in a struct a longer name than C does."""
@@ -102,16 +98,7 @@ class SchemaDraft:
             return path.is_relative_to(Path.cwd())
         return not self.project_files.isdisjoint((path, *path.parents))
 
-    def _part(self, entry: EnumEntry, may_scan: bool) -> Part:
-        enum = entry.enum
-        file = self._file_of(enum)
-        can_be_used = self.regions or (is_header(file.path) and enum.scope.public)
-        if may_scan and can_be_used and self._is_in_project(file):
-            doubt = enum.why_incomplete
-            return self._listed(entry, doubt.text) if doubt else Part(entry, True, None)
-        return self._listed(entry)
-
-    def _listed(self, entry: EnumEntry, why_not_scanned: str | None = None) -> Part:
+    def _list_members(self, entry: EnumEntry, why_not_scanned: str | None = None) -> None:
         enum, why = entry.enum, None
         if why_not_scanned:
             message = f"{quote(enum.title)} is listed, and not scanned: {why_not_scanned}"
@@ -122,24 +109,24 @@ class SchemaDraft:
             why = "only its own source file can name it"
         elif enum.scope.doubts:
             why = enum.scope.doubts[0].text
-        return Part(entry, False, None if self.regions else why)
+        entry.is_scanned, entry.why_no_output = False, None if self.regions else why
 
-    def _fitting(self, parts: list[Part]) -> list[Part]:
+    def _fitting(self, entries: list[EnumEntry]) -> list[EnumEntry]:
         """A draft with errors is split until each has one enum to blame."""
-        if len(parts) < 2:
-            return self._grown([], parts)
-        errors = self._errors(parts)
+        if len(entries) < 2:
+            return self._grown([], entries)
+        errors = self._errors(entries)
         if not errors:
-            return parts
+            return entries
         files = {os.path.abspath(one.at.source.name) for one in errors if one.at}
-        suspects = [part for part in parts if self._file_of(part.enum).path in files]
-        others = [part for part in parts if self._file_of(part.enum).path not in files]
+        suspects = [entry for entry in entries if self._file_of(entry.enum).path in files]
+        others = [entry for entry in entries if self._file_of(entry.enum).path not in files]
         if not (suspects and others):
-            half = len(parts) // 2
-            others, suspects = parts[:half], parts[half:]
+            half = len(entries) // 2
+            others, suspects = entries[:half], entries[half:]
         return self._grown(self._fitting(others), self._fitting(suspects))
 
-    def _grown(self, accepted: list[Part], more: list[Part]) -> list[Part]:
+    def _grown(self, accepted: list[EnumEntry], more: list[EnumEntry]) -> list[EnumEntry]:
         """With those of `more` that fit beside the accepted ones. One may fit only if listed."""
         errors = self._errors([*accepted, *more]) if more else []
         if not errors:
@@ -147,18 +134,17 @@ class SchemaDraft:
         if half := len(more) // 2:
             return self._grown(self._grown(accepted, more[:half]), more[half:])
         if more[0].is_scanned:
-            return self._grown(accepted, [self._listed(more[0].entry, errors[0].message)])
+            self._list_members(more[0], errors[0].message)
+            return self._grown(accepted, more)
         self.remarks.append(left_enum(more[0].enum, errors[0].message))
         return accepted
 
-    def _errors(self, parts: list[Part]) -> list[Diagnostic]:
+    def _errors(self, entries: list[EnumEntry]) -> list[Diagnostic]:
         """Why these cannot be one schema."""
-        if all(part.why_no_output for part in parts):  # A schema needs an output.
-            parts = [part._replace(why_no_output=None) for part in parts]
         report = Report()
         # The markers that the project has already are no fault of these enums.
-        file = from_schema(self._file_of(parts[0].enum).path, self.path)
-        text = self._text(parts, self.regions and {"paths": file, "exclude": file})
+        file = from_schema(self._file_of(entries[0].enum).path, self.path)
+        text = self._text(entries, self.regions and {"paths": file, "exclude": file})
         purpose: Purpose = "marking" if self.regions else "enums"
         schema = targets.READER.read(Source(str(self.path), text), report, purpose=purpose)
         if schema:
@@ -168,48 +154,45 @@ class SchemaDraft:
             return report.errors
         enums = schema.markable.enums.values() if schema.markable else schema.enums
         read = {enum.full_name: enum for enum in enums}
-        if len(read) > len(parts):
+        if len(read) > len(entries):
             return [Diagnostic(None, "'scan' cannot tell it from another enum by its name")]
-        if not all(_is_alike(read.get(part.enum.full_name), part.entry) for part in parts):
+        if not all(_is_alike(read.get(entry.enum.full_name), entry) for entry in entries):
             return [Diagnostic(None, "'scan' reads its members, aliases or labels otherwise")]
         return []
 
-    def _text(self, parts: list[Part], regions: object) -> str:
-        names = _entry_names(parts)
-        listed = [part.enum for part in parts if not part.is_scanned]
+    def _text(self, entries: list[EnumEntry], regions: object) -> str:
+        names = _entry_names(entries)
+        listed = [entry.enum for entry in entries if not entry.is_scanned]
         namespaces = {_namespace(enum, names[enum]) for enum in listed}
         shared = namespaces.pop() if len(namespaces) == 1 else ""
-        enums = {names[part.enum]: self._entry(part, names[part.enum], shared) for part in parts}
+        enums = {names[one.enum]: self._keys_of(one, names[one.enum], shared) for one in entries}
         top = {
             "version": int(keys.VERSION),
             "language": "c++17" if self.cpp else "c",
             "namespace": shared or None,
-            "scan": self._scan([part.enum for part in parts if part.is_scanned]),
-            "enums": {name: entry for name, entry in enums.items() if entry} or None,
+            "scan": self._scan([entry.enum for entry in entries if entry.is_scanned]),
+            "enums": {name: own for name, own in enums.items() if own} or None,
             "regions": regions or None,
-            "outputs": None if regions else {self.output_name: {"emit": _items(parts, names)}},
+            "outputs": None if regions else {self.output_name: {"emit": _items(entries, names)}},
         }
         return as_yaml(present(top))
 
-    def _entry(self, part: Part, name: str, shared_namespace: str) -> Keys:
-        if part.is_scanned:
-            comments = annotations.of_header(self._file_of(part.enum), [part.enum]).values()
-            is_described = part.entry.table is None and any(one.found for one in comments)
-            return {} if is_described else part.entry.scanned_keys()
-        own = _namespace(part.enum, name)
-        file = self._file_of(part.enum)
+    def _keys_of(self, entry: EnumEntry, name: str, shared_namespace: str) -> Keys:
+        if entry.is_scanned:
+            comments = annotations.of_header(self._file_of(entry.enum), [entry.enum]).values()
+            is_described = entry.table is None and any(one.found for one in comments)
+            return {} if is_described else entry.scanned_keys()
+        own = _namespace(entry.enum, name)
+        file = self._file_of(entry.enum)
         external = self._spelling(file) if is_header(file.path) else True
-        listed = part.entry.listed_keys(
-            external, cpp=self.cpp, numbered=self._is_numbered(part.enum)
-        )
+        numbered = self._is_numbered(entry.enum)
+        listed = entry.listed_keys(external, cpp=self.cpp, numbered=numbered)
         return listed if own == shared_namespace else {"namespace": own, **listed}
 
     def _is_numbered(self, enum: EnumDecl) -> bool:
         """Numbers that rest on -D, or on this machine's headers, may differ in another build."""
-        as_written = self.tree.enums_in(self._file_of(enum))
-        is_certain = any(
-            e.at == enum.at and not (e.why_no_numbers or e.why_incomplete) for e in as_written
-        )
+        as_written = (one for one in self.tree.enums_in(self._file_of(enum)) if one.at == enum.at)
+        is_certain = any(not (one.why_no_numbers or one.why_incomplete) for one in as_written)
         return is_certain and not self.tree.preprocessor.defines
 
     def _spelling(self, file: Header) -> str:
@@ -234,31 +217,36 @@ class SchemaDraft:
         others = (enum.full_name for header in headers for enum in self.tree.enums_in(header))
         endings = {tail for name in others for tail in naming.tails(name)[1:]}
         only = ["::" * (enum.full_name in endings) + enum.full_name for enum in enums]
-        return present(
-            {
-                "paths": short_list([from_schema(header.path, self.path) for header in headers]),
-                "only": short_list(only),
-                "include_dirs": short_list(include_dirs),
-                "exclude": short_list(absent),
-            }
-        )
+        scan = {
+            "paths": [from_schema(header.path, self.path) for header in headers],
+            "only": only,
+            "include_dirs": include_dirs,
+            "exclude": absent,
+        }
+        return {key: short_list(values) for key, values in scan.items() if values}
 
-    def _caveats(self, part: Part) -> list[Diagnostic]:
-        remarks, enum = _label_caveats(part), part.enum
-        title, at = quote(enum.title), (part.entry.table or enum).at
-        if self.regions and not part.is_scanned:
+    def _caveats(self, entry: EnumEntry) -> Iterator[Diagnostic]:
+        enum, table = entry.enum, entry.table
+        title, at = quote(enum.title), (table or enum).at
+        if unlabelled := entry.unlabelled:
+            names = first_few(unlabelled, _MOST_NAMED)
+            message = f"{counted(len(unlabelled), 'member')} of {title} got no label: {names}"
+            yield note(at, message, "to give one a label, remove its 'unlabelled: true'")
+        for name, texts in entry.texts.items():
+            if table and not table.parses and len(texts) > 1:
+                label, other = map(quote_label, texts[:2])
+                message = f"{name} has the label {label}, and not {other}"
+                yield note(at, message, "the table gives both, under an #if or for an alias")
+        if self.regions and not entry.is_scanned:
             message = (
                 f"the lists of {title} follow the schema, which does not see a new member here"
             )
-            remarks.append(note(enum.at, message, "add each new member to its 'values' too"))
-        elif part.why_no_output:
-            remarks.append(note(enum.at, f"the output leaves out {title}: {part.why_no_output}"))
-        elif not self.regions and (repeated := part.entry.repeated_label()) is not None:
+            yield note(enum.at, message, "add each new member to its 'values' too")
+        elif entry.why_no_output:
+            yield note(enum.at, f"the output leaves out {title}: {entry.why_no_output}")
+        elif not self.regions and (repeated := entry.repeated_label()) is not None:
             label = quote_label(repeated)
-            remarks.append(
-                note(at, f"{title} gets no parser, since two members have the label {label}")
-            )
-        return remarks
+            yield note(at, f"{title} gets no parser, since two members have the label {label}")
 
     @cached_property
     def output_name(self) -> str:
@@ -289,19 +277,18 @@ def include_keys(
         absent.update(file.missing, (name for name, to in file.includes.items() if to not in own))
         for spelling, folder in file.include_dirs():
             # A bare <name.h> may be the system's, though the project has a file of that name.
-            is_sure = (
-                spelling[0] == '"' or "/" in spelling or folder in tree.preprocessor.include_dirs
-            )
+            is_bare = spelling[0] != '"' and "/" not in spelling
+            is_sure = not is_bare or folder in tree.preprocessor.include_dirs
             if file.includes[spelling] in own and is_sure:
                 folders.add(folder)
     names = sorted(name[1:-1] for name in absent if name[0] == '"')
     return sorted({from_schema(folder, schema) for folder in folders}), names
 
 
-def _entry_names(parts: list[Part]) -> dict[EnumDecl, str]:
+def _entry_names(entries: list[EnumEntry]) -> dict[EnumDecl, str]:
     """Without its namespace, unless another enum's name ends in the same way."""
-    endings = Counter(tail for part in parts for tail in naming.tails(part.enum.full_name))
-    enums = (part.enum for part in parts)
+    endings = Counter(tail for entry in entries for tail in naming.tails(entry.enum.full_name))
+    enums = (entry.enum for entry in entries)
     return {enum: enum.title if endings[enum.title] == 1 else enum.full_name for enum in enums}
 
 
@@ -309,19 +296,20 @@ def _namespace(enum: EnumDecl, entry_name: str) -> str:
     return "::".join(enum.scope.namespace) if entry_name == enum.title else ""
 
 
-def _items(parts: list[Part], names: dict[EnumDecl, str]) -> list[str | Keys]:
+def _items(entries: list[EnumEntry], names: dict[EnumDecl, str]) -> list[str | Keys]:
     """Enums that need the same options share one item."""
     groups: dict[tuple[str, str | None, str | None], list[str]] = {}
-    for part in (part for part in parts if not part.why_no_output):
+    served = [entry for entry in entries if not entry.why_no_output]
+    for entry in served or entries:  # A draft needs an output in order to be tried.
         # A scanned enum needs no option. A switch would not compile if two members were equal.
-        test = None if part.is_scanned else condition(part.enum.branches)
-        strategy = None if part.is_scanned or part.enum.are_distinct else "chain"
-        groups.setdefault(("to_string", test, strategy), []).append(names[part.enum])
-        if part.entry.repeated_label() is None:
-            groups.setdefault(("from_string", test, None), []).append(names[part.enum])
+        test = None if entry.is_scanned else condition(entry.enum.branches)
+        strategy = None if entry.is_scanned or entry.enum.are_distinct else "chain"
+        groups.setdefault(("to_string", test, strategy), []).append(names[entry.enum])
+        if entry.repeated_label() is None:
+            groups.setdefault(("from_string", test, None), []).append(names[entry.enum])
     items: list[str | Keys] = []
     for (item, test, strategy), covered in groups.items():
-        chosen = None if len(covered) == len(parts) else short_list(covered)
+        chosen = None if len(covered) == len(entries) else short_list(covered)
         options = present({"for": chosen, "if": test, "strategy": strategy})
         items.append({item: options} if options else item)
     return items
@@ -333,25 +321,78 @@ def _is_alike(read: Enum | None, entry: EnumEntry) -> bool:
     if not read or not members.keys() >= entry.enum.by_name.keys():
         return False
     labels = entry.labels.items() if entry.table else ()
-    return all(
-        read.labels.text(read.by_word[members[name].canonical]) == text for name, text in labels
-    )
+    canonical = {name: read.by_word[member.canonical] for name, member in members.items()}
+    return all(read.labels.text(canonical[name]) == text for name, text in labels)
 
 
-def _label_caveats(part: Part) -> list[Diagnostic]:
-    entry, title, remarks = part.entry, quote(part.enum.title), []
-    at = entry.table.at if entry.table else part.enum.at
-    if unlabelled := entry.unlabelled:
-        names = first_few(unlabelled, _MOST_NAMED)
-        message = f"{counted(len(unlabelled), 'member')} of {title} got no label: {names}"
-        remarks.append(note(at, message, "to give one a label, remove its 'unlabelled: true'"))
-    if entry.table and not entry.table.parses:
-        for name, (label, *others) in entry.texts.items():
-            if others:
-                message = (
-                    f"{name} has the label {quote_label(label)}, and not {quote_label(others[0])}"
-                )
-                remarks.append(
-                    note(at, message, "the table gives both, under an #if or for an alias")
-                )
-    return remarks
+def check_overwrite(name: str, new: str, inputs: Sequence[str]) -> None:
+    """Raises Error if code in use would lose a function, or get other labels.
+
+    The old schema may hold the only copy of a table.
+    """
+    schema = paths.located(name)
+    before, after = {}, _outputs(new, schema)
+    with suppress(OSError):
+        before = _outputs(schema.read_text(encoding="utf-8", errors="replace"), schema)
+    folders = {Path(os.path.realpath(p if os.path.isdir(p) else Path(p).parent)) for p in inputs}
+    folders |= {schema.parent, Path.cwd()}
+    candidates = {*before, *after}
+    if paths.is_file(schema) and not before:  # It is damaged, so only the banners can tell.
+        candidates.update(_files_around(folders))
+    own = {path for path in candidates if banner.schema_of_file(path, path) == schema}
+    kept = {path for path in before.keys() & after.keys() if before[path] <= after[path]}
+    lost = own - kept
+    folders |= {path.parent for path in lost}
+    if lost and (use := next(_uses(lost, own, folders), None)):
+        hint = "give -o the name of a new schema; a project can have many"
+        raise error(whole_file(name), f"cannot replace a schema whose code is in use: {use}", hint)
+
+
+def _outputs(text: str, schema: Path) -> dict[Path, set[tuple[Any, ...]]]:
+    """What each file defines. The schema need not be valid any longer."""
+    found = {}
+    try:
+        top = yaml.load(text, yaml.BaseLoader)
+        for name, output in top["outputs"].items():
+            for file in filter(None, [name, output.get("header")]):
+                path = os.path.normpath(schema.parent / top.get("output_dir", "") / file)
+                items = output.get("emit", ())
+                found[paths.located(path)] = {d for item in items for d in _defined(item, top)}
+    except (yaml.YAMLError, AttributeError, LookupError, TypeError, RecursionError):
+        return {}
+    return found
+
+
+def _defined(item: Any, top: Any) -> Iterator[tuple[Any, ...]]:
+    """Each function of an item, with all that the schema says of its enum."""
+    kind, options = item.copy().popitem() if isinstance(item, dict) else (item, {})
+    scan = top.get("scan")
+    # Without `only`, it is not known here which enums a scan gives.
+    only = _list(scan.get("only", "*") if isinstance(scan, dict) else "*") if scan else []
+    entries = {naming.unqualified(name): own for name, own in top.get("enums", {}).items()}
+    for enum in _list(options.get("for", [*entries, *only])):
+        name = naming.unqualified(enum)
+        yield kind, options.get("signature"), options.get("name"), name, repr(entries.get(name))
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _uses(lost: set[Path], own: set[Path], folders: set[Path]) -> Iterator[str]:
+    for path in sorted(lost):
+        if not is_header(path.name):
+            yield f"{paths.shown(path)} is generated from it, and may be in the build"
+    names = {path.name: paths.shown(path) for path in lost}
+    for path in _files_around(folders):
+        source = source_on_disk(path) if path not in own and is_c_or_cpp(path.name) else None
+        for spelling in included_by(source.text) if source else ():
+            if output := names.get(PureWindowsPath(spelling[1:-1]).name):
+                yield f"{paths.shown(path)} includes {output}, which is generated from it"
+
+
+def _files_around(folders: set[Path]) -> Iterator[Path]:
+    """Those of each folder's git work tree, or else of the folder."""
+    roots = {git.top_of(folder) or folder for folder in folders}
+    for root in sorted(root for root in roots if roots.isdisjoint(root.parents)):
+        yield from map(Path, walk_files(root, is_left_out=Path.is_symlink))

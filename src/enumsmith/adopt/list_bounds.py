@@ -6,12 +6,12 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby, islice
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from enumsmith.diagnostics import Source
 from enumsmith.lists import comments, names
-from enumsmith.lists.comments import Span, Syntax
+from enumsmith.lists.comments import Span, Syntax, line_before, span_at
 from enumsmith.lists.names import Mention
 from enumsmith.lists.places import Members, is_case, passes
 from enumsmith.workspace.edits import Edit, applied
@@ -44,6 +44,9 @@ class Bounds(NamedTuple):
     margins: tuple[str, str] = ("", "")  # Those of its two markers.
     with_count: "Bounds | None" = None  # With the next row too, if that names a sentinel.
 
+    def with_mentions(self, mentions: list[Mention]) -> "Bounds":
+        return self._replace(mentions=[m for m in mentions if self.start <= m.start < self.end])
+
 
 def _left(mentions: list[Mention], why: str) -> Bounds:
     return Bounds(mentions[0].start, mentions[-1].end, mentions, why)
@@ -66,9 +69,7 @@ class CodeBounds:
         self.syntax = syntax
         self.text = names.compiled(source.text, syntax)
         self.spans = comments.spans(self.text, syntax)
-        fills = (
-            Edit(a, b, (" " if is_comment else '"') * (b - a)) for a, b, is_comment in self.spans
-        )
+        fills = (Edit(a, b, (" " if comment else '"') * (b - a)) for a, b, comment in self.spans)
         self.code = applied(self.text, fills)  # A span's line breaks are gone too.
         self.directives = [d.span() for d in _DIRECTIVE.finditer(self.code) if syntax.kind == "c"]
         self.code = comments.blanked(self.code, self.directives)
@@ -92,22 +93,14 @@ class CodeBounds:
         if not _is_most(live, members):
             return
         own = in_code if _is_most(in_code, members) else live
-        span = self._span_at(own[0].start)
-        if (
-            span
-            and own[1:]
-            and own[1].start < span.end
-            and "\n" in self.text[span.start : span.end]
-        ):
+        span = span_at(self.spans, own[0].start)
+        holds_two = span and len(own) > 1 and own[1].start < span.end
+        if span and holds_two and "\n" in self.text[span.start : span.end]:
             yield _left(own, f"it stands in a {'comment' if span.is_comment else 'string'}")
         elif any(start <= own[0].start < end for start, end in self.directives):
             yield _left(own, "it stands in a macro")
         else:
             yield from self._in_bracket(_FILE, own, members)
-
-    def _span_at(self, offset: int) -> Span | None:
-        index = bisect_right(self.spans, offset, key=lambda span: span.start)
-        return self.spans[index - 1] if index and offset < self.spans[index - 1].end else None
 
     def _around(self, offset: int) -> int:
         """The innermost bracket that is open there."""
@@ -142,17 +135,18 @@ class CodeBounds:
         )
         if has_cases and not is_switch and self.syntax.kind == "c":
             return  # They are those of several switches.
-        lines, keys = by_label if is_switch else lines, cases if is_switch and has_cases else rest
+        lines = by_label if is_switch else lines
+        keys = cases if is_switch and has_cases else rest
         rows = [(one, self._row_of(one, lines)) for one in keys if one.member in members.expected]
         for run in passes(rows, lambda pair: (pair[0].member, pair[1]), members):
             if not (bounds := self._bounds(bracket, lines, run, is_switch)):
                 continue
-            after = ((one, self._row_of(one, lines)) for one in keys if one.start >= bounds.end)
-            count = [pair for pair in islice(after, 1) if pair[0].member not in members.expected]
-            wider = self._bounds(bracket, lines, run + count, is_switch) if count else None
-            yield _with_mentions(bounds, keys)._replace(
-                with_count=wider and _with_mentions(wider, keys)
-            )
+            following = next((one for one in keys if one.start >= bounds.end), None)
+            if following and following.member not in members.expected:
+                run.append((following, self._row_of(following, lines)))
+                if wider := self._bounds(bracket, lines, run, is_switch):
+                    bounds = bounds._replace(with_count=wider.with_mentions(keys))
+            yield bounds.with_mentions(keys)
 
     def _head(self, bracket: int) -> str:
         before = self.code[max(bracket - 400, 0) : bracket + 1] if bracket != _FILE else ""
@@ -217,16 +211,14 @@ class CodeBounds:
         filled = sum(first <= row <= last for row in with_mentions)
         if not (is_switch or self._is_dense(start, end, mentions, filled, last - first + 1)):
             return None
-        bounds = self._as_lines(start, end, mentions)._replace(head=self._head(bracket))
+        bounds = self._as_lines(bracket, start, end, mentions)
         if not is_switch:
             return bounds
         # A formatter takes a comment that is not just above a label for a part of the last case.
         inner = next((line for line in lines[starts[first] :] if line.depth), lines[starts[first]])
         is_above_label = starts[last + 1 :] and "\n" not in self.text[bounds.end : limit]
         margin = bounds.margins[0] if is_above_label else self._margin(inner.start)
-        return bounds._replace(
-            has_default=self._has_default(bracket), margins=(bounds.margins[0], margin)
-        )
+        return bounds._replace(margins=(bounds.margins[0], margin))
 
     def _first_token(self, offset: int) -> str:
         token = _FIRST_TOKEN.match(self.code, offset)
@@ -264,34 +256,29 @@ class CodeBounds:
             index = bisect_right(lines, inner, key=lambda line: line.start) - 1
             while index > 0 and lines[index].depth % 2:
                 index -= 1
-            closer = self._closers.get(outer, len(code))
-            after = (one for one in lines[index + 1 :] if one.depth <= lines[index].depth)
-            limit = next((one.start for one in after), closer) if index >= 0 else closer
-            start, end = lines[index].start if index >= 0 else outer, len(code[:limit].rstrip())
-            others = code[start:bracket].count("\n") + code[self._closers[bracket] : end].count(
-                "\n"
-            )
-            if others > _MOST_OTHER_LINES:
+            start, limit = outer, self._closers.get(outer, len(code))
+            if index >= 0:
+                start, depth = lines[index]
+                limit = next((one.start for one in lines[index + 1 :] if one.depth <= depth), limit)
+            end = len(code[:limit].rstrip())
+            others = code[start:bracket] + code[self._closers[bracket] : end]
+            if others.count("\n") > _MOST_OTHER_LINES:
                 break
             if index >= 0 and ("\n" in self.source.text[end:limit] or limit == len(code)):
-                bounds = self._as_lines(start, end, mentions)
-                return bounds._replace(
-                    head=self._head(bracket), has_default=self._has_default(bracket)
-                )
+                return self._as_lines(bracket, start, end, mentions)
             inner = outer
         return _left(mentions, "it shares its lines with other code")
 
-    def _as_lines(self, start: int, end: int, mentions: list[Mention]) -> Bounds:
+    def _as_lines(self, bracket: int, start: int, end: int, mentions: list[Mention]) -> Bounds:
         """With the comments and the #ifs that belong to its first and last rows."""
-        source, margin = self.source, self._margin(start)
+        source, margin, is_c = self.source, self._margin(start), self.syntax.kind == "c"
         first, last = source.line_at(start), source.line_at(end - 1)
-        depths = [0]
-        for directive in _CONDITIONAL.findall(source.text[start:end] * (self.syntax.kind == "c")):
-            depths.append(depths[-1] + (1 if directive == "if" else -1))
+        keywords = _CONDITIONAL.findall(source.text[start:end]) if is_c else []
+        depths = [0, *accumulate(1 if keyword == "if" else -1 for keyword in keywords)]
         unopened, unclosed = -min(depths), depths[-1] - min(depths)
         above = first
         while above > 1 and self._has_no_code(above - 1):
-            if directive := _DIRECTIVE.match(source.line(above - 1)) and self.syntax.kind == "c":
+            if is_c and _DIRECTIVE.match(source.line(above - 1)):
                 if not (unopened and re.match(r"\s*#\s*if", source.line(above - 1))):
                     break
                 unopened -= 1
@@ -302,21 +289,20 @@ class CodeBounds:
             line, offset = source.line(last + 1), source.line_starts[last]
             if unclosed and re.match(r"\s*#\s*endif", line):
                 unclosed -= 1
-            elif len(self._margin(offset)) <= len(margin) and not self._span_at(offset - 1):
+            elif len(self._margin(offset)) <= len(margin) and not span_at(self.spans, offset - 1):
                 break
             last += 1
+        start = source.line_starts[first - 1]
         end = source.line_starts[last] if last < len(source.line_starts) else len(source.text)
-        return Bounds(source.line_starts[first - 1], end, mentions, margins=(margin, margin))
+        head, has_default = self._head(bracket), self._has_default(bracket)
+        return Bounds(start, end, mentions, None, head, has_default, (margin, margin))
 
     def _has_no_code(self, number: int) -> bool:
         """Of a line that is not blank."""
-        line = self.source.line(number)
-        start = self.source.line_starts[number - 1] if line.strip() else 0
-        return bool(line.strip()) and not self.code[start : start + len(line)].strip()
-
-
-def _with_mentions(bounds: Bounds, mentions: list[Mention]) -> Bounds:
-    return bounds._replace(mentions=[m for m in mentions if bounds.start <= m.start < bounds.end])
+        if not (line := self.source.line(number)).strip():
+            return False
+        start = self.source.line_starts[number - 1]
+        return not self.code[start : start + len(line)].strip()
 
 
 def _is_most(mentions: list[Mention], members: Members) -> bool:
@@ -352,7 +338,7 @@ class DocumentBounds:
     def lists(self, mentions: list[Mention], members: Members) -> Iterator[Bounds]:
         by_lead: dict[str | Span, list[Mention]] = {}
         for one in mentions:
-            block = next((span for span in self.blocks if span.start < one.start < span.end), None)
+            block = span_at(self.blocks, one.start)
             by_lead.setdefault(block or lead_of(self.source.text, one), []).append(one)
         for lead, keys in by_lead.items():
             for run in passes(keys, lambda m: (m.member, self.source.line_at(m.start)), members):
@@ -396,7 +382,7 @@ class DocumentBounds:
 
 def lead_of(text: str, mention: Mention) -> str:
     """What stands before a mention on its line, or in its cell, less the number of an item."""
-    before = text[text.rfind("\n", 0, mention.start) + 1 : mention.start]
+    before = line_before(text, mention.start)
     return before[max(before.rfind("|"), 0) :].lstrip(string.digits)
 
 

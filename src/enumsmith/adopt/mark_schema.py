@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.adopt.enum_entry import as_yaml, present, short_list
+from enumsmith.adopt.enum_entry import as_yaml, short_list
 from enumsmith.adopt.import_schema import from_schema, include_keys
 from enumsmith.adopt.mark import SearchedFile, is_not_own, project_top
 from enumsmith.csource.input_files import as_skipped, files_in, is_c_or_cpp, open_source
@@ -51,14 +51,7 @@ def new_schema(
         except Error as failure:
             unreadable += [from_schema(str(path), schema)] if path.suffix in SUFFIXES else []
             remarks += as_skipped(failure, "note")
-    prefixes = [unqualified(one).partition("*")[0] for one in enums if "*" in one]
-    constant = re.compile(
-        "|".join(rf"define\s+{p}|const\w* .*\b{p}\w+ *=" for p in map(re.escape, prefixes))
-        or "(?!)"
-    )
-    with_constants = {
-        path for path, one in sources.items() if prefixes and constant.search(one.text)
-    }
+    with_constants = _with_constants(sources, enums)
     with_enums = [
         path
         for path, source in sources.items()
@@ -73,20 +66,23 @@ def new_schema(
     scanned = [sources[path] for path in with_enums if path in files or homes.get(path) in folders]
     tree = SourceTree(scanned, sources, Preprocessor([], []), sources.get)
     include_dirs, absent = include_keys(tree, [*tree.files.values()], lambda file: True, schema)
-    scan = {
-        "paths": short_list(
-            [from_schema(str(one), schema) for one in (*sorted(folders), *sorted(files))]
-        ),
-        "include_dirs": short_list(include_dirs),
-        "exclude": short_list([*unreadable, *absent]),
+    scanned_paths = [from_schema(str(one), schema) for one in (*sorted(folders), *sorted(files))]
+    lists = {
+        "paths": scanned_paths,
+        "include_dirs": include_dirs,
+        "exclude": [*unreadable, *absent],
     }
-    return as_yaml(
-        {
-            "version": int(keys.VERSION),
-            "scan": present(scan) if len(present(scan)) > 1 else scan["paths"],
-            "regions": regions_of(searched, schema),
-        }
-    )
+    given = {key: short_list(values) for key, values in lists.items() if values}
+    scan = given if len(given) > 1 else given["paths"]
+    regions = regions_of(searched, schema)
+    return as_yaml({"version": int(keys.VERSION), "scan": scan, "regions": regions})
+
+
+def _with_constants(sources: dict[Path, Source], enums: Sequence[str]) -> set[Path]:
+    """The files that may define a member of a family that the user named."""
+    prefixes = [re.escape(unqualified(one).partition("*")[0]) for one in enums if "*" in one]
+    pattern = "|".join(rf"define\s+{prefix}|const\w* .*\b{prefix}\w+ *=" for prefix in prefixes)
+    return {path for path, source in sources.items() if pattern and re.search(pattern, source.text)}
 
 
 def _home(header: Path, top: Path) -> Path:
@@ -96,9 +92,8 @@ def _home(header: Path, top: Path) -> Path:
 
 
 def _is_own(header: Path, top: Path) -> bool:
-    return git.top_of(header.parent) in (top, None) and not is_not_own(
-        paths.relative(str(header), top)
-    )
+    is_in_submodule = git.top_of(header.parent) not in (top, None)
+    return not (is_in_submodule or is_not_own(paths.relative(str(header), top)))
 
 
 def _with_lists(
@@ -139,11 +134,7 @@ def regions_of(searched: Sequence[SearchedFile], schema: Path) -> list[str] | st
         if not path.is_relative_to(top) or str(path).endswith(QUOTING_SUFFIXES):
             return True
         inner = (one for one in (path, *path.parents) if top in one.parents)
-        return any(
-            one.name.startswith(".") or is_ignored(one) or DISK.is_submodule(one) for one in inner
-        )
+        return any(p.name.startswith(".") or is_ignored(p) or DISK.is_submodule(p) for p in inner)
 
-    named = dict.fromkeys(file.named_by for file in searched)
-    return short_list(
-        [from_schema(str(one), schema) for one in (top, *filter(is_passed_over, named))]
-    )
+    passed_over = filter(is_passed_over, dict.fromkeys(file.named_by for file in searched))
+    return short_list([from_schema(str(one), schema) for one in (top, *passed_over)])

@@ -8,8 +8,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from enumsmith import naming
+from enumsmith.adopt.list_bounds import lead_of
 from enumsmith.lists import comments
 from enumsmith.lists.comments import Syntax
+from enumsmith.lists.names import Mention
 from enumsmith.model import Enum, Member
 from enumsmith.regions.layout import CONDITIONAL
 from enumsmith.regions.rows import Token, tokens_of
@@ -36,7 +38,7 @@ class Expression(NamedTuple):
 
 class Inferred(NamedTuple):
     lines: list[str]
-    prefix: str | None
+    prefix: str | None  # The marker's, if it needs one.
     facts: int = 1  # How many things in a row follow from its member.
 
 
@@ -62,12 +64,9 @@ def _row(text: str, tokens: list[Token], guesser: "_Guesser") -> Inferred | None
     elif len(tokens) % size:
         return None
     # Each row needs lines of its own, as a new one would get.
-    breaks = (
-        text[tokens[n - 1].outer_end : tokens[n].outer_start]
-        for n in range(size, len(tokens), size)
-    )
-    if not all("\n" in gap for gap in breaks):
-        return None
+    for start in range(size, len(tokens), size):
+        if "\n" not in text[tokens[start - 1].outer_end : tokens[start].outer_start]:
+            return None
     pieces: list[str] = []
     for index in range(size - (last_sign is not None)):
         piece = guesser.column([text[one.start : one.end] for one in tokens[index::size]])
@@ -84,7 +83,7 @@ def _in_layout(text: str, tokens: list[Token], pieces: list[str], syntax: Syntax
     if not any(token.comment for token in tokens):
         text = comments.code_of(text, syntax)
     start = tokens[0].outer_start
-    margin = start - text.rfind("\n", 0, start) - 1
+    margin = len(comments.line_before(text, start))
     row = text[start : tokens[0].start] + pieces[0]
     for (before, after), piece in zip(pairwise(tokens), pieces[1:], strict=True):
         gap, line_break, indent = text[before.end : after.start].rpartition("\n")
@@ -97,13 +96,14 @@ def _in_layout(text: str, tokens: list[Token], pieces: list[str], syntax: Syntax
     return (row + text[tokens[-1].end : tokens[-1].outer_end]).split("\n")
 
 
-def names_of(
-    lead: str, mentions: list[tuple[str, str]], syntax: Syntax, enum: Enum, members: list[Member]
-) -> Iterator[Inferred]:
-    """For a document, in which `lead` comes before each mention. Each has the text after it."""
-    guesser = _Guesser(enum, members, syntax)
-    piece = guesser.column([text for text, _ in mentions])
-    signs = re.match(r"[^\w\s]+| [^\w\s]", _shared_start([after for _, after in mentions]))
+def names_of(text: str, syntax: Syntax, enum: Enum, mentions: list[Mention]) -> Iterator[Inferred]:
+    """For a document, in which the same text leads up to each mention."""
+    by_name = {member.identifier: member for member in enum.members}
+    keys = [one for one in mentions if one.member in by_name]
+    guesser = _Guesser(enum, [by_name[key.member] for key in keys], syntax)
+    lead, piece = lead_of(text, keys[0]), guesser.column([text[k.start : k.end] for k in keys])
+    after = _shared_start([text[key.end : key.end + 3] for key in keys])
+    signs = re.match(r"[^\w\s]+| [^\w\s]", after)
     trail = signs[0] if signs else ""
     if piece != "{{ identifier }}":
         if piece and guesser.facts:
@@ -111,7 +111,7 @@ def names_of(
         return
     # With the prefix as fixed text, less of the other text has the shape of a name.
     prefix = max(guesser.prefixes(), key=len)
-    yield Inferred([lead + (prefix + "{{ word }}" if prefix else piece) + trail], prefix or None)
+    yield Inferred([lead + (prefix + "{{ word }}" if prefix else piece) + trail], prefix)
     # With no fixed text, none has. So the list may also tell of members that are gone.
     parts = [json.dumps(lead), "identifier", *[json.dumps(trail)] * bool(trail)]
     yield Inferred([f"{{{{ {' ~ '.join(parts)} }}}}"], None)
@@ -123,11 +123,7 @@ class _Guesser:
         self.members = members
         self.syntax = syntax
         self.facts = 0
-        self._prefix: str | None = None  # Once a word is used, with "" for that of the schema.
-
-    @property
-    def prefix(self) -> str | None:
-        return self._prefix or None
+        self.prefix: str | None = None  # Once a word is used, with "" for that of the schema.
 
     def column(self, texts: list[str]) -> str | None:
         """The Jinja of one token, given what each row has there."""
@@ -146,7 +142,7 @@ class _Guesser:
         if not fits:
             return None
         *_, jinja, prefix, piece = min(fits)
-        self._prefix = self._prefix if prefix is None else prefix
+        self.prefix = self.prefix if prefix is None else prefix
         # An array of the schema's own labels is no bare list.
         self.facts += 1 + ("label" in jinja and has_own_labels(self.enum))
         return piece
@@ -178,14 +174,12 @@ class _Guesser:
             yield Expression(f"cells.{column.name}", cells)
 
     def prefixes(self) -> list[str]:
-        if self._prefix is not None:
-            return [self._prefix]
+        if self.prefix is not None:
+            return [self.prefix]
         shared = _shared_start([member.identifier for member in self.members])
         first = self.members[0].identifier
-        ends = [
-            found.start() for found in _BOUNDARY.finditer(first) if found.start() <= len(shared)
-        ]
-        return ["", *(shared[:end] for end in reversed(ends) if end < len(first))]
+        ends = [found.start() for found in _BOUNDARY.finditer(first) if found.start() < len(first)]
+        return ["", *(shared[:end] for end in reversed(ends) if end <= len(shared))]
 
 
 def has_own_labels(enum: Enum) -> bool:

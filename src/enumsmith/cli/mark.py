@@ -60,9 +60,8 @@ def run_mark(args: Namespace) -> int:
             enums = schema.markable.enums.values() if chosen is None else chosen
             chosen = [enum for enum in enums if enum.full_name in grown]
         if not args.enums:
-            _tell_of_unusable(
-                [one for one in schema.markable.unusable if grown is None or one in grown]
-            )
+            unusable = schema.markable.unusable
+            _tell_of_unusable([one for one in unusable if grown is None or one in grown])
         apply_marks(schema, text, files, chosen, bool(args.enums), args.diff)
     finally:
         gc.enable()
@@ -106,8 +105,8 @@ def apply_marks(
 ) -> None:
     """Marks the lists of the `chosen` enums, or of all. A `schema_text` is written too."""
     with console.progress() as progress:
-        enums = mark.targets_of(schema, chosen, is_any_size)
-        marked = list(mark.mark_files(schema, files, enums, progress))
+        search = mark.ListSearch(schema, chosen, is_any_size)
+        marked = list(search.mark_files(files, progress))
     if schema_text is not None:
         write_or_show({Path(schema.file): schema_text.encode()}, only_shows)
     done = []
@@ -119,9 +118,9 @@ def apply_marks(
             _show_lists(file, only_shows)
         else:
             message = "not marked, since it was saved meanwhile"
-            console.problem(warning(whole_file(file.source.name), message, "run this again"))
+            console.problem(warning(whole_file(paths.shown(file.path)), message, "run this again"))
     if schema_text is None:
-        count = counted(sum(target.is_wanted for target in enums), "enum")
+        count = counted(sum(target.is_wanted for target in search.targets.values()), "enum")
         console.status(f"sought the lists of {count} that {schema.file} has")
     for line in _summary(done, only_shows):
         console.status(line)
@@ -148,19 +147,16 @@ def _show_patch(path: Path, old: bytes | None, new: bytes) -> None:
 
 
 def _show_lists(file: FileMarks, only_shows: bool) -> None:
-    name = file.source.name
-    for offset, enum, decision in file.lists:
-        line = file.source.line_at(offset)
+    name = paths.shown(file.path)
+    for line, enum, decision in file.lists:
         if decision.verdict == "left":
             console.status(printable(f"{name}:{line}: left a list of {enum}: {decision.why_left}"))
         elif decision.markers and not only_shows:
             console.result(printable(f"{name}:{line}: {decision.verdict} {enum}"))
         at = Position(Source(name), line)
         if decision.lacking:
-            lacking = ", ".join(decision.lacking)
-            message = (
-                f"found no {lacking} of {quote(enum)} in this list, so the marker has 'except'"
-            )
+            lacking = f"{', '.join(decision.lacking)} of {quote(enum)}"
+            message = f"found no {lacking} in this list, so the marker has 'except'"
             hint = "if that is a bug, mend the list and the marker; for another spelling, use 'as'"
             console.problem(note(at, message, hint))
         if decision.is_misordered:

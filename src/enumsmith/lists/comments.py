@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -130,6 +131,16 @@ def spans(text: str, syntax: Syntax) -> Sequence[Span]:
         Span(*found.span(), bool(comment.match(text, found.start())))
         for found in pattern.finditer(text)
     ]
+
+
+def span_at(spans: Sequence[Span], offset: int) -> Span | None:
+    index = bisect_right(spans, offset, key=lambda span: span.start)
+    return spans[index - 1] if index and offset < spans[index - 1].end else None
+
+
+def line_before(text: str, offset: int) -> str:
+    """What stands before an offset on its line."""
+    return text[text.rfind("\n", 0, offset) + 1 : offset]
 
 
 def code_of(text: str, syntax: Syntax) -> str:

@@ -1,7 +1,6 @@
 """Which of an enum's members a list names. It spells them in one way, and no other way counts."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -22,6 +21,7 @@ _WORD = re.compile(r"\w+")
 _WORD_OR_SIGN = re.compile(r"\w+|\S")
 _JOINED = re.compile(r"(?<=\w)\w|(?<=\w-)\w|(?<=\w)-\w")  # Matches where no name can start or end.
 _PATH = re.compile(r"\b(?!case\b|return\b)\w+(?:(?: *::\s*|\.|->)\w+){1,20}")
+_SEPARATORS = ("", "-", ".", " ", "_-")  # Between the words of one name.
 _ESCAPE = re.compile(r"\\(?=[-_])")  # Of Markdown and man pages.
 _FONT_OR_SPACE = re.compile(r"(?<!\\)\\(?:f[BIRP]|[nt])")
 _COMMENTED_OUT = re.compile(r"case\b.*:|.*?(?:\breturn\b.*;|/\*|(?<!:)//)")
@@ -40,10 +40,10 @@ class Name(NamedTuple):
 class Vocabulary(NamedTuple):
     """What a list of one enum is expected to name."""
 
-    names: Sequence[Name]
+    names: list[Name]
+    others: list[Name]  # They are the enum's too, but need not be in the list.
     path: tuple[str, ...]  # The enum's name, after those of the scopes around it.
     is_scoped: bool
-    others: Sequence[Name] = ()  # They are the enum's too, but need not be in the list.
 
 
 class Mention(NamedTuple):
@@ -65,10 +65,10 @@ class Listing(NamedTuple):
 class Part:
     """The code of a text, or its comments, with spaces for all the rest."""
 
-    def __init__(self, text: str, quotes: Sequence[Span], syntax: Syntax, is_comment: bool) -> None:
+    def __init__(self, text: str, quotes: Sequence[Span], is_comment: bool) -> None:
         self.text = text
         self.is_comment = is_comment
-        self._quotes = quotes if syntax.is_code else ()
+        self._quotes = quotes
 
     @cached_property
     def words(self) -> list[re.Match[str]]:
@@ -89,8 +89,7 @@ class Part:
         return self._qualifiers.get(mention.start, ()) if self.quoting(mention) == "bare" else ()
 
     def quoting(self, mention: Mention) -> Quoting:
-        index = bisect_right(self._quotes, mention.start, key=lambda quote: quote.start)
-        if not index or (quote := self._quotes[index - 1]).end <= mention.start:
+        if not (quote := comments.span_at(self._quotes, mention.start)):
             return "bare"
         rest = self.text[quote.start : mention.start], self.text[mention.end : quote.end]
         is_whole = all(len(side) < 8 and not side.strip("\"'` ") for side in rest)
@@ -115,8 +114,8 @@ def parts_of(text: str, syntax: Syntax) -> tuple[Part, Part]:
         lines = [line for line in lines if not _COMMENTED_OUT.match(text, *line)]
     ends = [0, *chain.from_iterable(lines), len(text)]
     said = comments.blanked(text, zip(ends[::2], ends[1::2], strict=True))
-    quotes = [span for span in spans if not span.is_comment]
-    return Part(code, quotes, syntax, is_comment=False), Part(said, (), syntax, is_comment=True)
+    quotes = [span for span in spans if syntax.is_code and not span.is_comment]
+    return Part(code, quotes, is_comment=False), Part(said, (), is_comment=True)
 
 
 def compiled(text: str, syntax: Syntax) -> str:
@@ -151,14 +150,14 @@ def _by_each_spelling(
     by_identifier = {name.identifier: name.member for name in reversed(names)}
     words = (word for word in part.words if word[0] in by_identifier)
     yield "enumerator", [Mention(*word.span(), by_identifier[word[0]]) for word in words]
-    yield "label", list(_labels(part, names))
+    yield "label", _labels(part, names)
     prefix = usual_prefix([name.word for name in vocabulary.names])
     for length in range(len(prefix), -1, -1):
         spellings = [(name.member, _without(prefix[:length], name.word)) for name in names]
-        yield "word", _in_usual_case(part, list(_words(part, spellings)))
+        yield "word", _words(part, spellings)
     # A copy in C or in a .proto has no scope, so it puts the enum's name first.
     spellings = [(name.member, [vocabulary.path[-1], name.word]) for name in names]
-    yield "word", _in_usual_case(part, list(_words(part, spellings)))
+    yield "word", _words(part, spellings)
 
 
 def usual_prefix(names: Sequence[str]) -> list[str]:
@@ -187,7 +186,7 @@ def _in_turn(spellings: Iterable[tuple[str, str]]) -> dict[str, Iterator[str]]:
     return {text: cycle(own) for text, own in members.items()}
 
 
-def _labels(part: Part, names: Sequence[Name]) -> Iterator[Mention]:
+def _labels(part: Part, names: Sequence[Name]) -> list[Mention]:
     """The longest first, so that "dark red" does not name "red"."""
     labels = [(name.member, name.label.strip() or '""') for name in names if name.label is not None]
     escaped = [(member, re.sub(r'["\\]', r"\\\g<0>", label)) for member, label in labels]
@@ -195,46 +194,39 @@ def _labels(part: Part, names: Sequence[Name]) -> Iterator[Mention]:
     lengths: dict[str, set[int]] = {}
     for label in members:
         lengths.setdefault(_WORD_OR_SIGN.findall(label)[0], set()).add(len(label))
-    done = 0
+    found: list[Mention] = []
     for token in _WORD_OR_SIGN.finditer(part.text):
         start = token.start()
-        for length in sorted(lengths.get(token[0], ()), reverse=True) if start >= done else ():
+        if found and start < found[-1].end:
+            continue
+        for length in sorted(lengths.get(token[0], ()), reverse=True):
             label = part.text[start : start + length]
             if label in members and part.is_whole_name(start, start + length):
-                done = start + length
-                yield Mention(start, done, next(members[label]))
+                found.append(Mention(start, start + length, next(members[label])))
                 break
+    return found
 
 
-def _words(part: Part, spellings: list[tuple[str, list[str]]]) -> Iterator[Mention]:
-    """In any letter case, and with any separator or none. The longest comes first."""
+def _words(part: Part, spellings: list[tuple[str, list[str]]]) -> list[Mention]:
+    """In the list's letter case, and with any separator or none. The longest comes first."""
     members = _in_turn((member, _folded("".join(words))) for member, words in spellings)
     starts = {text[:end] for text in members for end in range(1, len(text) + 1)}
-    done = 0
+    found: list[Mention] = []
     for index, first in enumerate(part.words):
-        if first.start() < done:
+        if found and first.start() < found[-1].end:
             continue
-        folded, longest = "", None
-        for last in _run_of_words(part, index):
-            folded += _folded(last[0])
-            if folded not in starts:
+        folded, end, longest = "", first.start(), None
+        for following in range(index, len(part.words)):
+            word = part.words[following]
+            folded += _folded(word[0])
+            if folded not in starts or part.text[end : word.start()] not in _SEPARATORS:
                 break
-            if folded in members and part.is_whole_name(first.start(), last.end()):
-                longest = folded, last.end()
+            end = word.end()
+            if folded in members and part.is_whole_name(first.start(), end):
+                longest = folded, end
         if longest:
-            done = longest[1]
-            yield Mention(first.start(), done, next(members[longest[0]]))
-
-
-def _run_of_words(part: Part, index: int) -> Iterator[re.Match[str]]:
-    """A word, and those that follow it with one separator between."""
-    words = part.words
-    yield words[index]
-    for following in range(index + 1, len(words)):
-        gap = part.text[words[following - 1].end() : words[following].start()]
-        if gap not in ("-", ".", " ", "_-"):
-            return
-        yield words[following]
+            found.append(Mention(first.start(), longest[1], next(members[longest[0]])))
+    return _in_usual_case(part, found)
 
 
 def _folded(text: str) -> str:
@@ -252,9 +244,8 @@ def _in_usual_case(part: Part, mentions: list[Mention]) -> list[Mention]:
         return "title" if not text.isupper() else "upper" if len(text) > 1 else "initial"
 
     cases = Counter(case for _, case in dict.fromkeys((m.member, case_of(m)) for m in mentions))
-    votes = {case: cases[case] + cases["initial"] for case in ("upper", "title")}
-    votes = {"lower": cases["lower"], **votes}
-    usual = max(votes, key=lambda case: votes[case])
+    cases.update(upper=cases["initial"], title=cases["initial"])
+    usual = max(("lower", "upper", "title"), key=lambda case: cases[case])
     # A name with no letter has no case, and an acronym may keep its capitals.
     allowed = {"", usual} if usual == "lower" else {"", usual, "upper", "initial"}
     return [mention for mention in mentions if case_of(mention) in allowed]
@@ -289,7 +280,7 @@ def _is_quoted_as(usual: Quoting | None, mention: Mention, part: Part) -> bool:
     own = part.quoting(mention)
     if own != "whole string" or usual != "bare":
         return own == usual or own == "whole string"
-    before = part.text[part.text.rfind("\n", 0, mention.start) + 1 : mention.start - 1]
+    before = comments.line_before(part.text, mention.start)[:-1]
     is_key = not before.strip() and part.text.startswith(":", mention.end + 1)
     return is_key or not _WORD.fullmatch(part.text, mention.start, mention.end)
 

@@ -15,7 +15,7 @@ from enumsmith.csource.input_files import is_c_or_cpp
 from enumsmith.csource.outline import Outline, enum_definitions, offsets_of, words_among
 from enumsmith.csource.source_file import EnumDecl
 from enumsmith.diagnostics import Source
-from enumsmith.lists.comments import C, spans
+from enumsmith.lists.comments import C, Span, line_before, span_at, spans
 from enumsmith.lists.names import Mention
 from enumsmith.workspace.files import SCHEMA_SUFFIXES
 
@@ -157,11 +157,11 @@ class Prefilter:
         self._by_word: dict[bytes, set[tuple[int, str]]] = {}
         for index, members in enumerate(enums):
             # A label with no word in it stands under the empty word, which every file has.
+            words = [(word.encode(), name) for word, name in members.spellings.items()]
             labels = {
                 (*_fold(text.encode()).split(), b"")[0]: one for text, one in members.labels.items()
             }
-            words = {word.encode(): name for word, name in members.spellings.items()}
-            for word, name in (*words.items(), *labels.items()):
+            for word, name in (*words, *labels.items()):
                 if name in members.expected:
                     self._by_word.setdefault(word, set()).add((index, members.expected[name]))
         self._words = frozenset(self._by_word)
@@ -231,13 +231,12 @@ class PlaceFinder:
         self.path = PurePath(source.name)
 
     def places(self, members: Members) -> list[Place]:
-        if not is_c_or_cpp(self.path.name):
-            return list(self._in_text(self._text_mentions(members), members))
-        found = self._in_code(members)
-        # Such a file may be a bare list of rows, or no C at all.
-        if self.path.suffix in (".def", ".inc") and not found:
-            return list(self._in_text(self._text_mentions(members), members))
-        return [*found, *self._in_initialisers(members, found)]
+        if is_c_or_cpp(self.path.name):
+            found = self._in_code(members)
+            # A file with such a suffix may be a bare list of rows, or no C at all.
+            if found or self.path.suffix not in (".def", ".inc"):
+                return [*found, *self._in_initialisers(members, found)]
+        return list(self._in_text(self._text_mentions(members), members))
 
     def mentions(self, members: Members) -> list[Mention]:
         """All in the file, by any spelling, less the words of sentences."""
@@ -254,12 +253,11 @@ class PlaceFinder:
         return Outline(self.text)
 
     @cached_property
-    def _comments(self) -> list[tuple[int, int]]:
-        return [span[:2] for span in spans(self.text, C) if span.is_comment]
+    def _comments(self) -> list[Span]:
+        return [span for span in spans(self.text, C) if span.is_comment]
 
     def _is_in_comment(self, offset: int) -> bool:
-        index = self._outline.code[offset] == " " and bisect_left(self._comments, (offset, offset))
-        return index > 0 and offset < self._comments[index - 1][1]
+        return self._outline.code[offset] == " " and span_at(self._comments, offset) is not None
 
     @cached_property
     def _blocks(self) -> list[_Block]:
@@ -296,7 +294,8 @@ class PlaceFinder:
         homes = {enum.name, enum.tag, *(() if enum.kind == "class" else enum.scope.path)}
         for mention in mentions:
             if not self.text.endswith("::", 0, mention.start):
-                found += [mention] * is_clear
+                if is_clear:
+                    found.append(mention)
                 continue
             written = _QUALIFIER.search(self.text, max(mention.start - 200, 0), mention.start)
             *outer, last = written[0].split("::")[:-1] if written else [enum.name]
@@ -310,10 +309,9 @@ class PlaceFinder:
 
     def _with_comments(self, start: int, end: int) -> str:
         """A block's text, with the comments just above it and the rest of its last line."""
-        text, comments = self.text, self._comments
-        for index in range(bisect_left(comments, (start, start)) - 1, -1, -1):
-            first, last = comments[index]
-            if text[last:start].strip() or text[text.rfind("\n", 0, first) + 1 : first].strip():
+        text = self.text
+        for first, last, _ in reversed(self._comments[: bisect_left(self._comments, (start,))]):
+            if text[last:start].strip() or line_before(text, first).strip():
                 break
             start = first
         return text[start:end] + text[end : end + 500].partition("\n")[0]
@@ -381,9 +379,8 @@ class PlaceFinder:
             span = "\n".join(self._lines[max(first - _LONGEST_LOOSE_GAP, 0) : last + 2])
             is_loose = not any(one.is_exact for one in run)
             is_doubtful = members.has_similar_enum or (is_loose and members.has_similar_words)
-            if _has_name(f"{self.path.name} {span}", members.own_name) or not (
-                is_doubtful or (is_loose and _is_incidental(run, self._lines[first : last + 1]))
-            ):
+            is_doubtful |= is_loose and _is_incidental(run, self._lines[first : last + 1])
+            if not is_doubtful or _has_name(f"{self.path.name} {span}", members.own_name):
                 # Beside `LOW` and `HIGH`, the `value` of a sentence or a field names no member.
                 is_lower = any(one.is_lower for one in run if one.counts)
                 named = {o.mention.member for o in run if o.counts or is_lower or not o.is_lower}
@@ -431,9 +428,7 @@ def _has_name(text: str, name: str) -> bool:
 
 def _is_incidental(run: list[_TextMention], lines: list[str]) -> bool:
     """Short names among many others are more likely of a list of something else."""
-    words = {
-        naming.folded(word) for line in lines for word in _TOKEN.findall(line) if not word.isdigit()
-    }
+    words = {naming.folded(word) for word in _TOKEN.findall("\n".join(lines)) if not word.isdigit()}
     return 2 * len({one.mention.member for one in run}) < len(words) + run[0].is_lower
 
 

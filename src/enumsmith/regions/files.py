@@ -2,28 +2,21 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.diagnostics import Diagnostic, Error, Report, Source, error
+from enumsmith.diagnostics import Diagnostic, Error, Report, Source
 from enumsmith.lists import comments
-from enumsmith.model import MarkedFile, Member, Region, Schema
-from enumsmith.regions import checked
-from enumsmith.regions.generated import Update, update_of
+from enumsmith.model import MarkedFile, Region, Schema
+from enumsmith.regions.checked import CheckedList
+from enumsmith.regions.generated import StaleRegion as StaleRegion
+from enumsmith.regions.generated import update_of
 from enumsmith.schema.markers import pairs_in, syntax_of
 from enumsmith.workspace.edits import Edit, applied, edited
 from enumsmith.workspace.files import is_utf8
 
-
-class StaleRegion(NamedTuple):
-    region: Region
-    edits: list[Edit]  # With offsets in the file.
-    added: list[Member]
-    moved_lines: set[int]
-    is_reordered: bool
-    obstacles: list[Diagnostic]  # Text of the user's that only --force may remove.
+_TWO_SCHEMAS = "two schemas have this file among their 'regions', and give it different rows"
 
 
 class StaleFile(NamedTuple):
@@ -51,40 +44,23 @@ def judge(schemas: Sequence[Schema], report: Report) -> tuple[list[StaleFile], l
     scanned = {os.path.basename(name) for s in schemas if s.scan for name in s.scan.files}
     for schema in schemas:
         for file in schema.marked:
-            try:
-                if regions := list(_judged(file, schema, findings, report)):
-                    _add(stale, _stale_file(file, regions, file.path.name in scanned))
-            except Error as failure:
-                report.absorb(failure)
+            syntax, regions = syntax_of(file.source), []
+            for region in file.regions:
+                text = _between_markers(file, region)
+                try:
+                    if region.row is None:
+                        findings += CheckedList(region, text, syntax, schema).findings()
+                    elif update := update_of(region, text, syntax, schema):
+                        regions.append(update)
+                except Error as failure:
+                    report.absorb(failure)
+            if regions and (content := _rewritten(file, regions, report)):
+                one = StaleFile(file, regions, content, file.path.name in scanned)
+                if stale.setdefault(file.path.resolve(), one).content != content:
+                    report.error(
+                        regions[0].region.at, _TWO_SCHEMAS, "'exclude' it from one of them"
+                    )
     return list(stale.values()), list(dict.fromkeys(findings))
-
-
-def _judged(
-    file: MarkedFile, schema: Schema, findings: list[Diagnostic], report: Report
-) -> Iterator[StaleRegion]:
-    syntax = syntax_of(file.source)
-    for region in file.regions:
-        text = _between_markers(file, region)
-        try:
-            if region.row is None:
-                findings += checked.findings(region, text, syntax, schema)
-                continue
-            update = update_of(region, text, syntax, schema)
-            if update.edits:
-                yield _in_file(region, update)
-        except Error as failure:
-            report.absorb(failure)
-
-
-def _in_file(region: Region, update: Update) -> StaleRegion:
-    edits = [Edit(e.start + region.start, e.end + region.start, e.text) for e in update.edits]
-    moved = (range(region.place(a).line, region.place(b).line + 1) for a, b in update.moved)
-    obstacles = [
-        Diagnostic(region.place(o.start, o.end), o.message, o.hint) for o in update.obstacles
-    ]
-    return StaleRegion(
-        region, edits, update.added, {*chain(*moved)}, update.is_reordered, obstacles
-    )
 
 
 def _between_markers(file: MarkedFile, region: Region) -> str:
@@ -94,20 +70,18 @@ def _between_markers(file: MarkedFile, region: Region) -> str:
     return comments.blanked(file.source.text[region.start : region.end], inner)
 
 
-def _stale_file(file: MarkedFile, regions: list[StaleRegion], is_scanned: bool) -> StaleFile:
-    for stale in regions if not is_utf8(file.source.text) else ():
-        if any(is_utf8(edit.text) and not edit.text.isascii() for edit in stale.edits):
-            message = "a row is not ASCII, and this file is not UTF-8"
-            raise error(stale.region.at, message, "save the file as UTF-8")
+def _rewritten(file: MarkedFile, regions: list[StaleRegion], report: Report) -> bytes | None:
+    """None after an error."""
+    if not is_utf8(file.source.text):
+        for stale in regions:
+            if any(is_utf8(edit.text) and not edit.text.isascii() for edit in stale.edits):
+                message = "a row is not ASCII, and this file is not UTF-8"
+                report.error(stale.region.at, message, "save the file as UTF-8")
+                return None
     edits = [edit for stale in regions for edit in stale.edits]
-    new, report = Source(file.source.name, applied(file.source.text, edits)), Report()
-    if len(pairs_in(new, report)) != len(pairs_in(file.source, Report())) or report.errors:
+    new, trial = Source(file.source.name, applied(file.source.text, edits)), Report()
+    if len(pairs_in(new, trial)) != len(pairs_in(file.source, Report())) or trial.errors:
         message = "these rows would hide a marker or make one, so they are not written"
-        raise error(regions[0].region.at, message, "close each comment and quote that a row opens")
-    return StaleFile(file, regions, edited(file.content, file.source, edits), is_scanned)
-
-
-def _add(stale: dict[Path, StaleFile], one: StaleFile) -> None:
-    if stale.setdefault(one.file.path.resolve(), one).content != one.content:
-        message = "two schemas have this file among their 'regions', and give it different rows"
-        raise error(one.regions[0].region.at, message, "'exclude' it from one of them")
+        report.error(regions[0].region.at, message, "close each comment and quote that a row opens")
+        return None
+    return edited(file.content, file.source, edits)

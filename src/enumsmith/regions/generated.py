@@ -3,23 +3,22 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from enumsmith import naming
-from enumsmith.diagnostics import error, quote
-from enumsmith.lists.comments import Span, Syntax, spans
+from enumsmith.diagnostics import Diagnostic, Position, by_place, error, quote
+from enumsmith.lists.comments import Syntax, spans
 from enumsmith.model import Member, Region, Schema
-from enumsmith.regions.conflicts import Resolutions, resolutions
-from enumsmith.regions.editor import Anchor, Editor
-from enumsmith.regions.expected import ExpectedRows
-from enumsmith.regions.layout import Entry, IfGroup, Layout, Unreadable
+from enumsmith.regions.layout import Anchor, Editor, Entry, IfGroup, Layout, Unreadable
+from enumsmith.regions.rendering import ExpectedRows
 from enumsmith.regions.rows import Row, Token
 from enumsmith.workspace.edits import Edit, applied, line_edits
 
 _WORD = re.compile(r"\w+")
 _END_OF_MACRO = re.compile(r"/\*(?s:.*?)\*/|\\[ \t]*\n|(\n)")
+_CONFLICT_LINE = re.compile(r"^(?:([<|>])\1{6}(?: .*)?|={7})\n", re.MULTILINE)
 _KEEP_IT = "move it out of the region, or make this a 'check' region"
 _OTHER_COMMENT = (
     "this comment stands where the row writes its own, and differs from that",
@@ -27,97 +26,117 @@ _OTHER_COMMENT = (
 )
 
 
-class Obstacle(NamedTuple):
-    """Text of the user's that the edits would remove."""
-
-    start: int
-    end: int
-    message: str
-    hint: str
-
-
-class Update(NamedTuple):
-    """Its offsets are from the region's start."""
-
-    edits: list[Edit]
+class StaleRegion(NamedTuple):
+    region: Region
+    edits: list[Edit]  # With offsets in the file, once `update_of` has given them.
     added: list[Member]
-    moved: list[tuple[int, int]]
+    moved_lines: set[int]
     is_reordered: bool
-    obstacles: list[Obstacle]
+    obstacles: list[Diagnostic]  # Text of the user's that only --force may remove.
 
 
-def update_of(region: Region, text: str, syntax: Syntax, schema: Schema) -> Update:
-    """`text` is what stands between the markers. Raises Error."""
+def update_of(region: Region, text: str, syntax: Syntax, schema: Schema) -> StaleRegion | None:
+    """`text` is what stands between the markers. None if it is fresh. Raises Error."""
     rows = ExpectedRows(region, schema, syntax)
     try:
-        sides = resolutions(text)
-        update = _merged(text, sides, rows) if sides else _Planner(text, rows).update()
+        update = _merged(text, rows) or _Planner(text, rows).update()
     except Unreadable as cause:
         raise error(region.place(cause.offset), cause.message, cause.hint) from None
-    if update.edits and not _settles(applied(text, update.edits), rows):
-        message = "these rows would not be read back as they are, so they are not written"
-        hint = "end the row with a sign such as a comma; in a macro, write comments as /* */"
-        raise error(region.at, message, hint)
-    return update
-
-
-def _settles(text: str, rows: ExpectedRows) -> bool:
-    try:
-        return not _Planner(text, rows).update().edits
-    except Unreadable:
-        return False
-
-
-def _merged(text: str, sides: Resolutions, rows: ExpectedRows) -> Update:
-    """Where two new rows end alike, git leaves that end outside, so only one side can stay."""
-    side = sides.both
+    if not update.edits:
+        return None
     with suppress(Unreadable):
-        ours, theirs = (_Planner(one.text, rows) for one in (sides.ours, sides.theirs))
-        if theirs.remarks <= ours.remarks and not theirs.update().obstacles:
-            side = sides.ours
-        elif ours.remarks <= theirs.remarks and not ours.update().obstacles:
-            side = sides.theirs
+        if not _Planner(applied(text, update.edits), rows).update().edits:
+            edits = [Edit(region.start + a, region.start + b, new) for a, b, new in update.edits]
+            return update._replace(edits=edits)
+    message = "these rows would not be read back as they are, so they are not written"
+    hint = "end the row with a sign such as a comma; in a macro, write comments as /* */"
+    raise error(region.at, message, hint)
+
+
+def _merged(text: str, rows: ExpectedRows) -> StaleRegion | None:
+    """The update that resolves a text's merge conflicts, if it has any."""
+    # The cuts that leave both sides, only ours, and only theirs.
+    both, ours, theirs = [], [], []
+    for first, after_ours, middle, last in _conflicts(text):
+        both += [first.span(), (after_ours.start(), middle.end()), last.span()]
+        ours += [first.span(), (after_ours.start(), last.end())]
+        theirs += [(first.start(), middle.end()), last.span()]
+    if not both:
+        return None
+    cuts = both
+    # Where two new rows end alike, git leaves that end outside, so only one side can stay.
+    with suppress(Unreadable):
+        our_side, their_side = _Planner(text, rows, ours), _Planner(text, rows, theirs)
+        if their_side.remarks <= our_side.remarks and not their_side.update().obstacles:
+            cuts = ours
+        elif our_side.remarks <= their_side.remarks and not our_side.update().obstacles:
+            cuts = theirs
     try:
-        update = _Planner(side.text, rows).update()
+        planner = _Planner(text, rows, cuts)
+        update = planner.update()
     except Unreadable:
         message = "neither side of this merge conflict can be dropped, nor can both stay"
-        raise Unreadable(side.cuts[0].start, message, "finish the merge first") from None
-    place = side.original_offset
-    return update._replace(
-        edits=line_edits(text, applied(side.text, update.edits)),
-        moved=[(place(start), place(end)) for start, end in update.moved],
-        obstacles=[o._replace(start=place(o.start), end=place(o.end)) for o in update.obstacles],
-    )
+        raise Unreadable(cuts[0][0], message, "finish the merge first") from None
+    return update._replace(edits=line_edits(text, applied(planner.text, update.edits)))
+
+
+def _conflicts(text: str) -> Iterator[tuple[re.Match[str], ...]]:
+    """The lines of each: its first, the one after our side, the one before theirs, and its last."""
+    lines = list(_CONFLICT_LINE.finditer(text))
+    signs = "".join(line[0][0] for line in lines)
+    for found in re.finditer(r"(<\|?=>)|[<|>]", signs):  # A lone line of `=` may be an underline.
+        start, end = found.span()
+        if not found[1]:
+            message = "this merge conflict does not lie wholly inside the region"
+            raise Unreadable(lines[start].start(), message, "finish the merge first")
+        yield lines[start], lines[start + 1], lines[end - 2], lines[end - 1]
 
 
 class _Planner:
-    def __init__(self, text: str, rows: ExpectedRows) -> None:
+    """Plans for the text that is left without the `cuts`."""
+
+    def __init__(self, text: str, rows: ExpectedRows, cuts: Sequence[tuple[int, int]] = ()) -> None:
+        self.text = text = applied(text, (Edit(start, end, "") for start, end in cuts))
+        self.cuts = cuts
         self.region = rows.region
         self.rows = rows
         has_ifs = rows.syntax.kind == "c" and not rows.has_own_ifs
         self.layout = Layout(text, rows.syntax, rows.in_order, rows.samples(), has_ifs)
         self.editor = Editor(self.layout, self.region)
-        self.obstacles: list[Obstacle] = []
+        self.obstacles: list[Diagnostic] = []
         self.remarks = {text[remark.start : remark.end] for remark in self.layout.remarks}
 
-    def update(self) -> Update:
+    def update(self) -> StaleRegion:
         self._check_macro_is_whole()
         entries = self._entries_by_member()
         wanted = self._wanted(entries)
         kept = self._place(wanted, entries)
         owned = set(entries.values())
-        for entry in (entry for entry in self.layout.entries if entry not in owned):
-            self._remove(entry)
+        for entry in self.layout.entries:
+            if entry not in owned:
+                self._remove(entry)
         self._remove_ifs(kept)
         added = [row.member for row in wanted if row.member and row.member not in entries]
-        moved = [entry.whole for entry in owned - set(kept)]
+        moved: set[int] = set()
+        for entry in owned - set(kept):
+            first, last = (self._position(offset).line for offset in entry.whole)
+            moved.update(range(first, last + 1))
         is_reordered = [*entries] != [row.member for row in wanted if row.member in entries]
-        return Update(self.editor.edits(), added, moved, is_reordered, sorted(self.obstacles))
+        obstacles = sorted(self.obstacles, key=by_place)
+        return StaleRegion(self.region, self.editor.edits(), added, moved, is_reordered, obstacles)
+
+    def _position(self, start: int, end: int = -1) -> Position:
+        for cut_start, cut_end in self.cuts:
+            start += (cut_end - cut_start) * (cut_start <= start)
+            end += (cut_end - cut_start) * (cut_start <= end)
+        return self.region.place(start, end)
+
+    def _obstacle(self, start: int, end: int, message: str, hint: str) -> None:
+        self.obstacles.append(Diagnostic(self._position(start, end), message, hint))
 
     def _check_macro_is_whole(self) -> None:
-        text, entries = self.layout.text, self.layout.entries
-        if self.region.is_in_macro and entries:
-            for found in _END_OF_MACRO.finditer(text, 0, entries[-1].end):
+        if self.region.is_in_macro and self.layout.entries:
+            for found in _END_OF_MACRO.finditer(self.text, 0, self.layout.entries[-1].end):
                 if found[1]:
                     message = "the macro ends on this line, before its last row"
                     raise Unreadable(found.start(), message, "end the line with a backslash")
@@ -145,9 +164,10 @@ class _Planner:
     def _clues(self) -> dict[object, Member]:
         """The printed tokens that name a member, and stand in no other row."""
         found: dict[object, Member] = {}
+        words = self.region.words | self.region.renamed
         counts = Counter(clue for row in self.rows.in_order for clue in {*_clues_in(row.tokens)})
         for row, member in ((row, row.member) for row in self.rows.in_order if row.member):
-            word, label = self._word(member), self.region.enum.labels.text(member)
+            word, label = words[member.identifier], self.region.enum.labels.text(member)
             # A label may pass from one member to another, so it counts only if no word does.
             for name in filter(None, (word, *naming.split(word)[-1:], label)):
                 if places := row.places_with(name):
@@ -155,9 +175,6 @@ class _Planner:
                     found |= {clue: member for key in keys for clue in (key, key[1])}
                     break
         return {clue: member for clue, member in found.items() if counts[clue] == 1}
-
-    def _word(self, member: Member) -> str:
-        return self.region.renamed.get(member.identifier, self.region.words[member.identifier])
 
     def _wanted(self, entries: dict[Member | None, Entry]) -> list[Row]:
         """In the order that the region will have."""
@@ -186,7 +203,7 @@ class _Planner:
         for row in wanted:
             entry = entries.get(row.member)
             if entry and entry in staying and not (anchor and entry.outermost_if is anchor):
-                self.editor.change(self._changes(entry, row))
+                self.editor.changes += self._changes(entry, row)
                 kept.append(anchor := entry)
                 continue
             tests = self.rows.tests(row)
@@ -205,74 +222,64 @@ class _Planner:
     def _changes(self, entry: Entry, row: Row) -> list[Edit]:
         old, new = entry.tokens, row.tokens
         # Where only words and texts differ, the user's alignment can stay.
-        if [*map(_kind, old)] == [*map(_kind, new)] and row.is_spaced_as(old, self.layout.text):
+        if [*map(_kind, old)] == [*map(_kind, new)] and row.is_spaced_as(old, self.text):
             changed = [(a, b) for a, b in zip(old, new, strict=True) if a.key != b.key]
             for before, after in changed:
-                if before.comment and self._is_note(before.key[1:], after.key[1:], row.member):
-                    self._obstacle(before.comment, *_OTHER_COMMENT)
+                if before.comment and _is_note(before.key[1:], after.key[1:], row.member):
+                    self._obstacle(before.comment.start, before.comment.end, *_OTHER_COMMENT)
             return [Edit(a.start, a.end, row.text[b.start : b.end]) for a, b in changed]
         # A comment that stands where the row has its own may be an old one of those.
         above = entry.above[-1:] if new[0].comment and not old[0].comment else []
         beside = entry.beside if new[-1].comment and not old[-1].comment else []
         for remark in (*above, *beside[:1]):
-            self._obstacle(remark, *_OTHER_COMMENT)
+            self._obstacle(remark.start, remark.end, *_OTHER_COMMENT)
         start = above[0].start if above else entry.start
         return [self.editor.rewrite(entry, row, start, beside[-1].end if beside else entry.end)]
 
-    def _is_note(self, old: str, new: str, member: Member | None) -> bool:
-        """Whether a word in a row's comment, such as FIXME, cannot be one that the row wrote."""
-        if new.lstrip("-")[:1].isdigit():
-            return not old.lstrip("-")[:1].isdigit()
-        is_name = member and new.lower() in member.identifier.lower()
-        return bool(member and is_name and old.lower() not in member.identifier.lower())
-
     def _remove(self, entry: Entry) -> None:
-        remarks = [*entry.above, *entry.inside, *entry.beside]
-        place = Span(entry.start, entry.end, is_comment=False)
         if entry.is_foreign:
             message = "this text is in a 'generate' region, and is no row"
             if rows := self.rows.in_order:
                 message += f" such as {quote(' '.join(rows[-1].text.split()))}"
-            self._obstacle(place, message, _KEEP_IT)
-        elif remarks:
+            self._obstacle(entry.start, entry.end, message, _KEEP_IT)
+        elif entry.above or entry.inside or entry.beside:
             message = "no member needs this row, but it has a comment"
-            self._obstacle(place, message, "remove the two, or only the comment")
+            self._obstacle(entry.start, entry.end, message, "remove the two, or only the comment")
         if entry.is_foreign and not self.layout.rows_have_comments:
-            for token in entry.tokens:
-                self.editor.delete(token.start, token.outer_end)
+            self.editor.deleted += [(token.start, token.outer_end) for token in entry.tokens]
         else:
-            self.editor.delete(*entry.whole)
+            self.editor.deleted.append(entry.whole)
 
     def _remove_ifs(self, kept: list[Entry]) -> None:
-        needed: set[IfGroup] = set()
-        for group in (entry.group for entry in kept):
-            while group:
-                needed.add(group)
-                group = group.outer
+        needed = {group for entry in kept for group in entry.ifs}
         unneeded = [group for group in self.layout.groups if group not in needed]
         rows = self.rows.in_order if unneeded else []
         known = {test for row in rows if self.rows.tests(row) for test in self.rows.conditions(row)}
         for group in unneeded:
-            if not any(
-                own in known or any(f"({own})" in k for k in known) for own in group.conditions
-            ):
+            if not any(own == k or f"({own})" in k for own in group.conditions for k in known):
                 message = f"no member of {quote(self.region.enum.title)} has this #if"
-                self._obstacle(Span(*group.lines[0], is_comment=False), message, "remove it")
+                self._obstacle(*group.lines[0], message, "remove it")
             for line in group.lines:
                 self._remove_directive(*line, group)
 
     def _remove_directive(self, start: int, end: int, group: IfGroup) -> None:
         """A comment that only repeats the condition goes with it."""
-        text, known = self.layout.text[start:end], " ".join(["if ifdef ifndef", *group.conditions])
-        for remark in (span for span in spans(text, self.rows.syntax) if span.is_comment):
-            if not {*_WORD.findall(text, remark.start, remark.end)} <= {*_WORD.findall(known)}:
-                place = Span(start + remark.start, start + remark.end, is_comment=True)
+        text = self.text[start:end]
+        known = {"if", "ifdef", "ifndef", *_WORD.findall(" ".join(group.conditions))}
+        for first, last, is_comment in spans(text, self.rows.syntax):
+            if is_comment and not known.issuperset(_WORD.findall(text, first, last)):
                 message = "this #if must go or move, but it has a comment"
-                self._obstacle(place, message, "put the comment on the line of its row")
-        self.editor.delete(start, end)
+                hint = "put the comment on the line of its row"
+                self._obstacle(start + first, start + last, message, hint)
+        self.editor.deleted.append((start, end))
 
-    def _obstacle(self, place: Span, message: str, hint: str) -> None:
-        self.obstacles.append(Obstacle(place.start, place.end, message, hint))
+
+def _is_note(old: str, new: str, member: Member | None) -> bool:
+    """Whether a word in a row's comment, such as FIXME, cannot be one that the row wrote."""
+    if new.lstrip("-")[:1].isdigit():
+        return not old.lstrip("-")[:1].isdigit()
+    name = member.identifier.lower() if member else ""
+    return new.lower() in name and old.lower() not in name
 
 
 def _kind(token: Token) -> tuple[bool, bool]:

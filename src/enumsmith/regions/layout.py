@@ -1,4 +1,4 @@
-"""The text of a `generate` region, taken apart: its rows, comments, #ifs and all other text."""
+"""Takes a `generate` region apart into rows, comments and #ifs, and edits it in that layout."""
 
 import re
 from bisect import bisect_right
@@ -6,18 +6,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+import jinja2
+
 from enumsmith.csource import directives
 from enumsmith.csource.outline import Outline
 from enumsmith.csource.source_file import condition
 from enumsmith.csource.tokens import Token as Directive
 from enumsmith.lists import comments
-from enumsmith.lists.comments import Span, Syntax
+from enumsmith.lists.comments import RESTRUCTURED_TEXT, Span, Syntax
+from enumsmith.model import Region
 from enumsmith.regions.rows import Match, Row, RowFinder, Token
+from enumsmith.targets import jinja
+from enumsmith.workspace.edits import Edit, applied
 
 CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(?:if|el|endif)", re.MULTILINE)
-SPACES = re.compile(r"[ \t]*")
+_SPACES = re.compile(r"[ \t]*")
 _MOVE = "move a marker, so that the region holds the whole #if or none of it"
-_NEXT_LINE = re.compile(r"[ \t]*(?:\\[ \t]*)?\n[ \t]*")
+_REST_OF_LINE = re.compile(r"[ \t]*(?:\\[ \t]*)?\n")
+_NEXT_LINE = re.compile(rf"{_REST_OF_LINE.pattern}[ \t]*")
 
 
 class Unreadable(Exception):
@@ -27,13 +33,12 @@ class Unreadable(Exception):
         self.offset, self.message, self.hint = offset, message, hint
 
 
-@dataclass(eq=False)
 class IfGroup:
     """An #if, up to its #endif."""
 
-    lines: list[tuple[int, int]]
-    outer: "IfGroup | None"
-    conditions: set[str] = field(default_factory=set)  # Of its branches, with those around it.
+    def __init__(self) -> None:
+        self.lines: list[tuple[int, int]] = []
+        self.conditions: set[str] = set()  # Of its branches, with those around it.
 
 
 @dataclass(eq=False)
@@ -44,7 +49,7 @@ class Entry:
     rows: list[Row]  # Those that it equals.
     is_foreign: bool = False
     condition: str = ""
-    group: IfGroup | None = None
+    ifs: tuple[IfGroup, ...] = ()  # Those around it, from the outermost.
     # The user's comments. Those above or before it, those among its tokens, and those after it.
     above: list[Span] = field(default_factory=list)
     inside: list[Span] = field(default_factory=list)
@@ -64,16 +69,16 @@ class Entry:
 
     @property
     def outermost_if(self) -> IfGroup | None:
-        group = self.group
-        while group and group.outer:
-            group = group.outer
-        return group
+        return self.ifs[0] if self.ifs else None
 
     @property
     def whole(self) -> tuple[int, int]:
         """With its comments."""
         start = self.above[0].start if self.above else self.start
         return start, self.beside[-1].end if self.beside else self.end
+
+
+Anchor = Entry | IfGroup | None  # What a row follows. None stands for the start of the region.
 
 
 class Layout:
@@ -85,9 +90,9 @@ class Layout:
         self.text = text
         self.syntax = syntax
         self.groups: list[IfGroup] = []
-        self._branches: list[tuple[int, str, IfGroup | None]] = [(0, "", None)]
+        self._branches: list[tuple[int, str, tuple[IfGroup, ...]]] = [(0, "", ())]
         if has_ifs and CONDITIONAL.search(text):
-            self._read_ifs(_conditionals(text))
+            self._read_ifs()
             text = comments.blanked(text, (line for group in self.groups for line in group.lines))
         self.rows_have_comments = any(token.comment for row in rows for token in row.tokens)
         self._finder = RowFinder(text, syntax, rows, samples)
@@ -95,30 +100,30 @@ class Layout:
         self.entries = list(self._entries())
         for entry in self.entries:
             place = bisect_right(self._branches, entry.start, key=lambda branch: branch[0])
-            _, entry.condition, entry.group = self._branches[place - 1]
+            _, entry.condition, entry.ifs = self._branches[place - 1]
         own = {token.comment for entry in self.entries for token in entry.tokens}
         self.remarks = [s for s in comments.spans(text, syntax) if s.is_comment and s not in own]
-        self._attach(self.remarks)
+        self._attach_remarks()
 
-    def _read_ifs(self, lines: list[Directive]) -> None:
-        group = None
-        for line, (_, branches) in zip(lines, directives.strip(lines)[1].regions, strict=True):
+    def _read_ifs(self) -> None:
+        opened: list[IfGroup] = []
+        for line, test in _conditionals(self.text):
             keyword = directives.parts(line)[0]
             if keyword.startswith("if"):
-                self.groups.append(group := IfGroup([], group))
-            elif group is None:
-                raise Unreadable(
-                    line.start, f"the #if of this #{keyword} is outside the region", _MOVE
-                )
-            group.lines.append((line.start, line.end))
-            test = "0" if branches is None else _plain(condition(branches))
+                opened.append(IfGroup())
+                self.groups.append(opened[-1])
+            elif not opened:
+                message = f"the #if of this #{keyword} is outside the region"
+                raise Unreadable(line.start, message, _MOVE)
+            opened[-1].lines.append((line.start, line.end))
             if keyword == "endif":
-                group = group.outer
+                opened.pop()
             else:
-                group.conditions.add(test)
-            self._branches.append((line.start, test, group))
-        if group:
-            raise Unreadable(group.lines[0][0], "this #if does not end inside the region", _MOVE)
+                opened[-1].conditions.add(test)
+            self._branches.append((line.start, test, tuple(opened)))
+        if opened:
+            message = "this #if does not end inside the region"
+            raise Unreadable(opened[-1].lines[0][0], message, _MOVE)
 
     def _entries(self) -> Iterator[Entry]:
         finder, index = self._finder, 0
@@ -156,10 +161,10 @@ class Layout:
             index = self._finder.after_piece(index)
         return index == len(tokens) or self._row_at(index) is not None
 
-    def _attach(self, remarks: list[Span]) -> None:
+    def _attach_remarks(self) -> None:
         """A row has the comments on its line, those that go on from there, and those just above."""
         text, free = self.text, []
-        for remark in remarks:
+        for remark in self.remarks:
             place = bisect_right(self.entries, remark.start, key=lambda entry: entry.start)
             entry = self.entries[place - 1] if place else None
             if entry and remark.start < entry.end:
@@ -170,12 +175,12 @@ class Layout:
                 free.append((remark, self.entries[place]))
         for remark, entry in reversed(free):
             gap = remark.end, entry.whole[0]
-            if SPACES.fullmatch(text, *gap) or _NEXT_LINE.fullmatch(text, *gap):
+            if _SPACES.fullmatch(text, *gap) or _NEXT_LINE.fullmatch(text, *gap):
                 entry.above.insert(0, remark)
 
     def _is_beside(self, entry: Entry, remark: Span) -> bool:
         gap = entry.whole[1], remark.start
-        if SPACES.fullmatch(self.text, *gap):
+        if _SPACES.fullmatch(self.text, *gap):
             return True
         is_deeper = len(self.indent_at(remark.start)) > len(self.indent_at(entry.end - 1))
         has_comment = entry.beside or entry.tokens[-1].comment
@@ -189,22 +194,160 @@ class Layout:
         return self.text.index("\n", offset) + 1
 
     def indent_at(self, offset: int) -> str:
-        return margin_of(self.text[self.line_start(offset) : offset + 1])
+        return _margin_of(self.text, self.line_start(offset))
 
 
-def margin_of(text: str) -> str:
-    return text[: len(text) - len(text.lstrip(" \t"))]
+class Editor:
+    """Collects the edits of one region. Their offsets are from its start."""
+
+    def __init__(self, layout: Layout, region: Region) -> None:
+        self.layout = layout
+        self.text = layout.text
+        self.region = region
+        self.changes: list[Edit] = []
+        self.deleted: list[tuple[int, int]] = []
+        # Each text has its indentation. The flag says whether it can share a line.
+        self._added: dict[Anchor, list[tuple[str, bool]]] = {}
+        self._last_under = {entry.outermost_if: entry for entry in layout.entries}
+
+    def add(self, row: Row, anchor: Anchor, tests: Sequence[str]) -> None:
+        """It has a margin of its own only while there is no other row to line up with."""
+        neighbour = self._neighbour(anchor) if row.member else None
+        indent = self._indent(neighbour)
+        text = self._indented(_without_margin(row.text) if neighbour else row.text, indent)
+        self._add(indent + text, anchor, tests, any(token.comment for token in row.tokens))
+
+    def move(self, entry: Entry, edits: list[Edit], anchor: Anchor, tests: Sequence[str]) -> None:
+        """With its comments, and with `edits` made in it."""
+        start, end = entry.whole
+        own = [Edit(edit.start - start, edit.end - start, edit.text) for edit in edits]
+        text = self.layout.indent_at(start) + applied(self.text[start:end], own)
+        has_comment = any([entry.above, entry.beside, *(token.comment for token in entry.tokens)])
+        self._add(text, anchor, tests, has_comment)
+        self.deleted.append((start, end))
+
+    def _add(self, text: str, anchor: Anchor, tests: Sequence[str], has_comment: bool) -> None:
+        text = under_ifs(tests, text)
+        can_share = not (has_comment or "\n" in text or text.lstrip().startswith("#"))
+        self._added.setdefault(anchor, []).append((text, can_share))
+
+    def rewrite(self, entry: Entry, row: Row, start: int, end: int) -> Edit:
+        """The user's comments among its old tokens go before it."""
+        remarks = [self.text[remark.start : remark.end] for remark in entry.inside]
+        text = "\n".join([*remarks, _without_margin(row.text).strip()])
+        return Edit(start, end, self._indented(text, self.layout.indent_at(start)))
+
+    def _indented(self, text: str, indent: str) -> str:
+        """All lines but the first."""
+        lines = [line.rstrip() for line in text.split("\n")]
+        if self.region.is_in_macro:
+            lines = [line.removesuffix("\\").rstrip() for line in lines]
+        rest = [
+            line if CONDITIONAL.match(line) or not line else indent + line for line in lines[1:]
+        ]
+        return (" \\\n" if self.region.is_in_macro else "\n").join([lines[0], *rest])
+
+    def _neighbour(self, anchor: Anchor) -> Entry | None:
+        """A member's row."""
+        entry = self._last_under[anchor] if isinstance(anchor, IfGroup) else anchor
+        rows = (one for one in (entry, *self.layout.entries[:2]) if one and not one.is_head)
+        return next(rows, None)
+
+    def _indent(self, neighbour: Entry | None) -> str:
+        if neighbour:
+            return self.layout.indent_at(neighbour.start)
+        return _margin_of(self.region.at.source.line(self.region.at.line))
+
+    def edits(self) -> list[Edit]:
+        additions = (self._addition(anchor, rows) for anchor, rows in self._added.items())
+        return sorted([*self.changes, *additions, *self._deletions()])
+
+    def _addition(self, anchor: Anchor, rows: list[tuple[str, bool]]) -> Edit:
+        lines = "".join(self._ended(text, anchor) for text, _ in rows)
+        if anchor is None:
+            offset = self._first_line()
+            if self.layout.syntax is RESTRUCTURED_TEXT and not self.layout.entries:
+                # There, a comment needs a blank line on each side.
+                lines = "\n" * (offset == 0) + lines + "\n" * (offset == len(self.text))
+        elif isinstance(anchor, IfGroup):
+            offset = self.layout.line_end(anchor.lines[-1][1])
+        elif rest := _REST_OF_LINE.match(self.text, offset := anchor.whole[1]):
+            offset = rest.end()
+            if self.region.is_in_macro and "\\" not in rest[0]:  # It was the macro's last line.
+                offset, lines = offset - 1, " \\\n" + lines[:-2].rstrip()
+        elif all(can_share for _, can_share in rows):
+            lines = "".join(" " + text.strip() for text, _ in rows)
+        else:
+            gap = len(_margin_of(self.text, offset))
+            lines = self._ended("", anchor) + lines + self._indent(anchor)[gap:]
+        return Edit(offset, offset, lines)
+
+    def _ended(self, text: str, anchor: Anchor) -> str:
+        """In a macro, with a backslash under that of its neighbour, if that is set off."""
+        if not self.region.is_in_macro:
+            return text + "\n"
+        line = ""
+        if neighbour := self._neighbour(anchor):
+            end = self.layout.line_end(neighbour.end)
+            line = self.text[self.layout.line_start(neighbour.end) : end].rstrip()
+        width = len(line) - 2 if line.endswith("  \\") else 0
+        return text + " " * (width - len(text.rpartition("\n")[2])) + " \\\n"
+
+    def _first_line(self) -> int:
+        """Below any comment that heads the list. A blank line before the end marker stays there."""
+        firsts = [entry.whole[0] for entry in self.layout.entries[:1]]
+        firsts += [group.lines[0][0] for group in self.layout.groups[:1]]
+        if firsts:
+            return self.layout.line_start(min(firsts))
+        return len(self.text) - self.text.endswith("\n\n")
+
+    def _deletions(self) -> Iterator[Edit]:
+        """A line that is left empty goes too."""
+        joined: list[tuple[int, int]] = []  # Those that only spaces keep apart, as one.
+        for start, end in sorted(self.deleted):
+            if joined and _SPACES.fullmatch(self.text, joined[-1][1], start):
+                start = joined.pop()[0]
+            joined.append((start, end))
+        for start, end in joined:
+            line_start = self.layout.line_start(start)
+            before, rest = self.text[line_start:start], _REST_OF_LINE.match(self.text, end)
+            if before.strip():
+                yield Edit(line_start + len(before.rstrip()), end, "")
+            elif rest:
+                yield Edit(line_start, rest.end(), "")
+            else:
+                yield Edit(start, end + len(_margin_of(self.text, end)), "")
 
 
-def condition_of(text: str) -> str:
-    """Under which the text after some #ifs stands, in the form that entries have."""
-    branches = directives.strip(_conditionals(text))[1].regions[-1][1]
-    return "0" if branches is None else _plain(condition(branches))
+def _margin_of(text: str, start: int = 0) -> str:
+    spaces = _SPACES.match(text, start)
+    return spaces[0] if spaces else ""
 
 
-def _plain(test: str | None) -> str:
-    return "".join((test or "").split())
+def _without_margin(text: str) -> str:
+    margin = _margin_of(text)
+    return "\n".join(line.removeprefix(margin) for line in text.split("\n"))
 
 
-def _conditionals(text: str) -> list[Directive]:
-    return [line for line in Outline(text).directives if CONDITIONAL.match(line.text)]
+def under_ifs(tests: Sequence[str], row: str) -> str:
+    return _if_template().render(tests=tests, row=row).removesuffix("\n") if tests else row
+
+
+@cache
+def _if_template() -> jinja2.Template:
+    return jinja.environment("c").get_template("region_row.j2")
+
+
+@cache
+def condition_of(tests: tuple[str, ...]) -> str:
+    """That of an entry inside these #ifs."""
+    opening = under_ifs(tests, "").partition("\n\n")[0]
+    return [test for _, test in _conditionals(opening)][-1]
+
+
+def _conditionals(text: str) -> Iterator[tuple[Directive, str]]:
+    """Each #if, #else and #endif, with the condition of the text after it, less its spaces."""
+    lines = [line for line in Outline(text).directives if CONDITIONAL.match(line.text)]
+    for line, (_, branches) in zip(lines, directives.strip(lines)[1].regions, strict=True):
+        test = "0" if branches is None else condition(branches) or ""
+        yield line, "".join(test.split())

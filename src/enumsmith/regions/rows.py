@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from keyword import iskeyword
@@ -13,7 +13,6 @@ from enumsmith.lists import comments
 from enumsmith.lists.comments import PYTHON, Span, Syntax
 from enumsmith.model import Member
 from enumsmith.naming import folded
-from enumsmith.regions.rendering import Rendering
 
 _IN_COMMENT = "\0"  # Starts the key of a word in a comment, so that it equals none in code.
 _TOKEN = re.compile(r"\d+\.\d\w*|\w+|\S")
@@ -51,62 +50,64 @@ class Token(NamedTuple):
 def tokens_of(text: str, syntax: Syntax) -> list[Token]:
     pattern = _C_TOKEN if syntax.continues_lines else _TOKEN
     pattern = _PROSE_TOKEN if syntax.kind == "prose" else pattern
-    tokens, done = [], 0
-    for span in [*comments.spans(text, syntax), None]:
-        words = pattern.finditer(text, done, span.start if span else len(text))
+
+    def plain(start: int, end: int) -> list[Token]:
+        words = pattern.finditer(text, start, end)
         # The rule under a table's heading is as long as a formatter likes.
-        tokens += [Token(w[0][:2] if w[0][0] == "-" else w[0], *w.span()) for w in words]
-        if span and span.is_comment:
-            lines = comments.lines_of(text, span)
-            inside = (word for line in lines for word in _TOKEN.finditer(text, *line))
-            tokens += [Token(_IN_COMMENT + word[0], *word.span(), span) for word in inside]
-        elif span:
+        return [Token(w[0][:2] if w[0][0] == "-" else w[0], *w.span()) for w in words]
+
+    tokens, done = [], 0
+    for span in comments.spans(text, syntax):
+        tokens += plain(done, span.start)
+        if span.is_comment:
+            for line in comments.lines_of(text, span):
+                words = _TOKEN.finditer(text, *line)
+                tokens += [Token(_IN_COMMENT + word[0], *word.span(), span) for word in words]
+        else:
             tokens.append(Token(text[span.start : span.end], span.start, span.end, is_quoted=True))
-        done = span.end if span else done
+        done = span.end
+    tokens += plain(done, len(text))
     return _without_wrapping(text, tokens, syntax) if syntax.is_code else tokens
-
-
-@dataclass
-class _Bracket:
-    index: int
-    is_grouping: bool  # A `(` that is no call.
-    commas: int = 0
 
 
 def _without_wrapping(text: str, tokens: list[Token], syntax: Syntax) -> list[Token]:
     """Less what a formatter adds as it wraps a line: a last comma, or brackets around a value."""
     code = [index for index, token in enumerate(tokens) if not token.comment]
     dropped: set[int] = set()
-    opened: list[_Bracket] = []
+    opened: list[tuple[int, bool]] = []  # Each bracket, and whether it is a `(` that is no call.
+    commas: Counter[int] = Counter()
     for before, index in pairwise([-1, *code]):
         key, previous = tokens[index].key, tokens[before]
         starts_line = before < 0 or "\n" in text[previous.end : tokens[index].start]
         if key in ("(", "[", "{"):
-            is_call = previous.key in (")", "]") or (
-                previous.is_word and not iskeyword(previous.key)
-            )
-            opened.append(_Bracket(index, key == "(" and (starts_line or not is_call)))
+            follows_name = previous.is_word and not iskeyword(previous.key)
+            is_call = not starts_line and (follows_name or previous.key in (")", "]"))
+            opened.append((index, key == "(" and not is_call))
         elif key == "," and opened:
-            opened[-1].commas += 1
+            commas[opened[-1][0]] += 1
         elif key in (")", "]", "}") and opened:
-            bracket = opened.pop()
-            if previous.key == "," and not (bracket.is_grouping and bracket.commas == 1):
+            opener, is_grouping = opened.pop()
+            if previous.key == "," and not (is_grouping and commas[opener] == 1):
                 dropped.add(before)
-            elif bracket.is_grouping and not bracket.commas and starts_line and syntax is PYTHON:
-                opener = tokens[bracket.index].start
-                if text[text.rfind("\n", 0, opener) + 1 : opener].strip():
-                    dropped |= {bracket.index, index}
+            elif is_grouping and not commas[opener] and starts_line and syntax is PYTHON:
+                before_opener = comments.line_before(text, tokens[opener].start)
+                if before_opener.strip():
+                    dropped |= {opener, index}
                     tokens[before] = previous._replace(bracket_end=tokens[index].end)
     return [token for index, token in enumerate(tokens) if index not in dropped]
+
+
+class Rendering(NamedTuple):
+    member: Member | None  # The head has none.
+    text: str
+    prints: list[tuple[int, int]]  # The offsets of what each `{{ }}` gave.
 
 
 class Row:
     """What is rendered for one member, or for the head."""
 
     def __init__(self, rendering: Rendering, syntax: Syntax) -> None:
-        self.member: Member | None = rendering.member
-        self.text = rendering.text
-        self.prints = rendering.prints
+        self.member, self.text, self.prints = rendering
         self.syntax = syntax
         self.tokens: list[Token] = []
         negative = {
@@ -121,12 +122,9 @@ class Row:
     @cached_property
     def printed(self) -> list[list[int]]:
         """For each `{{ }}`, the indexes of the tokens in which it has a part."""
+        tokens = list(enumerate(self.tokens))
         return [
-            [
-                index
-                for index, token in enumerate(self.tokens)
-                if token.start < end and start < token.end
-            ]
+            [index for index, token in tokens if token.start < end and start < token.end]
             for start, end in self.prints
         ]
 
@@ -150,8 +148,8 @@ class Row:
         holes: dict[int, list[tuple[int, int]]] = {}
         for indexes, offsets in zip(self.printed, self.prints, strict=True):
             words = [i for i in indexes if self.tokens[i].is_quoted or self.tokens[i].is_word]
-            for index in words[-1:]:
-                holes.setdefault(index, []).append(offsets)
+            if words:
+                holes.setdefault(words[-1], []).append(offsets)
         shape = [
             self._pattern(token, holes[index]) if index in holes else token.key
             for index, token in enumerate(self.tokens)
@@ -186,10 +184,10 @@ class Row:
         text += self.text[done:]
         return Row(Rendering(self.member, text, prints), self.syntax) if text != self.text else None
 
-    @cached_property
-    def has_fixed_text(self) -> bool:
-        """Without any, every word would have its shape."""
-        return bool(comments.blanked(self.text, self.prints).strip())
+
+def nonempty_rows(renderings: Iterable[Rendering], syntax: Syntax) -> list[Row]:
+    rows = (Row(rendering, syntax) for rendering in renderings)
+    return [row for row in rows if row.tokens]
 
 
 class Match(NamedTuple):
@@ -202,21 +200,18 @@ class Match(NamedTuple):
         return sum(not token.comment for token in self.tokens)
 
 
-@dataclass(eq=False)
 class _Node:
     """Of a trie, so that the time does not grow with the number of rows."""
 
-    by_key: dict[str, "_Node"] = field(default_factory=dict)
-    by_pattern: dict[re.Pattern[str], "_Node"] = field(default_factory=dict)
-    rows: list[Row] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.by_key: dict[str, _Node] = defaultdict(_Node)
+        self.by_pattern: dict[re.Pattern[str], _Node] = defaultdict(_Node)
+        self.rows: list[Row] = []
 
     def add(self, parts: Iterable[str | re.Pattern[str]], row: Row) -> None:
         node = self
         for part in parts:
-            if isinstance(part, str):
-                node = node.by_key.get(part) or node.by_key.setdefault(part, _Node())
-            else:
-                node = node.by_pattern.get(part) or node.by_pattern.setdefault(part, _Node())
+            node = node.by_key[part] if isinstance(part, str) else node.by_pattern[part]
         node.rows.append(row)
 
     def after(self, key: str) -> Iterator["_Node"]:
@@ -269,8 +264,7 @@ class RowFinder:
         return None
 
     def _starts_line(self, index: int) -> bool:
-        before = self.tokens[max(index - 1, 0)].end
-        return not index or "\n" in self.text[before : self.tokens[index].start]
+        return not index or "\n" in self.text[self.tokens[index - 1].end : self.tokens[index].start]
 
     def _fills_line(self, start: int, end: int) -> bool:
         ends_line = end == len(self.tokens) or self.tokens[end].comment or self._starts_line(end)
@@ -322,10 +316,8 @@ class RowFinder:
                     return
             return
         in_text = token.comment or not self.syntax.is_code
-        word = _NEGATIVE.match(self.text, token.start) or (
-            in_text and _HYPHENATED.match(self.text, token.start)
-        )
-        if word:
+        hyphenated = in_text and _HYPHENATED.match(self.text, token.start)
+        if word := hyphenated or _NEGATIVE.match(self.text, token.start):
             end = bisect_left(tokens, word.end(), key=lambda one: one.start)
             key = _IN_COMMENT * bool(token.comment) + word[0]
             yield token._replace(key=key, end=word.end()), end
