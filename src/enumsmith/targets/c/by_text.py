@@ -320,9 +320,12 @@ def with_size(helpers: Helpers, source: TextInput) -> tuple[list[Code], TextInpu
 
 
 def _hasher(helpers: Helpers) -> tuple[Names, TextHashing]:
-    helpers.site.include(STDBOOL)
-    uses = tables.probe_helpers(helpers.inside, for_texts=True)
-    return tables.shared_group(helpers, TextHashing, _HASH_HELPERS, uses)
+    def make() -> tuple[Names, TextHashing]:
+        helpers.site.include(STDBOOL)
+        uses = tables.probe_helpers(helpers.inside, for_texts=True)
+        return tables.shared_group(helpers, TextHashing, _HASH_HELPERS, uses)
+
+    return helpers.once(("hasher", helpers.outside), make)
 
 
 def _key_finder(helpers: Helpers) -> Names:

@@ -138,12 +138,8 @@ class PublicFunction:
         given = f"{options.cell_code} {options.supplied_code} {options.signature or ''}".strip()
         self.local = site.local.avoiding(signatures.names(f"{given} {self.input} {size}"))
         is_plain = calls.noexcept if calls else not (given or self._may_not_return())
-        self.noexcept: bool = (
-            is_plain
-            and shape.may_be_constexpr
-            and site.standalone
-            and site.dialect.at_least("c++17")
-        )
+        is_modern_header = site.standalone and site.dialect.at_least("c++17")
+        self.noexcept: bool = is_plain and is_modern_header and shape.may_be_constexpr
         self.constexpr = signature.is_constexpr if signature else self.noexcept
 
     def _may_not_return(self) -> bool:
@@ -230,7 +226,8 @@ class PublicFunction:
         doc = self._doc()
         if front.file.is_header and not (signature and signature.is_member):
             self._declare(doc, head, stub)
-            doc, head = None, Head("", signature.for_definition) if signature else head
+            doc = None
+            head = Head("", signature.for_definition) if signature else head
         site.add("definitions", Function(doc, head, body, self.local))
 
     def _declare(self, doc: Code | None, head: Head, stub: Statements | None) -> None:

@@ -18,7 +18,16 @@ from enumsmith.targets.c.builder import Helpers, Site
 from enumsmith.targets.c.by_text import ParserHead, SetOut, TextLookup
 from enumsmith.targets.c.by_value import ColumnLookup, ToStringHead
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction, Unknown
-from enumsmith.targets.c.nodes import Abort, Call, Code, Expression, Return, Statements
+from enumsmith.targets.c.nodes import (
+    Abort,
+    Call,
+    Code,
+    Expression,
+    Prototype,
+    Return,
+    Statements,
+    TypeName,
+)
 from enumsmith.targets.c.options import IF, CItem, COutput, OptionError
 from enumsmith.targets.c.signatures import Signature
 from enumsmith.targets.c.syntax import Dialect, Locals, namespace_qualifier
@@ -103,10 +112,14 @@ class FormatNumber(NumberCode, template="statements.j2"):
     declares = True
 
 
+class OptionalHead(Prototype, template="by_text.j2"):
+    includes = (syntax.OPTIONAL,)
+
+
 class ToOptional(Code, template="by_text.j2"):
-    type: str
-    function: str
-    arguments: list[str]
+    callee: Prototype
+    input: str
+    is_view: bool
 
 
 class TypeAlias(Code, template="statements.j2"):
@@ -403,9 +416,35 @@ class ToValueItem(FunctionItem):
     def symbols(self, enum: Enum, dialect: Dialect) -> list[Symbol]:
         found = super().symbols(enum, dialect)
         for function in self.functions(enum):
-            if optional := optional_form(function, enum, dialect):
-                found.append(self.symbol(enum, "function", optional.usual_name, "optional"))
+            if name := self._optional_name(function, enum, dialect):
+                found.append(self.symbol(enum, "function", name, "optional"))
         return found
+
+    def _optional_name(self, function: FunctionOptions, enum: Enum, dialect: Dialect) -> str | None:
+        if function.name or function.signature or not (dialect.at_least("c++17") and enum.is_type):
+            return None
+        return f"{enum.stem}_{function.usual_name}"
+
+    def plan_optional(self, site: Site, callee: PublicFunction, key: TypeName) -> None:
+        """The form that gives a std::optional, where there is one."""
+        if name := self._optional_name(callee.options, site.enum, site.dialect):
+            form = FunctionOptions(name, self.usual_input, input=self.function.input)
+            function = PublicFunction(site, form, OptionalHead, callee, key)
+            is_view = isinstance(callee.prototype, ParserHead)
+            function.publish([ToOptional(callee.prototype, function.input, is_view)])
+
+
+class MatchingItem(CItem):
+    """An item that parses text."""
+
+    matching: Matching
+
+    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
+        super().__init__(entry, enums)
+        fields = entry.fields
+        sources = fields.values("match") or ("label",)
+        column = fields.get("column", LABEL_COLUMN)
+        self.matching = Matching(sources, fields.get("ignore_case", False), column)
 
 
 class AdapterItem(CItem):
@@ -425,11 +464,6 @@ def cpp17_errors(item: CItem, output: COutput) -> Iterator[OptionError]:
         message = f"'{item.name}' needs C++17, and {quote(output.name)} is {output.standard}"
         hint = "give its output 'language: c++17', or with HEADERS in CMake, set CXX_STANDARD"
         yield OptionError("", message, hint)
-
-
-def matching_of(options: Fields) -> Matching:
-    sources = options.values("match") or ("label",)
-    return Matching(sources, options.get("ignore_case", False), options.get("column", LABEL_COLUMN))
 
 
 def unknown_path(function: PublicFunction, throw: Code) -> Statements:
@@ -452,16 +486,6 @@ def return_result(function: PublicFunction, value: Expression) -> Statements:
     if function.options.found:
         return [function.supplied(function.options.found, value)]
     return [Return(value) if function.signature else SetOut(function.prototype.target, value)]
-
-
-def optional_form(
-    function: FunctionOptions, enum: Enum, dialect: Dialect
-) -> FunctionOptions | None:
-    """The function that gives a std::optional, where there is one."""
-    if function.name or function.signature or not (dialect.at_least("c++17") and enum.is_type):
-        return None
-    name = f"{enum.stem}_{function.usual_name}"
-    return FunctionOptions(name, function.usual_input, input=function.input)
 
 
 def global_type(site: Site) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from enumsmith.diagnostics import quote
-from enumsmith.model import LABEL_COLUMN, Enum, Matching, Namespace, Symbol
+from enumsmith.model import LABEL_COLUMN, Enum, Namespace, Symbol
 from enumsmith.schema import rules
 from enumsmith.schema.keys import FOR
 from enumsmith.schema.shapes import Choice, Entry, Fields, Key, Text
@@ -108,14 +108,8 @@ class Binding(base.AdapterItem):
                     yield OptionError(key.name, message, "leave it out")
 
 
-class TextBinding(Binding):
+class TextBinding(base.MatchingItem, Binding):
     """For nlohmann/json and yaml-cpp, which write and read labels."""
-
-    matching: Matching
-
-    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
-        super().__init__(entry, enums)
-        self.matching = base.matching_of(entry.fields)
 
     def errors(self, output: COutput) -> Iterator[OptionError]:
         yield from super().errors(output)

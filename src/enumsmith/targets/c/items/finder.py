@@ -27,16 +27,12 @@ from enumsmith.targets.c.nodes import (
     TypeName,
 )
 from enumsmith.targets.c.options import COutput, OptionError
-from enumsmith.targets.c.syntax import OPTIONAL, STDBOOL, operand, widest_type
+from enumsmith.targets.c.syntax import STDBOOL, operand, widest_type
 
 
 class FinderHead(Prototype, template="items/finder.j2"):
     doc = "Finds the member whose {column} is `{input}`. On failure, leaves `{out}` as it was."
     includes = (STDBOOL,)
-
-
-class OptionalFinderHead(Prototype, template="items/finder.j2"):
-    includes = (OPTIONAL,)
 
 
 class ThrowCell(Code, template="items/finder.j2"):
@@ -135,11 +131,7 @@ class Finder(base.ColumnItem, base.ToValueItem):
             out = [] if function.signature else [function.prototype.out]
             body = [Discard([*function.parameters, *out]), *body]
         function.publish(body)
-        if optional_options := base.optional_form(options, site.enum, site.dialect):
-            optional = PublicFunction(site, optional_options, OptionalFinderHead, function, key)
-            optional.publish(
-                [base.ToOptional(site.type, function.prototype.name, [optional.input])]
-            )
+        self.plan_optional(site, function, key)
 
     def _search(
         self, function: PublicFunction, column: Column, members: list[Member]

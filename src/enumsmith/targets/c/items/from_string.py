@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 from functools import partial
 
-from enumsmith.model import LABEL_COLUMN, Enum, Matching
-from enumsmith.schema.shapes import Choice, Entry, Key, Text
+from enumsmith.model import LABEL_COLUMN, Enum
+from enumsmith.schema.shapes import Choice, Key, Text
 from enumsmith.targets.c import flags
 from enumsmith.targets.c.builder import Helpers, Site
 from enumsmith.targets.c.by_text import ParserHead, TextInput, TextLookup, with_size
 from enumsmith.targets.c.functions import PublicFunction
 from enumsmith.targets.c.items import base
-from enumsmith.targets.c.nodes import Call, Code, Prototype, Return, Statements
+from enumsmith.targets.c.nodes import Call, Code, Return, Statements, TypeName
 from enumsmith.targets.c.options import COutput, OptionError, Phase, code_rule
-from enumsmith.targets.c.syntax import OPTIONAL, STDBOOL, STDDEF, STRING_VIEW, operand
+from enumsmith.targets.c.syntax import STDBOOL, STDDEF, STRING_VIEW, operand
 
-
-class OptionalHead(Prototype, template="items/from_string.j2"):
-    includes = (OPTIONAL, STRING_VIEW)
+_VIEW = TypeName("std::string_view", includes=(STRING_VIEW,))
 
 
 class IfParsed(Code, template="items/from_string.j2"):
@@ -33,7 +31,7 @@ class ThrowText(Code, template="items/from_string.j2"):
     size: str | None
 
 
-class FromString(base.ToValueItem):
+class FromString(base.MatchingItem, base.ToValueItem):
     name = usual_name = "from_string"
     usual_input = "text"
     summary = "A function from text to value."
@@ -50,11 +48,6 @@ class FromString(base.ToValueItem):
     )
     noun = "parser"
     phase = Phase.PARSERS
-    matching: Matching
-
-    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
-        super().__init__(entry, enums)
-        self.matching = base.matching_of(entry.fields)
 
     def errors(self, output: COutput) -> Iterator[OptionError]:
         yield from super().errors(output)
@@ -73,10 +66,7 @@ class FromString(base.ToValueItem):
         if is_declared and not (self.function.signature or self.function.prologue):
             # Other items with the same `matching` call this parser, and need no helper.
             Helpers(site).once(self.matching, lambda: function.prototype.name)
-        if options := base.optional_form(self.function, site.enum, site.dialect):
-            optional = PublicFunction(site, options, OptionalHead, calls=function)
-            text = [f"{optional.input}.data()", f"{optional.input}.size()"]
-            optional.publish([base.ToOptional(site.type, function.prototype.name, text)])
+        self.plan_optional(site, function, _VIEW)
 
     def _body(self, function: PublicFunction) -> Statements:
         site, helpers = function.site, Helpers(function.site)

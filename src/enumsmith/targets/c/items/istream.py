@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from enumsmith.diagnostics import quote, quote_label
-from enumsmith.model import Enum, Matching, Symbol
+from enumsmith.model import Enum, Symbol
 from enumsmith.schema.keys import FOR
-from enumsmith.schema.shapes import Entry
 from enumsmith.targets.c.builder import Site
 from enumsmith.targets.c.functions import FunctionOptions, PublicFunction
-from enumsmith.targets.c.items.base import MATCH_OPTIONS, AdapterItem, matching_of, usual_parser
+from enumsmith.targets.c.items.base import MATCH_OPTIONS, AdapterItem, MatchingItem, usual_parser
 from enumsmith.targets.c.nodes import Code, Prototype
 from enumsmith.targets.c.options import IF, COutput, OptionError
 from enumsmith.targets.c.syntax import IOSFWD, STRING, Dialect, Include
@@ -31,15 +30,10 @@ class ReadWord(Code, template="items/istream.j2"):
     value: str
 
 
-class Istream(AdapterItem):
+class Istream(MatchingItem, AdapterItem):
     name = "istream"
     summary = "operator>> for C++ streams."
     options = (FOR, IF, *MATCH_OPTIONS)
-    matching: Matching
-
-    def __init__(self, entry: Entry, enums: tuple[Enum, ...]) -> None:
-        super().__init__(entry, enums)
-        self.matching = matching_of(entry.fields)
 
     def warnings(self, output: COutput) -> Iterator[OptionError]:
         if "label" not in self.matching.sources:
