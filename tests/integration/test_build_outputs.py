@@ -118,6 +118,18 @@ def test_cmake_refuses_outputs_that_it_learns_of_too_late(tmp_path):
     assert print_in_cpp(build, "a.names.hpp", "to_string(State{})") == "Idle"
 
 
+def test_cmake_names_a_standard_that_comes_too_late(tmp_path):
+    build = example(tmp_path, "cmake+newest+ninja")
+    calls = """
+        add_library(paint INTERFACE)
+        target_compile_features(paint INTERFACE cxx_std_11)
+        enumsmith_generate(paint HEADERS include OUTPUT $header.enums.hpp EMIT traits)
+        target_compile_features(paint INTERFACE cxx_std_17)
+    """
+    build.source.write("CMakeLists.txt", START + calls)
+    assert "its C++ standard" in build.configure(status=1)
+
+
 @pytest.mark.parametrize("kind", ["cmake+newest+ninja", thorough("cmake+oldest+make")])
 def test_libraries_are_sought_where_the_compiler_seeks_them(tmp_path, kind):
     need_header("vulkan/vulkan.h", "libvulkan-dev")

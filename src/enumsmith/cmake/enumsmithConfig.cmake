@@ -26,7 +26,6 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.31)
 
 include("${CMAKE_CURRENT_LIST_DIR}/enumsmithHeaders.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/enumsmithLibraries.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/enumsmithStep.cmake")
 
 function(enumsmith_generate target)
@@ -147,7 +146,8 @@ function(_enumsmith_finish step)
       _enumsmith_ask("${target}" --out-dir "${folder}" "${folder}.yaml")
       if(NOT "${outputs}" STREQUAL "${headers}")
         message(FATAL_ERROR "enumsmith_generate: to list the outputs of ${arg_OUTPUT}, it must read "
-          "the headers when it is called. Give ${target} its include folders and libraries first.")
+          "the headers when it is called. Give ${target} its include folders and libraries first, and "
+          "its C++ standard. If CMake writes one of the headers, let it do that first too.")
       endif()
     endif()
   endif()

@@ -1,4 +1,5 @@
-# The HEADERS form of enumsmith_generate(), which writes its own schema to <folder>.yaml.
+# The HEADERS form of enumsmith_generate(), which writes its own schema to <folder>.yaml, and
+# where either form seeks a header that is given as <name>.
 
 # Checks the call. Sets `bracketed` to the headers that are given as <name>, `paths` to the full paths
 # of the others, `folders` to those of them that are no files, and `through`.
@@ -7,21 +8,15 @@ function(_enumsmith_scan_headers headers entries output)
     _enumsmith_usage("OUTPUT is what an #include will say, such as enum_names.hpp, not '${output}'")
   endif()
 
-  set(through "")
   foreach(header IN LISTS entries)
     if(NOT header MATCHES "^<.*>$")
       cmake_path(ABSOLUTE_PATH header NORMALIZE)
     endif()
     list(APPEND through "${header}")
   endforeach()
-  set(through "${through}" PARENT_SCOPE)
   set(bracketed "${headers}")
   list(FILTER bracketed INCLUDE REGEX "^<.*>$")
-  set(bracketed "${bracketed}" PARENT_SCOPE)
   list(FILTER headers EXCLUDE REGEX "^<.*>$")
-
-  set(paths)
-  set(folders)
   foreach(header IN LISTS headers)
     cmake_path(ABSOLUTE_PATH header NORMALIZE)
     cmake_path(GET header FILENAME name)
@@ -32,8 +27,9 @@ function(_enumsmith_scan_headers headers entries output)
     endif()
     list(APPEND paths "${header}")
   endforeach()
-  set(paths "${paths}" PARENT_SCOPE)
-  set(folders "${folders}" PARENT_SCOPE)
+  foreach(name IN ITEMS bracketed paths folders through)
+    set("${name}" "${${name}}" PARENT_SCOPE)
+  endforeach()
 endfunction()
 
 # Sets `outputs`. Like the next function, it reads the variables of enumsmith_generate().
@@ -156,6 +152,59 @@ ${scan}outputs:
   endif()
 endfunction()
 
+# The include folders of the target and of all its libraries, and those of `compiler_dirs` that hold
+# one of the names. The compiler's others have only the standard library, which is slow to read.
+function(_enumsmith_library_dirs variable target names)
+  list(FILTER names INCLUDE REGEX "^<.*>$")
+  set(found "")
+  if(NOT names STREQUAL "")
+    _enumsmith_with_linked(found "${target}" INCLUDE_DIRECTORIES IMPORTED)
+    list(TRANSFORM names REPLACE "^<(.*)>$" "\\1")
+    list(TRANSFORM names REPLACE "/\\*\\*.*" "")
+    foreach(one IN LISTS compiler_dirs)
+      foreach(name IN LISTS names)
+        file(GLOB matches "${one}/${name}")
+        if(matches)
+          list(APPEND found "${one}")
+        endif()
+      endforeach()
+    endforeach()
+    list(REMOVE_DUPLICATES found)
+  endif()
+  set("${variable}" "${found}" PARENT_SCOPE)
+endfunction()
+
+function(_enumsmith_keep_library_dirs step)
+  foreach(name IN ITEMS target bracketed through compiler_dirs)
+    get_property(value TARGET "${step}" PROPERTY "_enumsmith_${name}")
+    set("${name}" "${value}")
+  endforeach()
+  _enumsmith_library_dirs(found "${target}" "${bracketed};${through}")
+  set_property(TARGET "${step}" PROPERTY _enumsmith_library_dirs "${found}")
+endfunction()
+
+# Those folders as -I options, for schemas that name such a header and cannot be read without them.
+function(_enumsmith_library_options variable target schemas)
+  set(names "")
+  foreach(schema IN LISTS schemas)
+    if(EXISTS "${schema}")
+      file(READ "${schema}" text)
+      string(REGEX MATCHALL "<[-+./*?A-Za-z0-9_]+>" own "${text}")
+      list(APPEND names ${own})
+    endif()
+  endforeach()
+  set(options "")
+  if(NOT names STREQUAL "")
+    set(inputs "")
+    _enumsmith_ask("${target}" OPTIONAL ${schemas})
+    if(inputs STREQUAL "")
+      _enumsmith_library_dirs(options "${target}" "${names}")
+      list(TRANSFORM options PREPEND "-I")
+    endif()
+  endif()
+  set("${variable}" "${options}" PARENT_SCOPE)
+endfunction()
+
 # The newest standard that the target asks for. A feature is only a lower bound, so without
 # CXX_STANDARD the compiler's default counts too, up to C++17. Not so if the target is a library that
 # tells its users which standard is enough.
@@ -223,10 +272,7 @@ function(_enumsmith_known_values variable target property)
 endfunction()
 
 function(_enumsmith_yaml_strings variable)
-  set(words ${ARGN})
-  list(TRANSFORM words REPLACE "'" "''")
-  list(TRANSFORM words PREPEND "'")
-  list(TRANSFORM words APPEND "'")
-  list(JOIN words ", " text)
-  set("${variable}" "${text}" PARENT_SCOPE)
+  string(REPLACE "'" "''" words "${ARGN}")
+  list(JOIN words "', '" text)
+  set("${variable}" "'${text}'" PARENT_SCOPE)
 endfunction()
