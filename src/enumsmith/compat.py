@@ -2,22 +2,26 @@
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith import targets
 from enumsmith.csource.tokens import CLOSERS, OPENERS, stream
-from enumsmith.diagnostics import Diagnostic, Position, quote, quote_label
+from enumsmith.diagnostics import Diagnostic, Position, quote, quote_label, warning
 from enumsmith.model import LABEL_COLUMN, Enum, Matching, Member, Schema, Symbol
 from enumsmith.naming import fold_case
 from enumsmith.targets.c.options import c_outputs
 from enumsmith.targets.c.syntax import COMMENT_OR_LITERAL
 
-NUMBERS, STRINGS, CALLERS = "numbers", "strings", "callers"
-_VICTIMS = {NUMBERS: "stored numbers", STRINGS: "stored strings", CALLERS: "callers"}
+# The kinds of breakage, as `--allow` names them. `+` joins them.
+NUMBERS, STRINGS, CALLERS = ("numbers",), ("strings",), ("callers",)
+_VICTIMS = {"numbers": "stored numbers", "strings": "stored strings", "callers": "callers"}
 
 # For each old public name, the new ones that callers reach.
 Successors = dict[Symbol, list[Symbol]]
+# For each old word, the member of the new enum that takes its place.
+Heirs = dict[str, Member]
 
 _PAIRING_KEYS: list[Callable[[Enum], Hashable]] = [
     lambda enum: enum.full_name,
@@ -28,6 +32,7 @@ _PAIRING_KEYS: list[Callable[[Enum], Hashable]] = [
 
 _DERIVED_NOTATIONS = ("counted", "next bit", "union")  # Numbers that follow from other members.
 
+_GIVE_VALUE = "add members at the end, or give this one its 'value'"
 _KEEP_NUMBER = (
     "add members at the end, or write this one's number in the header; "
     "if it only counts the others, name it in 'sentinels'"
@@ -41,14 +46,13 @@ class Breakage(NamedTuple):
     at: Position
     message: str
     kinds: tuple[str, ...]
-    hint: str | None
+    hint: str | None = None
 
     def diagnostic(self, allowed: Collection[str]) -> Diagnostic:
         """A warning if every kind of it is allowed, and otherwise an error."""
-        victims = ", ".join(_VICTIMS[kind] for kind in self.kinds)
-        if all(kind in allowed for kind in self.kinds):
-            return Diagnostic(self.at, f"{self.message} [breaks {victims}]", None, "warning")
-        return Diagnostic(self.at, f"{self.message} [breaks {victims}]", self.hint)
+        message = f"{self.message} [breaks {', '.join(_VICTIMS[kind] for kind in self.kinds)}]"
+        is_allowed = all(kind in allowed for kind in self.kinds)
+        return warning(self.at, message) if is_allowed else Diagnostic(self.at, message, self.hint)
 
 
 def breaks(old: Schema, new: Schema) -> list[Breakage]:
@@ -56,18 +60,18 @@ def breaks(old: Schema, new: Schema) -> list[Breakage]:
     pairs = _paired_enums(old, new)
     successors = _symbol_successors(old, new, pairs)
     for before in old.enums:
-        after = pairs.get(before)
-        if after is None:
+        if not (after := pairs.get(before)):
             message = f"the enum {quote(before.full_name)} is removed"
-            found.append(_breaking(before.at, message, NUMBERS, STRINGS, CALLERS))
-        else:
-            found += _type_breaks(before, after)
-            found += _home_breaks(old, before, new, after)
-            found += _member_breaks(before, after, new)
-            found += _order_breaks(before, after)
-            found += _parser_breaks(before, after, successors)
-            found += _column_breaks(before, after, pairs)
-            found += _finder_breaks(before, after, old)
+            found.append(Breakage(before.at, message, NUMBERS + STRINGS + CALLERS))
+            continue
+        heirs = _heirs(before, after)
+        found += _type_breaks(before, after)
+        found += _home_breaks(old, before, new, after)
+        found += _member_breaks(before, after, heirs, new)
+        found += _order_breaks(before, after, heirs)
+        found += _parser_breaks(before, after, heirs, successors)
+        found += _column_breaks(before, after, heirs, pairs)
+        found += _finder_breaks(before, after, heirs, old)
     found += _symbol_breaks(old, new, successors)
     found += _signature_breaks(old, new, successors)
     found += _wrap_breaks(old, new, successors)
@@ -94,16 +98,12 @@ def breaks_among(old: Mapping[Path, Schema], new: Mapping[Path, Schema]) -> list
             found += breaks(before, successors[0]._replace(enums=enums, outputs=outputs))
         elif before.outputs:
             at = before.outputs[0].at._replace(line=0)
-            found.append(_breaking(at, "the schema is removed", NUMBERS, STRINGS, CALLERS))
+            found.append(Breakage(at, "the schema is removed", NUMBERS + STRINGS + CALLERS))
     return list(dict.fromkeys(found))
 
 
 def _enum_names(schema: Schema | None) -> set[str]:
     return {enum.full_name for enum in schema.enums} if schema else set()
-
-
-def _breaking(at: Position, message: str, *kinds: str, hint: str | None = None) -> Breakage:
-    return Breakage(at, message, kinds, hint)
 
 
 def _member_name(enum: Enum, member: Member) -> str:
@@ -134,8 +134,8 @@ def _may_succeed(old: Enum, new: Enum) -> bool:
     return not old.by_word.keys().isdisjoint(new.by_word)
 
 
-def _member_successors(old: Enum, new: Enum) -> dict[str, Member]:
-    """Each old word's member in the new enum. A new word with its label or number renames it."""
+def _heirs(old: Enum, new: Enum) -> Heirs:
+    """A new word with the label or the number of an old one renames it."""
     by_identifier = {member.identifier: member for member in new.members}
     old_identifiers = {member.identifier for member in old.members}
     added = [
@@ -147,14 +147,14 @@ def _member_successors(old: Enum, new: Enum) -> dict[str, Member]:
     by_number = {m.number.value: m for m in added if m.number and not m.same_as}
     found = {}
     for member in old.members:
-        successor = new.by_word.get(member.word) or by_identifier.get(member.identifier)
-        successor = successor or by_label.pop(old.labels.text(member) or "", None)
-        if not successor and member.number and not member.same_as:
-            successor = by_number.get(member.number.value)
-            if successor and successor.sentinel != member.sentinel:
-                successor = None
-        if successor:
-            found[member.word] = successor
+        heir = new.by_word.get(member.word) or by_identifier.get(member.identifier)
+        heir = heir or by_label.pop(old.labels.text(member) or "", None)
+        if not heir and member.number and not member.same_as:
+            heir = by_number.get(member.number.value)
+            if heir and heir.sentinel != member.sentinel:
+                heir = None
+        if heir:
+            found[member.word] = heir
     return found
 
 
@@ -181,18 +181,16 @@ def _symbol_successors(old: Schema, new: Schema, pairs: dict[Enum, Enum]) -> Suc
 def _type_breaks(old: Enum, new: Enum) -> Iterator[Breakage]:
     name = quote(new.name)
     if old.full_name != new.full_name:
-        yield _breaking(new.at, f"{quote(old.full_name)} is now {quote(new.full_name)}", CALLERS)
+        yield Breakage(new.at, f"{quote(old.full_name)} is now {quote(new.full_name)}", CALLERS)
     if old.kind != new.kind:
-        yield _breaking(
-            new.at, f"the kind of {name} is now '{new.kind}', was '{old.kind}'", CALLERS
-        )
+        yield Breakage(new.at, f"the kind of {name} is now '{new.kind}', was '{old.kind}'", CALLERS)
     if old.flags != new.flags:
-        yield _breaking(new.at, f"'flags' of {name} has changed", STRINGS, CALLERS)
+        yield Breakage(new.at, f"'flags' of {name} has changed", STRINGS + CALLERS)
     if new.condition and new.condition != old.condition:
-        yield _breaking(new.at, f"{name} now exists only if {new.condition}", CALLERS)
+        yield Breakage(new.at, f"{name} now exists only if {new.condition}", CALLERS)
     if _has_size(old) and _has_size(new) and old.underlying.bits != new.underlying.bits:
         message = f"{name} is now stored as {new.underlying.name}, was {old.underlying.name}"
-        yield _breaking(new.underlying_at or new.at, message, NUMBERS)
+        yield Breakage(new.underlying_at or new.at, message, NUMBERS)
 
 
 def _has_size(enum: Enum) -> bool:
@@ -201,17 +199,13 @@ def _has_size(enum: Enum) -> bool:
 
 
 def _home_breaks(old: Schema, before: Enum, new: Schema, after: Enum) -> Iterator[Breakage]:
-    was, now = _homes(old, before), _homes(new, after)
-    old_headers, headers = ({o.interface for o in schema.outputs} for schema in (old, new))
-    reported = old_headers - headers  # `_symbol_breaks` reports each header that is removed.
-    left = [
-        home
-        for home in was
-        if home not in reported and not _stays_in_header(home, now, before, after)
-    ]
+    # `_symbol_breaks` reports each header that is removed.
+    removed = {o.interface for o in old.outputs} - {o.interface for o in new.outputs}
+    was, now = [home for home in _homes(old, before) if home not in removed], _homes(new, after)
+    left = [home for home in was if not _stays_in_header(home, now, before, after)]
     if left and now:
         change = f"from {quote(left[0])} to {' and '.join(map(quote, now))}"
-        yield _breaking(after.at, f"the enum {quote(after.name)} has moved {change}", CALLERS)
+        yield Breakage(after.at, f"the enum {quote(after.name)} has moved {change}", CALLERS)
 
 
 def _stays_in_header(home: str, homes: list[str], before: Enum, after: Enum) -> bool:
@@ -235,113 +229,82 @@ def _homes(schema: Schema, enum: Enum) -> list[str]:
     return []
 
 
-def _member_breaks(old: Enum, new: Enum, schema: Schema) -> Iterator[Breakage]:
-    successors = _member_successors(old, new)
-    after = _ParseResults(new, _label_parsers(schema, new))
+def _member_breaks(old: Enum, new: Enum, heirs: Heirs, schema: Schema) -> Iterator[Breakage]:
+    parse = _parser(new, _label_parsers(schema, new))
     for member in old.members:
-        name = _member_name(old, member)
-        successor = successors.get(member.word)
-        if successor is None or (successor.sentinel and not member.sentinel):
-            stored = []
-            if not (member.sentinel or member.same_as):
-                stored.append(NUMBERS)
-            label = old.labels.text(member)
-            if not (member.sentinel or label is None or after.get(label)):
-                stored.append(STRINGS)
-            what = "is now a sentinel" if successor else "is removed"
-            yield _breaking((successor or member).at, f"{name} {what}", *stored, CALLERS)
-        else:
-            yield from _identifier_breaks(name, member, successor, new.scanned)
-            if not _is_meant_to_move(old, member):
-                yield from _number_breaks(name, member, successor, new.scanned)
-            label = old.labels.text(member)
-            printed = new.labels.text(new.by_word[successor.canonical])
-            if not (member.sentinel or member.same_as) and label is not None and label != printed:
-                now_label = "none" if printed is None else quote_label(printed)
-                labels = f"from {quote_label(label)} to {now_label}"
-                yield _breaking(successor.at, f"the label of {name} is changed {labels}", STRINGS)
+        heir = heirs.get(member.word)
+        if heir and (member.sentinel or not heir.sentinel):
+            yield from _heir_breaks(old, member, new, heir)
+            continue
+        label = old.labels.text(member)
+        numbers = () if member.sentinel or member.same_as else NUMBERS
+        strings = () if member.sentinel or label is None or parse(label) else STRINGS
+        message = f"{_member_name(old, member)} is {'now a sentinel' if heir else 'removed'}"
+        yield Breakage((heir or member).at, message, numbers + strings + CALLERS)
 
 
-def _identifier_breaks(name: str, old: Member, new: Member, is_scanned: bool) -> Iterator[Breakage]:
-    if old.identifier != new.identifier:
-        message = f"the identifier {quote(old.identifier)} is renamed {quote(new.identifier)}"
-        how = f"as in '{old.identifier} = {new.identifier}'" if is_scanned else "with 'same_as'"
-        yield _breaking(new.at, message, CALLERS, hint=f"keep the old one as an alias, {how}")
-    if new.condition and new.condition != old.condition:
-        yield _breaking(new.at, f"{name} now exists only if {new.condition}", CALLERS)
+def _heir_breaks(old: Enum, member: Member, new: Enum, heir: Member) -> Iterator[Breakage]:
+    name = _member_name(old, member)
+    if member.identifier != heir.identifier:
+        message = f"the identifier {quote(member.identifier)} is renamed {quote(heir.identifier)}"
+        how = (
+            f"as in '{member.identifier} = {heir.identifier}'" if new.scanned else "with 'same_as'"
+        )
+        yield Breakage(heir.at, message, CALLERS, f"keep the old one as an alias, {how}")
+    if heir.condition and heir.condition != member.condition:
+        yield Breakage(heir.at, f"{name} now exists only if {heir.condition}", CALLERS)
+    was, now = member.number, heir.number
+    if was and now and was.value != now.value and not _is_meant_to_move(old, member):
+        message = f"{name} is renumbered from {was.value} to {now.value}"
+        yield Breakage(heir.at, message, NUMBERS, _KEEP_NUMBER if new.scanned else _GIVE_VALUE)
+    label, printed = old.labels.text(member), new.labels.text(new.by_word[heir.canonical])
+    if not (member.sentinel or member.same_as) and label is not None and label != printed:
+        change = (
+            f"from {quote_label(label)} to {'none' if printed is None else quote_label(printed)}"
+        )
+        yield Breakage(heir.at, f"the label of {name} is changed {change}", STRINGS)
 
 
 def _is_meant_to_move(enum: Enum, member: Member) -> bool:
     """Whether it is a sentinel such as `Count` or `Last`, whose number follows the others."""
     if not member.sentinel:
         return False
-    if enum.scanned:
-        return not _has_own_number(member)
+    if enum.scanned:  # Unless the header writes its number as a literal.
+        return not re.match(r"[(-]*[0-9]", _initializer(member) or "")
     return bool(member.same_as or (member.number and member.number.notation in _DERIVED_NOTATIONS))
 
 
-def _number_breaks(name: str, old: Member, new: Member, is_scanned: bool) -> Iterator[Breakage]:
-    if old.number and new.number and old.number.value != new.number.value:
-        message = f"{name} is renumbered from {old.number.value} to {new.number.value}"
-        hint = (
-            _KEEP_NUMBER if is_scanned else "add members at the end, or give this one its 'value'"
-        )
-        yield _breaking(new.at, message, NUMBERS, hint=hint)
-
-
-def _order_breaks(old: Enum, new: Enum) -> Iterator[Breakage]:
+def _order_breaks(old: Enum, new: Enum, heirs: Heirs) -> Iterator[Breakage]:
     """Changes that may renumber a scanned enum whose numbers only a compiler knows.
 
     An enumerator keeps its number if it keeps its initializer, or else the member that it follows.
     """
     if not (old.scanned and new.scanned) or (old.numbered and new.numbered):
         return
-    successors = _member_successors(old, new)
-    old_before, new_before = (
-        dict(zip(enum.members, (None, *enum.members), strict=False)) for enum in (old, new)
-    )
-    for member in old.members:
-        successor = successors.get(member.word)
-        if successor is None or (member.sentinel and not _has_own_number(member)):
+    new_before = {member: previous for previous, member in pairwise((None, *new.members))}
+    for previous, member in zip((None, *old.members), old.members, strict=False):
+        heir = heirs.get(member.word)
+        if heir is None or _is_meant_to_move(old, member):
             continue
-        was, now = _initializer(member), _initializer(successor)
-        previous, follows = old_before[member], new_before[successor]
+        was, now, follows = _initializer(member), _initializer(heir), new_before[heir]
         if was != now and not (member.number and now == str(member.number.value)):
-            reason = (
-                f"its initializer is now {_shown_initializer(now)}, was {_shown_initializer(was)}"
-            )
-        elif now is None and not _is_same_predecessor(previous, follows, successors):
-            reason = f"it now follows {_shown_member(follows)}"
-            reason += f", and followed {_shown_member(previous)}"
+            reason = f"its initializer is now {_or_none(now)}, was {_or_none(was)}"
+        elif now is None and not _is_same_predecessor(previous, follows, heirs):
+            reason = f"it now follows {_shown(follows)}, and followed {_shown(previous)}"
         else:
             continue
         message = f"{_member_name(old, member)} may be renumbered: {reason}"
-        yield _breaking(successor.at, message, NUMBERS, hint=_KEEP_NUMBER)
+        yield Breakage(heir.at, message, NUMBERS, _KEEP_NUMBER)
 
 
-def _has_own_number(member: Member) -> bool:
-    """Whether the header writes a scanned member's number as a literal."""
-    return (_initializer(member) or "").lstrip("(-").startswith(tuple("0123456789"))
-
-
-def _is_same_predecessor(
-    old: Member | None, new: Member | None, successors: dict[str, Member]
-) -> bool:
+def _is_same_predecessor(old: Member | None, new: Member | None, heirs: Heirs) -> bool:
     if old is None or new is None:
         return old is new
-    return successors.get(old.word) is new and old.condition == new.condition
+    return heirs.get(old.word) is new and old.condition == new.condition
 
 
 def _initializer(member: Member) -> str | None:
     """As the header writes it, less its spaces. None also where a macro makes the enumerator."""
-    words = _declaration_tokens(member)
-    if words[:1] != [member.identifier] or "=" not in words:
-        return None
-    return "".join(words[words.index("=") + 1 :])
-
-
-def _declaration_tokens(member: Member) -> list[str]:
-    """The tokens from the enumerator up to the comma or the brace that ends it."""
     at = member.at
     lines = at.source.lines[at.line - 1 : at.line - 1 + _MOST_DECLARATION_LINES]
     words, depth = [], 0
@@ -351,31 +314,28 @@ def _declaration_tokens(member: Member) -> list[str]:
         depth += (token.text in OPENERS) - (token.text in CLOSERS)
         if not token.is_directive:
             words.append(token.text)
-    return words
+    if words[:1] != [member.identifier] or "=" not in words:
+        return None
+    return "".join(words[words.index("=") + 1 :])
 
 
-def _shown_initializer(initializer: str | None) -> str:
-    return quote(initializer) if initializer else "none"
+def _or_none(code: str | None) -> str:
+    return quote(code) if code else "none"
 
 
-def _shown_member(member: Member | None) -> str:
+def _shown(member: Member | None) -> str:
     if member is None:
         return "nothing"
     return quote(member.identifier) + (f" (if {member.condition})" if member.condition else "")
 
 
-class _ParseResults:
-    """What each text parses to, under any of an enum's parsers."""
-
-    def __init__(self, enum: Enum, parsers: set[Matching]) -> None:
-        self.exact: dict[str, Member] = {}
-        self.folded: dict[str, Member] = {}
-        for matching in sorted(parsers or {Matching()}):
-            into = self.folded if matching.ignore_case else self.exact
-            into.update(enum.spellings(matching))
-
-    def get(self, text: str) -> Member | None:
-        return self.exact.get(text) or self.folded.get(fold_case(text))
+def _parser(enum: Enum, parsers: set[Matching]) -> Callable[[str], Member | None]:
+    """Gives what a text parses to, under any of these."""
+    exact: dict[str, Member] = {}
+    folded: dict[str, Member] = {}
+    for matching in sorted(parsers or {Matching()}):
+        (folded if matching.ignore_case else exact).update(enum.spellings(matching))
+    return lambda text: exact.get(text) or folded.get(fold_case(text))
 
 
 def _label_parsers(schema: Schema, enum: Enum) -> set[Matching]:
@@ -384,81 +344,80 @@ def _label_parsers(schema: Schema, enum: Enum) -> set[Matching]:
     return {matching for matching in parsers if matching.column == LABEL_COLUMN}
 
 
-def _parser_breaks(old: Enum, new: Enum, successors: Successors) -> Iterator[Breakage]:
+def _parser_breaks(old: Enum, new: Enum, heirs: Heirs, symbols: Successors) -> Iterator[Breakage]:
     """Texts that a parser takes otherwise now. With no parser, the labels may still be stored."""
     parsers = [
         (symbol.matching, successor.matching, successor)
-        for symbol, own in successors.items()
+        for symbol, own in symbols.items()
         for successor in own
         if symbol.enum is old and symbol.matching and successor.matching
     ]
     for was, now, successor in parsers:
         if was.ignore_case and not now.ignore_case:
             message = f"{successor.describe()} no longer parses with 'ignore_case'"
-            yield _breaking(successor.at, message, STRINGS)
+            yield Breakage(successor.at, message, STRINGS)
             now = now._replace(ignore_case=True)  # So that the one cause is reported once.
         if was.column == now.column:
             where = f" in {quote(successor.name)}" if len(parsers) > 1 else ""
-            yield from _spelling_breaks(old, new, was, now, where)
+            yield from _spelling_breaks(old, new, heirs, was, now, where)
     if not parsers:
-        yield from _spelling_breaks(old, new, Matching(), Matching(), "")
+        yield from _spelling_breaks(old, new, heirs, Matching(), Matching(), "")
 
 
 def _spelling_breaks(
-    old: Enum, new: Enum, old_matching: Matching, new_matching: Matching, where: str
+    old: Enum, new: Enum, heirs: Heirs, was: Matching, matching: Matching, where: str
 ) -> Iterator[Breakage]:
-    successors = _member_successors(old, new)
-    before, after = _ParseResults(old, {old_matching}), _ParseResults(new, {new_matching})
-    for text, member in (before.exact | before.folded).items():
-        successor, now = successors.get(member.word), after.get(text)
-        if successor and not successor.sentinel and successor.canonical != (now and now.canonical):
+    parse = _parser(new, {matching})
+    for text, member in dict(old.spellings(was)).items():
+        heir, now = heirs.get(member.word), parse(text)
+        if heir and not heir.sentinel and heir.canonical != (now and now.canonical):
             fate = f"now parses to {quote(now.word)}" if now else "no longer parses"
-            hint = None if now else f"add it to 'accept' of {quote(successor.word)}"
-            yield _breaking(successor.at, f"{quote_label(text)} {fate}{where}", STRINGS, hint=hint)
+            hint = None if now else f"add it to 'accept' of {quote(heir.word)}"
+            yield Breakage(heir.at, f"{quote_label(text)} {fate}{where}", STRINGS, hint)
 
 
-def _column_breaks(old: Enum, new: Enum, pairs: dict[Enum, Enum]) -> Iterator[Breakage]:
-    successors = _member_successors(old, new)
+def _column_breaks(
+    old: Enum, new: Enum, heirs: Heirs, pairs: dict[Enum, Enum]
+) -> Iterator[Breakage]:
     for before in old.columns[1:]:
         name = f"the column '{before.name}' of {quote(old.name)}"
         after = new.by_column.get(before.name)
         if after is None:
-            yield _breaking(before.at, f"{name} is removed", CALLERS)
+            yield Breakage(before.at, f"{name} is removed", CALLERS)
             continue
         renamed = {}
         if before.target and after.target and pairs.get(before.target) is after.target:
-            renamed = _member_successors(before.target, after.target)
+            renamed = _heirs(before.target, after.target)
         elif before.type != after.type:
             message = f"{name} now holds {after.type.name}, was {before.type.name}"
-            yield _breaking(after.at, message, CALLERS)
+            yield Breakage(after.at, message, CALLERS)
             continue
         for member in old.listed:
-            was, successor = before.cell(member), successors.get(member.word)
-            if was is None or successor is None or successor.sentinel:
+            was, heir = before.cell(member), heirs.get(member.word)
+            if was is None or heir is None or heir.sentinel:
                 continue
-            now = after.cell(new.by_word[successor.canonical])
+            now = after.cell(new.by_word[heir.canonical])
             meant = renamed[was.text].canonical if was.text in renamed else was.value
             if now is None or now.value != meant:
                 change = f"from {quote(was.text)} to {quote(now.text) if now else 'none'}"
                 message = f"the '{before.name}' of {_member_name(old, member)} is changed"
                 kind = STRINGS if before.type.kind == "text" else CALLERS
-                yield _breaking(now.at if now else successor.at, f"{message} {change}", kind)
+                yield Breakage(now.at if now else heir.at, f"{message} {change}", kind)
 
 
-def _finder_breaks(old: Enum, new: Enum, schema: Schema) -> Iterator[Breakage]:
+def _finder_breaks(old: Enum, new: Enum, heirs: Heirs, schema: Schema) -> Iterator[Breakage]:
     """A cell that becomes the default stays the same, but is no longer found."""
-    successors = _member_successors(old, new)
     items = (item for output in schema.outputs for item in output.items if old in item.enums)
     for before in dict.fromkeys(column for item in items for column in item.searched(old)):
         after = new.by_column.get(before.name)
         if not (after and after.default):
             continue
         for word, cell in before.given.items():
-            successor = successors.get(word)
-            is_default = successor and successor.canonical not in after.given
-            if successor and is_default and after.default.value == cell.value:
+            heir = heirs.get(word)
+            is_default = heir and heir.canonical not in after.given
+            if heir and is_default and after.default.value == cell.value:
                 message = f"the finder of '{before.name}' no longer finds {quote(cell.text)}"
-                yield _breaking(successor.at, f"{message}, which is now the default", CALLERS)
+                yield Breakage(heir.at, f"{message}, which is now the default", CALLERS)
 
 
 def _symbol_breaks(old: Schema, new: Schema, all_successors: Successors) -> Iterator[Breakage]:
@@ -466,22 +425,17 @@ def _symbol_breaks(old: Schema, new: Schema, all_successors: Successors) -> Iter
     for symbol, successors in all_successors.items():
         what = symbol.describe()
         if not successors:
-            yield _breaking(symbol.at, f"{what} is removed, renamed or changed", CALLERS)
-        elif not {None, symbol.condition} & {successor.condition for successor in successors}:
-            yield _breaking(
-                successors[0].at, f"{what} now exists only if {successors[0].condition}", CALLERS
-            )
-        elif symbol.interface in headers - {
-            None,
-            *(successor.interface for successor in successors),
-        }:
-            yield _breaking(
-                successors[0].at, f"{what} is no longer in '{symbol.interface}'", CALLERS
-            )
+            yield Breakage(symbol.at, f"{what} is removed, renamed or changed", CALLERS)
+        elif not any(one.condition in (None, symbol.condition) for one in successors):
+            message = f"{what} now exists only if {successors[0].condition}"
+            yield Breakage(successors[0].at, message, CALLERS)
+        elif symbol.interface in headers - {None, *(one.interface for one in successors)}:
+            message = f"{what} is no longer in '{symbol.interface}'"
+            yield Breakage(successors[0].at, message, CALLERS)
     for output in old.outputs:
         if output.interface and output.interface not in headers:
             what = f"the {output.interface_noun} {quote(output.interface)}"
-            yield _breaking(output.at, f"{what} is removed or renamed", CALLERS)
+            yield Breakage(output.at, f"{what} is removed or renamed", CALLERS)
 
 
 def _namespace_breaks(old: Schema, new: Schema) -> Iterator[Breakage]:
@@ -490,7 +444,7 @@ def _namespace_breaks(old: Schema, new: Schema) -> Iterator[Breakage]:
     for item in (item for output in c_outputs(old) for item in output.items):
         if item.own_namespace and (item.name, item.own_namespace) not in kept:
             message = f"'{item.name}' is no longer in the namespace {quote(item.own_namespace)}"
-            yield _breaking(item.at, message, CALLERS)
+            yield Breakage(item.at, message, CALLERS)
 
 
 def _signature_breaks(old: Schema, new: Schema, successors: Successors) -> Iterator[Breakage]:
@@ -502,10 +456,10 @@ def _signature_breaks(old: Schema, new: Schema, successors: Successors) -> Itera
         now = after.get((own[0].enum, successor.name), set())
         for was in sorted(before.get((symbol.enum, symbol.name), set()) - now):
             change = f"from {quote(was)} to {' or '.join(map(quote, sorted(now)))}"
-            yield _breaking(successor.at, f"the signature of {what} is changed {change}", CALLERS)
+            yield Breakage(successor.at, f"the signature of {what} is changed {change}", CALLERS)
         if symbol.column not in {successor.column for successor in own}:
             message = f"{what} now uses the column '{successor.column}', was '{symbol.column}'"
-            yield _breaking(successor.at, message, STRINGS, CALLERS)
+            yield Breakage(successor.at, message, STRINGS + CALLERS)
 
 
 def _wrap_breaks(old: Schema, new: Schema, successors: Successors) -> Iterator[Breakage]:
@@ -514,9 +468,9 @@ def _wrap_breaks(old: Schema, new: Schema, successors: Successors) -> Iterator[B
     for symbol, own in successors.items():
         was, now = before.get(_wrap_key(symbol), ""), [after.get(_wrap_key(s), "") for s in own]
         if own and _normal_wrap(was) not in map(_normal_wrap, now):
-            change = " to ".join(quote(wrap) if wrap else "none" for wrap in (was, now[0]))
-            message = f"the 'wrap' of {symbol.describe()} is changed from {change}"
-            yield _breaking(own[0].at, message, STRINGS, CALLERS)
+            change = f"from {_or_none(was)} to {_or_none(now[0])}"
+            message = f"the 'wrap' of {symbol.describe()} is changed {change}"
+            yield Breakage(own[0].at, message, STRINGS + CALLERS)
 
 
 def _wraps(schema: Schema) -> dict[Hashable, str]:
