@@ -84,6 +84,11 @@ class Error(Exception):
         self.diagnostics = diagnostics
         self.omitted = omitted
 
+    @property
+    def message(self) -> str:
+        """Of its first diagnostic, to quote in another."""
+        return self.diagnostics[0].message
+
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
 
@@ -132,7 +137,8 @@ class Report:
         hint: str | None = None,
     ) -> None:
         """Report a name that is not among `known`, and offer the nearest one."""
-        self.error(at, message, did_you_mean(name, known, hint) if self._has_room else None)
+        is_shown = len(self.errors) < MOST_SHOWN
+        self.error(at, message, did_you_mean(name, known, hint) if is_shown else None)
 
     def absorb(self, failure: Error) -> None:
         for diagnostic in failure.diagnostics:
@@ -150,10 +156,6 @@ class Report:
             # A YAML alias, or an item for many enums, meets one error many times.
             distinct = sorted(dict.fromkeys(self.errors), key=by_place)
             raise Error(*distinct, omitted=self.error_count - len(self.errors))
-
-    @property
-    def _has_room(self) -> bool:
-        return len(self.errors) < MOST_SHOWN
 
 
 def did_you_mean(name: str, known: Iterable[str], otherwise: str | None = None) -> str | None:

@@ -57,13 +57,15 @@ def test_full_disk(stale):
 
 
 def test_read_only_folder(stale):
-    def refuse(*_):  # A mode would not stop root, as whom CI may run.
+    def refuse(name, mode):  # A mode would not stop root, as whom CI may run.
+        if mode == "rb":
+            return open(name, mode)
         raise PermissionError(errno.EROFS, "Read-only file system")
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(files, "open", refuse, raising=False)
         result = stale.run("generate")
-    assert result.status == 2 and "Read-only file system" in result.err
+    assert result.status == 2 and "cannot write the file: Read-only file system" in result.err
     assert is_old(stale) == [True, True]
 
 

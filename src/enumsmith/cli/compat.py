@@ -3,10 +3,8 @@
 import os
 import tempfile
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from enumsmith import compat, pipeline
 from enumsmith.cli import console
@@ -29,14 +27,6 @@ from enumsmith.workspace.views import CommitView, DiskView, at_commit, work_tree
 
 _MOST_NAMED = 5
 
-ReadSchema = Callable[[str, Report, DiskView], Schema | None]
-
-
-class SchemaHistory(NamedTuple):
-    old: dict[Path, Schema]  # By the path that each has now, if git knows it to be renamed.
-    new: dict[Path, Schema]
-    remarks: list[Diagnostic]
-
 
 def run_compat(args: Namespace) -> int:
     findings = _between_files(args) if args.since is None else _since_revision(args)
@@ -50,17 +40,8 @@ def run_compat(args: Namespace) -> int:
     return 1 if errors else 0
 
 
-def _reader(args: Namespace) -> ReadSchema:
-    return partial(pipeline.read_schema, include_dirs=args.include_dirs)
-
-
-def _since_revision(args: Namespace) -> list[Diagnostic]:
-    old, new, remarks = _read_history(args.since, args.paths or ["schema"], _reader(args))
-    for remark in remarks + _unknown_numbers([*old.values(), *new.values()], args):
-        console.problem(remark)
-    sources = _sources_of(old.values())
-    findings = [found.diagnostic(args.allow) for found in compat.breaks_among(old, new)]
-    return [_dated(finding, sources, args.since) for finding in findings]
+def _read(args: Namespace, name: str, report: Report, view: DiskView) -> Schema | None:
+    return pipeline.read_schema(name, report, view, include_dirs=args.include_dirs)
 
 
 def _between_files(args: Namespace) -> list[Diagnostic]:
@@ -72,7 +53,7 @@ def _between_files(args: Namespace) -> list[Diagnostic]:
     hint = f"to compare with the headers of a git revision, run: {command}"
     report = Report()
     with work_tree(git.current_top()) as view:
-        old, new = (_reader(args)(name, report, view) for name in args.paths)
+        old, new = (_read(args, name, report, view) for name in args.paths)
     if old is None and new and new.scan:
         report.error(whole_file(old_name), "cannot compare with this schema", hint)
     report.raise_errors()
@@ -80,8 +61,7 @@ def _between_files(args: Namespace) -> list[Diagnostic]:
     if shared := sorted(_scanned_files(old) & _scanned_files(new)):
         header = paths.shown(paths.located(shared[0]))
         raise error(None, f"both schemas scan {header}, so no change to it can be found", hint)
-    for remark in _unknown_numbers([old, new], args):
-        console.problem(remark)
+    _note_unknown_numbers(args, [old, new])
     return [found.diagnostic(args.allow) for found in compat.breaks(old, new)]
 
 
@@ -91,37 +71,40 @@ def _scanned_files(schema: Schema) -> set[str]:
     return {os.path.realpath(name) for name in names}
 
 
-def _unknown_numbers(schemas: Iterable[Schema], args: Namespace) -> list[Diagnostic]:
+def _note_unknown_numbers(args: Namespace, schemas: Iterable[Schema]) -> None:
     enums = (enum for schema in schemas for enum in schema.enums)
     names = [*dict.fromkeys(quote(e.full_name) for e in enums if e.scanned and not e.numbered)]
-    if not names or "numbers" in args.allow:
-        return []
-    listed = first_few(names, _MOST_NAMED)
-    compared = "so just the order and the initializers were compared"
-    return [note(None, f"only a compiler knows the numbers of {listed}, {compared}")]
+    if names and "numbers" not in args.allow:
+        message = f"only a compiler knows the numbers of {first_few(names, _MOST_NAMED)}, "
+        console.problem(
+            note(None, message + "so just the order and the initializers were compared")
+        )
 
 
-def _read_history(revision: str, names: Sequence[str], read: ReadSchema) -> SchemaHistory:
+def _since_revision(args: Namespace) -> list[Diagnostic]:
+    names = args.paths or ["schema"]
     top = _repository(names)
-    commit = git.commit_of(top, revision)
+    commit = git.commit_of(top, args.since)
     with tempfile.TemporaryDirectory(prefix="enumsmith-") as scratch:
         view = at_commit(top, commit, Path(scratch))
         candidates = [p for p in view.files if p.name.lower().endswith(SCHEMA_SUFFIXES)]
         then = [p for p in candidates if any(is_schema_in(p, name) for name in names)]
-        now = _read_current(top, names, then, read)
-        former = {path: path for path in now if view.real_path(path) in view.files}
-        if len(former) < len(now):
+        new = _read_current(args, top, names, then)
+        # Each old schema's path then, by the one that it has now, if git knows it to be renamed.
+        former = {path: path for path in new if view.real_path(path) in view.files}
+        if len(former) < len(new):
             renamed = git.renamed(top, commit)
-            former |= {path: renamed[path] for path in now if path in renamed}
+            former |= {path: renamed[path] for path in new if path in renamed}
         former |= {path: path for path in then if path not in former.values()}
-        old = _read_former(former, view, revision, read)
-        remarks = _not_in(revision, old.values(), view)
-    remarks += [
-        note(whole_file(paths.shown(path)), f"{revision} has no schema at this path")
-        for path in now
-        if path not in old
-    ]
-    return SchemaHistory(old, now, remarks)
+        old = _read_former(args, former, view)
+        _warn_of_absent(args.since, old.values(), view)
+    for path in new:
+        if path not in old:
+            console.problem(note(paths.place(path), f"{args.since} has no schema at this path"))
+    _note_unknown_numbers(args, [*old.values(), *new.values()])
+    sources = _sources_of(old.values())
+    findings = [found.diagnostic(args.allow) for found in compat.breaks_among(old, new)]
+    return [_dated(finding, sources, args.since) for finding in findings]
 
 
 def _repository(names: Sequence[str]) -> Path:
@@ -138,37 +121,36 @@ def _repository(names: Sequence[str]) -> Path:
 
 
 def _read_current(
-    top: Path, names: Sequence[str], then: list[Path], read: ReadSchema
+    args: Namespace, top: Path, names: Sequence[str], then: list[Path]
 ) -> dict[Path, Schema]:
     """A PATH may have no schema left, if it had one."""
     report = Report()
     with work_tree(top) as view:
         named = find_schemas(view.prepare(names), report, [*then, *view.unstaged])
         found = [name for name in named if os.path.lexists(view.file_to_read(Path(name)))]
-        schemas = {paths.located(name): read(name, report, view) for name in found}
+        schemas = {paths.located(name): _read(args, name, report, view) for name in found}
     report.raise_errors()
     return {path: schema for path, schema in schemas.items() if schema}
 
 
-def _read_former(
-    former: dict[Path, Path], view: CommitView, revision: str, read: ReadSchema
-) -> dict[Path, Schema]:
+def _read_former(args: Namespace, former: dict[Path, Path], view: CommitView) -> dict[Path, Schema]:
     report = Report()
-    schemas = {path: read(paths.shown(was), report, view) for path, was in former.items()}
+    schemas = {path: _read(args, paths.shown(was), report, view) for path, was in former.items()}
     sources = {diagnostic.at.source for diagnostic in report.errors if diagnostic.at}
-    report.errors = [_dated(diagnostic, sources, revision) for diagnostic in report.errors]
+    report.errors = [_dated(diagnostic, sources, args.since) for diagnostic in report.errors]
     report.raise_errors()
     return {path: schema for path, schema in schemas.items() if schema}
 
 
-def _not_in(revision: str, schemas: Iterable[Schema], view: CommitView) -> list[Diagnostic]:
+def _warn_of_absent(revision: str, schemas: Iterable[Schema], view: CommitView) -> None:
     headers = {path for schema in schemas if schema.scan for path in schema.scan.sources}
-    message = f"{revision} does not hold this file, so a change to it cannot be found"
-    absent = [path for path in sorted(headers) if view.real_path(path) not in view.files]
-    found = [warning(whole_file(paths.shown(path)), message) for path in absent]
-    message = "this scanned submodule is not checked out, so a change in it cannot be found"
-    empty = sorted(map(paths.shown, view.empty_submodules))
-    return found + [warning(whole_file(name), message) for name in empty]
+    for path in sorted(headers):
+        if view.real_path(path) not in view.files:
+            message = f"{revision} does not hold this file, so a change to it cannot be found"
+            console.problem(warning(paths.place(path), message))
+    for path in sorted(view.empty_submodules):
+        message = "this scanned submodule is not checked out, so a change in it cannot be found"
+        console.problem(warning(paths.place(path), message))
 
 
 def _sources_of(schemas: Iterable[Schema]) -> set[Source]:

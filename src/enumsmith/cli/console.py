@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from itertools import islice, takewhile
 from typing import TextIO
 
-from enumsmith.diagnostics import Diagnostic, Error, Report, Source, counted, printable
+from enumsmith.diagnostics import Diagnostic, Error, Report, counted
 
 _SEVERITY_COLOURS = {"error": "1;31", "warning": "1;35", "note": "1;36"}
 _CLEAR_LINE = "\033[K"
@@ -18,7 +18,7 @@ _QUIET_SECONDS = 1.0
 _DIFF_COLOURS = {"+": "32", "-": "31", "@": "36"}
 _MOST_DIFF_LINES = 40
 _MOST_COMPARED = 1000  # difflib is quadratic.
-_DIFF_CONTEXT = 3
+_DIFF_CONTEXT = 3  # As difflib has it.
 
 
 def result(text: str) -> None:
@@ -58,14 +58,18 @@ def finding(diagnostic: Diagnostic) -> None:
     _show(diagnostic, sys.stdout)
 
 
-def diff(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(_paint(line, _DIFF_COLOURS.get(line[:1]), sys.stdout))
+def findings(diagnostics: Iterable[Diagnostic]) -> int:
+    """Shows each once, and gives the exit status."""
+    distinct = dict.fromkeys(diagnostics)
+    for diagnostic in distinct:
+        finding(diagnostic)
+    return int(any(diagnostic.severity == "error" for diagnostic in distinct))
 
 
-def line_of(source: Source, number: int, verb: str) -> None:
-    """A line as it was, with what has been done to it."""
-    print(printable(f"{source.name}:{number}: {verb}: {source.line(number).strip().expandtabs()}"))
+def diff(name: str, old: bytes | None, new: bytes | None) -> None:
+    for line in _short_diff(name, old, new):
+        clipped = line if len(line) <= 200 else line[:197] + "..."
+        print(_paint(clipped, _DIFF_COLOURS.get(line[:1]), sys.stdout))
 
 
 def problem(diagnostic: Diagnostic) -> None:
@@ -74,9 +78,8 @@ def problem(diagnostic: Diagnostic) -> None:
 
 
 def warnings(report: Report) -> None:
-    _show_flood(
-        dict.fromkeys(report.warnings), report.warning_count - len(report.warnings), "warning"
-    )
+    omitted = report.warning_count - len(report.warnings)
+    _show_flood(dict.fromkeys(report.warnings), omitted, "warning")
 
 
 def failure(error: Error) -> None:
@@ -124,7 +127,7 @@ def _escape(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
-def short_diff(name: str, old: bytes | None, new: bytes | None) -> list[str]:
+def _short_diff(name: str, old: bytes | None, new: bytes | None) -> list[str]:
     """A unified diff that is short to read and quick to make."""
     import difflib  # Only a run that finds something needs it.
 
@@ -134,20 +137,16 @@ def short_diff(name: str, old: bytes | None, new: bytes | None) -> list[str]:
         before, after = before[:-unneeded], after[:-unneeded]
     start = max(0, same - _DIFF_CONTEXT)
     window = slice(start, start + _MOST_COMPARED)
-    labels = (
-        "/dev/null" if old is None else name,
-        "/dev/null" if new is None else f"{name} (fresh)",
-    )
-    unified = difflib.unified_diff(
-        before[window], after[window], *labels, n=_DIFF_CONTEXT, lineterm=""
-    )
+    old_name = "/dev/null" if old is None else name
+    new_name = "/dev/null" if new is None else f"{name} (fresh)"
+    unified = difflib.unified_diff(before[window], after[window], old_name, new_name, lineterm="")
     lines = [_shifted(line, start) for line in islice(unified, _MOST_DIFF_LINES)]
     rest = sum(1 for _ in unified)
     if before[window.stop :] != after[window.stop :]:
         lines.append("... and more: the diff is cut short")
     elif rest:
         lines.append(f"... and {counted(rest, 'more line')} of diff")
-    return [line if len(line) <= 200 else line[:197] + "..." for line in lines]
+    return lines
 
 
 def _equal_count(first: list[str], second: list[str]) -> int:

@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from json.encoder import encode_basestring
 from pathlib import Path
 
 import enumsmith
@@ -21,8 +22,22 @@ def run_dump(args: Namespace) -> int:
     report.raise_errors()
     assert schema
     everything = {"version": data.VERSION, "enums": data.of_enums(schema, schema.enums)}
-    console.result(json.dumps(everything, indent=2, ensure_ascii=False))
+    console.result(_as_json(everything))
     return 0
+
+
+def _as_json(value: object, new_line: str = "\n") -> str:
+    """As `json.dumps` with `indent=2`, which before Python 3.13 takes three times as long."""
+    if isinstance(value, str):
+        return encode_basestring(value)
+    if not (value and isinstance(value, dict | list)):
+        return "null" if value is None else json.dumps(value)
+    inner = new_line + "  "
+    if isinstance(value, list):
+        items = [inner + _as_json(item, inner) for item in value]
+        return f"[{','.join(items)}{new_line}]"
+    items = [f"{inner}{encode_basestring(key)}: {_as_json(value[key], inner)}" for key in value]
+    return f"{{{','.join(items)}{new_line}}}"
 
 
 def run_json_schema(args: Namespace) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 from enumsmith.diagnostics import error
-from enumsmith.model import Schema
+from enumsmith.model import ScanInputs, Schema
 from enumsmith.workspace import banner, paths
 from enumsmith.workspace.files import walk_files
 from enumsmith.workspace.outputs import Destination
@@ -16,7 +16,7 @@ from enumsmith.workspace.outputs import Destination
 _BUILD_MARKS = ("CMakeCache.txt", "meson-private", "args.gn")
 _SOURCE_MARKS = ("CMakeLists.txt", "meson.build", "BUILD.gn")
 _INPUT = rb"(?:[A-Za-z]:)?/(?:\\ |[^ \n])*"
-_DEPFILE = re.compile(rb".+:(?: \\\n  %b)+\n(?:\n%b:\n)*" % (_INPUT, _INPUT))
+_DEPFILE = rb".+:(?: \\\n  %b)+\n(?:\n%b:\n)*" % (_INPUT, _INPUT)
 
 
 def depfile_text(
@@ -33,9 +33,13 @@ def depfile_text(
     return os.fsencode(rule + "\n" + "".join(f"\n{name}:\n" for name in names))
 
 
+def _escaped(path: str) -> str:
+    return re.sub(r"([ #])", r"\\\1", path.replace(os.sep, "/")).replace("$", "$$")
+
+
 def is_depfile(content: bytes) -> bool:
     """Whether `depfile_text` could have given it. A depfile cannot hold a banner."""
-    return _DEPFILE.fullmatch(content) is not None
+    return re.fullmatch(_DEPFILE, content) is not None
 
 
 def changed_since(start: int, inputs: Iterable[Path]) -> bool:
@@ -50,7 +54,32 @@ def changed_since(start: int, inputs: Iterable[Path]) -> bool:
     return False
 
 
-def searched_folders(absent: Iterable[Path]) -> list[Path]:
+def watched_folders(
+    scans: Sequence[ScanInputs], written: Collection[Path], is_code: Callable[[str], bool]
+) -> list[Path]:
+    """Those in which a new file may change a scan, less those of a build.
+
+    The run writes the files `written`. A folder with hand-written code is no build's for that.
+    """
+    above_written = {parent for path in written for parent in path.parents}
+
+    def is_build(folder: Path) -> bool:
+        if _has_any(folder, _BUILD_MARKS) and not _has_any(folder, _SOURCE_MARKS):
+            return True
+        files = map(Path, walk_files(folder))
+        code = (file for file in files if is_code(file.name) and file not in written)
+        return folder in above_written and all(banner.schema_of_file(file, file) for file in code)
+
+    scanned = [Path(name) for scan in scans for name in scan.folders]
+    searched = _searched_folders(Path(name) for scan in scans for name in scan.absent)
+    found = []
+    for folders in (scanned, searched):  # Apart, since a build also takes away those below it.
+        builds = set(filter(is_build, folders))
+        found += [folder for folder in folders if builds.isdisjoint((folder, *folder.parents))]
+    return [*dict.fromkeys(found)]
+
+
+def _searched_folders(absent: Iterable[Path]) -> list[Path]:
     """The folders that change if one of these files appears, less those of CMake's builds."""
     parents = dict.fromkeys(path.parent for path in absent)
     existing = (next(filter(os.path.isdir, (one, *one.parents)), one) for one in parents)
@@ -62,37 +91,8 @@ def searched_folders(absent: Iterable[Path]) -> list[Path]:
     ]
 
 
-def _escaped(path: str) -> str:
-    return re.sub(r"([ #])", r"\\\1", path.replace(os.sep, "/")).replace("$", "$$")
-
-
-def without_build_folders(
-    folders: Sequence[Path], written: Collection[Path], is_code: Callable[[str], bool]
-) -> list[Path]:
-    """The folders less those of a build, in which a run writes the files `written`.
-
-    One with hand-written code always stays, since a header may be added to it.
-    """
-    above = {parent for path in written for parent in path.parents}
-    builds = {
-        folder
-        for folder in folders
-        if _is_marked(folder) or (folder in above and not _has_own_code(folder, written, is_code))
-    }
-    return [folder for folder in folders if builds.isdisjoint((folder, *folder.parents))]
-
-
-def _is_marked(folder: Path) -> bool:
-    def has(names: Sequence[str]) -> bool:
-        return any(os.path.exists(folder / name) for name in names)
-
-    return has(_BUILD_MARKS) and not has(_SOURCE_MARKS)
-
-
-def _has_own_code(folder: Path, written: Collection[Path], is_code: Callable[[str], bool]) -> bool:
-    files = map(Path, walk_files(folder))
-    code = (file for file in files if is_code(file.name) and file not in written)
-    return not all(banner.schema_of_file(file, file) for file in code)
+def _has_any(folder: Path, names: Sequence[str]) -> bool:
+    return any(os.path.exists(folder / name) for name in names)
 
 
 def include_folders(schema: Schema, places: Sequence[Destination]) -> list[Path]:

@@ -8,11 +8,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.diagnostics import Source, os_error
-from enumsmith.workspace import paths
-from enumsmith.workspace.files import sweep_temporaries, write_files
-
-_LINE_BREAK = re.compile(r"\r\n?|\n")
+from enumsmith.diagnostics import Source
+from enumsmith.workspace.files import os_errors, sweep_temporaries, write_files
 
 
 class Edit(NamedTuple):
@@ -49,7 +46,7 @@ def edited(content: bytes, source: Source, edits: Iterable[Edit]) -> bytes:
     if encoding in ("utf-16", "utf-32"):  # These would write the byte order of this machine.
         encoding += "-le" if content[0] == 0xFF else "-be"
     text = content.decode(encoding, "surrogateescape")
-    breaks = list(_LINE_BREAK.finditer(text))
+    breaks = list(re.finditer(r"\r\n?|\n", text))
     starts = [int(text.startswith("\ufeff")), *(found.end() for found in breaks)]
 
     def in_file(offset: int) -> int:
@@ -65,7 +62,7 @@ def edited(content: bytes, source: Source, edits: Iterable[Edit]) -> bytes:
 
 def rewrite(path: Path, old: bytes, new: bytes) -> bool:
     """Does nothing, and gives False, if someone has saved the file since `old` was read."""
-    try:
+    with os_errors(path, "write the file"):
         if path.read_bytes() != old:
             return False
         if path.stat().st_nlink > 1:  # A new file in its place would leave the other names behind.
@@ -73,8 +70,6 @@ def rewrite(path: Path, old: bytes, new: bytes) -> bool:
                 file.write(new)
                 file.truncate()
             return True
-    except OSError as cause:
-        raise os_error(paths.shown(path), "write the file", cause) from None
     sweep_temporaries([Path(os.path.realpath(path)).parent])
     write_files({path: new})
     return True

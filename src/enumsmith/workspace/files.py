@@ -7,9 +7,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from glob import has_magic
 from pathlib import Path, PurePath
-from typing import BinaryIO
 
 from enumsmith.diagnostics import Error, Report, Source, error, os_error, whole_file
 from enumsmith.workspace import paths
@@ -18,7 +16,20 @@ SCHEMA_SUFFIXES = (".yaml", ".yml")
 ListFolder = Callable[[Path], dict[str, bool]]
 _USUAL_SIZE = 2**16
 _SAVE_AS = "save as UTF-8"
-_TEMPORARY = re.compile(r"\.enumsmith-(\d{1,9})-\w+\.tmp")
+_TEMPORARY = r"\.enumsmith-(\d{1,9})-\w+\.tmp"
+
+
+@contextlib.contextmanager
+def os_errors(path: Path, action: str) -> Iterator[None]:
+    """Turns an OSError into the error that users see."""
+    try:
+        yield
+    except OSError as cause:
+        raise os_error(paths.shown(path), action, cause) from None
+
+
+def is_glob(name: str) -> bool:
+    return any(wildcard in name for wildcard in "*?[")
 
 
 def list_folder(folder: Path) -> dict[str, bool]:
@@ -89,14 +100,12 @@ class Exclusions:
         self.patterns = list(patterns)
         self.base = base
         self._plain = {os.path.normpath(base / one) for one in self.patterns}
-        self._parts = [self._pattern_parts(one) for one in self.patterns if has_magic(one)]
+        self._parts = [self._pattern_parts(one) for one in self.patterns if is_glob(one)]
 
     def _pattern_parts(self, pattern: str) -> tuple[str, ...]:
         if "/" not in pattern:
-            base, pattern = self.base.anchor, f"**/{pattern}"
-        else:
-            base = str(self.base)
-        return PurePath(os.path.normpath(os.path.join(base, pattern))).parts
+            return PurePath(self.base.anchor, "**", pattern).parts
+        return PurePath(os.path.normpath(self.base / pattern)).parts
 
     def has_path(self, path: str | Path) -> bool:
         """Whether a pattern matches an absolute path, or a folder above it."""
@@ -165,42 +174,34 @@ def is_schema_in(path: Path, name: str) -> bool:
 
 
 def read_source(
-    name: str,
-    *,
-    most_megabytes: int | None = None,
-    lenient: bool = False,
-    file_to_read: str | Path | None = None,
+    name: str, *, most_megabytes: int, lenient: bool = False, file_to_read: str | Path | None = None
 ) -> Source:
     return decode_source(name, read_bytes(name, most_megabytes, file_to_read), lenient=lenient)
 
 
-def read_bytes(name: str, most_megabytes: int | None, file_to_read: str | Path | None) -> bytes:
-    most = -1 if most_megabytes is None else most_megabytes * 2**20 + 1
+def read_bytes(name: str, most_megabytes: int, file_to_read: str | Path | None) -> bytes:
+    most = most_megabytes * 2**20
     try:
-        with open(file_to_read or name, "rb") as file:
-            data = _read_at_most(file, most)
+        data = _read_at_most(file_to_read or name, most + 1)
     except OSError as cause:
         raise os_error(name, "read the file", cause) from None
-    if len(data) == most:
-        raise error(
-            whole_file(name),
-            f"the file is larger than the limit of {most_megabytes} MB",
-            "split it into several files",
-        )
+    if len(data) > most:
+        message = f"the file is larger than the limit of {most_megabytes} MB"
+        raise error(whole_file(name), message, "split it into several files")
     return data
 
 
-def _read_at_most(file: BinaryIO, most: int) -> bytes:
+def _read_at_most(name: str | Path, most: int) -> bytes:
     """To ask for many megabytes at once is slow, even if the file is small."""
-    data = file.read(_USUAL_SIZE)
-    return data if len(data) < _USUAL_SIZE else data + file.read(max(most - len(data), -1))
+    with open(name, "rb") as file:
+        data = file.read(_USUAL_SIZE)
+        return data if len(data) < _USUAL_SIZE else data + file.read(most - len(data))
 
 
 def searchable(name: str | Path, most_megabytes: int) -> bytes:
     """A file's text as UTF-8, or nothing if it is binary. It is not decoded, which is slow."""
     try:
-        with open(name, "rb", buffering=0) as file:
-            data = _read_at_most(file, most_megabytes * 2**20)
+        data = _read_at_most(name, most_megabytes * 2**20)
     except OSError as cause:
         raise os_error(paths.shown(Path(name)), "read the file", cause) from None
     if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
@@ -235,7 +236,9 @@ def readable(text: str) -> str:
 
 
 def _source(name: str, text: str) -> Source:
-    return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+    if "\r" in text:  # This search is many times quicker than that for two characters.
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Source(name, text)
 
 
 def current_bytes(path: Path) -> bytes | None:
@@ -243,44 +246,33 @@ def current_bytes(path: Path) -> bytes | None:
     if os.path.exists(path) and not os.path.isfile(path):
         what = "a folder" if os.path.isdir(path) else "a special file"
         message = f"{what} stands where this file should be"
-        raise error(whole_file(paths.shown(path)), message, "move it away, or rename the output")
-    try:
+        raise error(paths.place(path), message, "move it away, or rename the output")
+    with os_errors(path, "read the file"), contextlib.suppress(FileNotFoundError):
         return path.read_bytes().replace(b"\r\n", b"\n")
-    except FileNotFoundError:
-        return None
-    except OSError as cause:
-        raise os_error(paths.shown(path), "read the file", cause) from None
+    return None
 
 
 def write_files(files: Mapping[Path, bytes]) -> None:
     """Write all beside their places first, so that a full disk leaves every file as it was."""
-    staged: list[tuple[Path, Path]] = []
-    path = Path()
+    temporaries: dict[Path, Path] = {}
     try:
         for path, content in files.items():
             real = Path(os.path.realpath(path))  # A link stays a link.
-            real.parent.mkdir(parents=True, exist_ok=True)
             temporary = real.with_name(f".enumsmith-{os.getpid()}-{os.urandom(6).hex()}.tmp")
-            staged.append((temporary, real))
-            with open(temporary, "xb") as file:
-                file.write(content)
-            with contextlib.suppress(FileNotFoundError):
-                shutil.copymode(real, temporary)
-        for temporary, path in staged:
-            os.replace(temporary, path)
-    except OSError as cause:
-        raise os_error(paths.shown(path), "write the file", cause) from None
+            temporaries[temporary] = real
+            with os_errors(path, "write the file"):
+                real.parent.mkdir(parents=True, exist_ok=True)
+                with open(temporary, "xb") as file:
+                    file.write(content)
+                with contextlib.suppress(FileNotFoundError):
+                    shutil.copymode(real, temporary)
+        for temporary, real in temporaries.items():
+            with os_errors(real, "write the file"):
+                os.replace(temporary, real)
     finally:
-        for temporary, _ in staged:
+        for temporary in temporaries:
             with contextlib.suppress(OSError):
                 temporary.unlink()
-
-
-def delete_file(path: Path) -> None:
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as cause:
-        raise os_error(paths.shown(path), "delete the file", cause) from None
 
 
 def sweep_temporaries(folders: Iterable[Path]) -> None:
@@ -288,7 +280,7 @@ def sweep_temporaries(folders: Iterable[Path]) -> None:
     for folder in folders:
         with contextlib.suppress(OSError):
             for name in os.listdir(folder):
-                if (found := _TEMPORARY.fullmatch(name)) and _has_ended(int(found[1])):
+                if (found := re.fullmatch(_TEMPORARY, name)) and _has_ended(int(found[1])):
                     os.unlink(folder / name)
 
 

@@ -3,12 +3,11 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from glob import has_magic
 from pathlib import Path, PurePath
 
 from enumsmith.diagnostics import Report
 from enumsmith.workspace import paths
-from enumsmith.workspace.files import visible_entries, walk
+from enumsmith.workspace.files import is_glob, visible_entries, walk
 from enumsmith.workspace.views import DiskView
 
 
@@ -48,7 +47,7 @@ class PathMatcher:
                 yield from self._matches(folder, parts[1:])
         else:
             literal = Path(os.path.normpath(base / parts[0]))
-            if not has_magic(parts[0]) or self.view.is_folder(literal) or self.is_file(literal):
+            if not is_glob(parts[0]) or self.view.is_folder(literal) or self.is_file(literal):
                 yield from self._matches(literal, parts[1:])
             else:
                 for name in visible_entries(base, self.report.absorb, self._list):

@@ -7,17 +7,18 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from enumsmith.diagnostics import Error, Position, Report, quote, whole_file
+from enumsmith.diagnostics import Error, Position, Report, quote
 from enumsmith.model import HEADER_PLACEHOLDER, Enum, Schema, with_header
 from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.files import current_bytes, walk_files
-from enumsmith.workspace.views import DISK, DiskView
+from enumsmith.workspace.views import DiskView
 
-_CONFLICT_START = re.compile(rb"^<{7}( .*)?\r?\n", re.MULTILINE)
-_BACKUP_NAME = re.compile(r"[.#].*|.*(?:~|\.(?:bak|backup|old|orig|save|tmp))", re.IGNORECASE)
+_CONFLICT_START = rb"(?m)^<{7}( .*)?\r?\n"
+_BACKUP_NAME = r"(?i)[.#].*|.*(?:~|\.(?:bak|backup|old|orig|save|tmp))"
 
 
 class Destination(NamedTuple):
@@ -36,6 +37,10 @@ class Built(NamedTuple):
     templates: Sequence[Path]  # The user's own, from which it was rendered.
     scanned: Sequence[Enum] = ()  # Those of its enums that `scan` read.
     headers: Sequence[Path] = ()  # The files on which its schema's scanned enums rest.
+
+    @property
+    def path(self) -> Path:
+        return self.destination.path
 
     @property
     def inputs(self) -> list[Path]:
@@ -95,8 +100,12 @@ class Change(NamedTuple):
     is_outside_cone: bool = False  # Of a sparse checkout, so it may not be written.
 
     @property
+    def path(self) -> Path:
+        return self.built.path
+
+    @property
     def has_conflict(self) -> bool:
-        return self.old is not None and _CONFLICT_START.search(self.old) is not None
+        return bool(self.old and re.search(_CONFLICT_START, self.old))
 
 
 class Orphan(NamedTuple):
@@ -109,7 +118,7 @@ def find_changes(outputs: list[Built], view: DiskView, report: Report) -> list[C
     found = []
     for built in outputs:
         try:
-            old = current_bytes(view.file_to_read(built.destination.path))
+            old = current_bytes(view.file_to_read(built.path))
         except Error as failure:
             report.absorb(failure)
             continue
@@ -119,7 +128,7 @@ def find_changes(outputs: list[Built], view: DiskView, report: Report) -> list[C
 
 
 def _foreign(old: bytes, built: Built) -> str | None:
-    if conflict := _CONFLICT_START.match(old):  # The banner itself is in conflict.
+    if conflict := re.match(_CONFLICT_START, old):  # The banner itself is in conflict.
         old = old[conflict.end() :]
     schema_of = banner.schema_of_template_output if built.templates else banner.schema_of
     owner = schema_of(old, built.destination.declared)
@@ -131,16 +140,14 @@ def _foreign(old: bytes, built: Built) -> str | None:
     return None
 
 
-def stale_copies(outputs: list[Built]) -> list[Built]:
-    """Those that go elsewhere, while another generated copy lies at the declared place."""
-    found = []
-    for built in outputs:
-        place = built.destination
-        if _identity(place.declared) != _identity(place.path) and _owner(place.declared, DISK):
-            with contextlib.suppress(Error):
-                if current_bytes(place.declared) != built.content:
-                    found.append(built)
-    return found
+def has_stale_copy(built: Built) -> bool:
+    """Whether it goes elsewhere, while another generated copy lies at the declared place."""
+    copy = built.destination.declared
+    is_ours = banner.schema_of_template_output(banner.start_of(copy), copy)
+    with contextlib.suppress(Error):
+        if is_ours and _identity(copy) != _identity(built.path):
+            return current_bytes(copy) != built.content
+    return False
 
 
 def find_orphans(
@@ -155,7 +162,6 @@ def find_orphans(
 
     They may have any suffix. Only with one of `suffixes`, though, is a file never a backup.
     """
-    places = [built.destination for built in outputs]
     own = {paths.located(schema.file) for schema in schemas}
     unlike_disk = view.differing_in(banner.START)
     # Each candidate, with the PATHs into one of which its banner must point, if any.
@@ -163,33 +169,31 @@ def find_orphans(
     named = [Path(os.path.realpath(n)) if os.path.isdir(n) else paths.located(n) for n in names]
     for top in filter(None, dict.fromkeys(map(git.top_of, named))):
         try:
-            marked = git.tracked_with(banner.START, top)
+            candidates |= dict.fromkeys(git.tracked_with(top, banner.START), named)
         except Error as failure:
-            marked = []
-            message = (
-                f"orphans were sought only beside the outputs: {failure.diagnostics[0].message}"
-            )
-            report.warning(None, message)
-        candidates |= dict.fromkeys([*marked, *unlike_disk], named)
-    for folder in {place.path.parent for place in places}:
+            report.warning(None, f"orphans were sought only beside the outputs: {failure.message}")
+        candidates |= dict.fromkeys(unlike_disk, named)
+    for folder in {built.path.parent for built in outputs}:
         with contextlib.suppress(OSError):
             candidates |= {path: [] for path in folder.iterdir()}
     for schema in schemas:
         for path in _named_by_patterns(schema):
             candidates.setdefault(path, [paths.located(schema.file)])
-    declared = {_identity(place.path) for place in places}
+    declared = {_identity(built.path) for built in outputs}
     is_deleted = cache(partial(_is_deleted, report=report))
     found = []
     for path, scopes in sorted(candidates.items()):
         if _identity(path) in declared or os.path.islink(path):
             continue
+        # The disk is asked first, since the view may have to ask git.
+        if path not in unlike_disk and banner.START.encode() not in banner.start_of(path):
+            continue
         if path.suffix not in suffixes and _is_backup(path, declared):
             continue
-        # The disk is asked first, since the view may have to ask git.
-        owner = (path in unlike_disk or _owner(path, DISK)) and _owner(path, view)
+        start = banner.start_of(view.file_to_read(path))
+        owner = banner.schema_of_template_output(start, path)
         if not owner or (scopes and not any(map(owner.is_relative_to, scopes))):
             continue
-        start = banner.start_of(view.file_to_read(path))
         is_first = banner.schema_of(start, path) is not None
         if not is_first and banner.is_quoted(start):
             continue
@@ -203,7 +207,7 @@ def find_orphans(
             found.append(Orphan(path, reason, is_first))
         else:
             message = f"this holds a banner, but {reason}"
-            report.warning(whole_file(paths.shown(path)), message, "if it is an orphan, delete it")
+            report.warning(paths.place(path), message, "if it is an orphan, delete it")
     return found
 
 
@@ -212,12 +216,11 @@ def orphans_in_build(outputs: list[Built], schemas: Sequence[Schema], out_dir: s
 
     The folder may be shared, and there a banner does not tell two schemas of one name apart.
     """
-    declared, found = {_identity(built.destination.path) for built in outputs}, {}
+    declared, found = {_identity(built.path) for built in outputs}, {}
     for schema in schemas:
         file, stems = paths.located(schema.file), schema.scan.stems if schema.scan else ()
-        for name in (
-            paths.on_disk(with_header(p, stem)) for p in schema.patterns for stem in stems
-        ):
+        for pattern, stem in product(schema.patterns, stems):
+            name = paths.on_disk(with_header(pattern, stem))
             path = paths.located(Path(out_dir, name))
             owner = banner.schema_of_file(path, _declared_folder(schema) / name)
             if owner == file and _identity(path) not in declared and not os.path.islink(path):
@@ -246,14 +249,16 @@ def _is_deleted(schema: Path, report: Report) -> bool:
     try:
         return os.path.lexists(schema) or not git.is_only_off_the_disk(schema)
     except Error as failure:
-        cause = failure.diagnostics[0].message
-        report.warning(None, f"cannot tell whether {paths.shown(schema)} was deleted: {cause}")
+        name = paths.shown(schema)
+        report.warning(None, f"cannot tell whether {name} was deleted: {failure.message}")
         return False
 
 
 def _is_backup(path: Path, declared: Collection[object]) -> bool:
     """Editors, `patch` and people leave copies of an output beside it, banner and all."""
-    return bool(_BACKUP_NAME.fullmatch(path.name)) or _identity(path.with_suffix("")) in declared
+    return _identity(path.with_suffix("")) in declared or bool(
+        re.fullmatch(_BACKUP_NAME, path.name)
+    )
 
 
 def _identity(path: Path) -> object:
@@ -263,7 +268,3 @@ def _identity(path: Path) -> object:
     except OSError:
         return path
     return (status.st_dev, status.st_ino) if status.st_ino else path
-
-
-def _owner(path: Path, view: DiskView) -> Path | None:
-    return banner.schema_of_template_output(banner.start_of(view.file_to_read(path)), path)

@@ -4,9 +4,11 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
+
+from enumsmith.diagnostics import Position, whole_file
 
 # Unlike Path's own, this gives False for a path that is too long or may not be read.
 is_file = os.path.isfile
@@ -20,6 +22,11 @@ def shown(path: Path) -> str:
     except (OSError, ValueError):
         return path.as_posix()
     return path.as_posix() if relative.startswith("../../..") else relative
+
+
+def place(path: Path) -> Position:
+    """For a message about the whole file."""
+    return whole_file(shown(path))
 
 
 def working_folder() -> str:
@@ -48,6 +55,11 @@ def child(folder: str, name: str) -> str:
     if _PLAIN_NAME.fullmatch(name) and os.sep in folder[:-1]:
         return folder + os.sep + name.replace("/", os.sep)
     return os.path.normpath(os.path.join(folder, name))
+
+
+def top_folders(folders: Collection[str]) -> list[str]:
+    """Those whose parent is not among them."""
+    return [folder for folder in folders if parent(folder) not in folders]
 
 
 def link_follower() -> Callable[[str], str]:

@@ -4,14 +4,14 @@ import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from enumsmith.diagnostics import Error, Report, error, whole_file
+from enumsmith.diagnostics import Error, Report, error
 from enumsmith.workspace import banner, git, paths
 from enumsmith.workspace.files import find_schemas, list_folder
-from enumsmith.workspace.git import GitIndex, IndexEntry
+from enumsmith.workspace.git import GitIndex
 
 _MOST_LINKS = 40  # In one path, as in Linux.
 
@@ -82,7 +82,7 @@ class CommitView(DiskView):
         self._real_paths: dict[Path, Path] = {}
         self._names: dict[Path, set[str]] = {}  # In each folder that has a changed file.
         # For the repository, and for each submodule that is opened.
-        self._settings: dict[Path, git.Settings] = {self.top: {}}
+        self._git_envs: dict[Path, Mapping[str, str]] = {self.top: {}}
         self._not_ignored: dict[Path, set[Path]] = {}
         self._add_names(changed)
         # The files that are on the disk as the commit has them, and their folders, which are True.
@@ -109,13 +109,13 @@ class CommitView(DiskView):
         return real not in self._changed and not self.hides(real) and os.path.isdir(real)
 
     def is_submodule(self, path: Path) -> bool:
-        return self._is_submodule(path) or super().is_submodule(path)
+        return self._has_submodule(path) or super().is_submodule(path)
 
     def entries(self, folder: Path) -> dict[str, bool]:
         if not self.is_folder(folder):
             raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), str(folder))
         real = self.real_path(folder)
-        if self._is_submodule(real) and not os.path.exists(real / ".git"):
+        if self._has_submodule(real) and not os.path.exists(real / ".git"):
             self.empty_submodules.add(real)
         on_disk = DISK.entries(real) if os.path.isdir(real) else {}
         start = os.path.join(real, "")
@@ -140,23 +140,22 @@ class CommitView(DiskView):
         if real == self.top or not os.path.lexists(real):
             return False
         top = self.submodule_of(real) or self.top
-        if top not in self._settings:
+        if top not in self._git_envs:
             return False  # A submodule that is on the disk as the commit has it.
         if top not in self._not_ignored:
-            self._not_ignored[top] = git.not_ignored(top, self._settings[top])
+            self._not_ignored[top] = git.not_ignored(top, self._git_envs[top])
         return real in self._not_ignored[top] or self.hides(real.parent)
 
     def changed_under(self, real: Path) -> list[Path]:
         """The files at or below a path that may differ on the disk, in its submodules too."""
-        if real in self._changed and self._is_submodule(real):
-            self._open_submodule(real, self.files[real])
+        self._open_submodule(real)
         if real in self._changed:
             return [real]
         names = sorted(self._names.get(real, ()))
         return [path for name in names for path in self.changed_under(real / name)]
 
     def submodule_of(self, real: Path) -> Path | None:
-        return next((folder for folder in real.parents if self._is_submodule(folder)), None)
+        return next((folder for folder in real.parents if self._has_submodule(folder)), None)
 
     def real_path(self, path: Path, depth: int = 0) -> Path:
         """As `os.path.realpath`, but by the commit's links."""
@@ -172,9 +171,8 @@ class CommitView(DiskView):
         if path.name == "..":
             return folder.parent
         here = folder / path.name
+        self._open_submodule(here)
         entry = self.files.get(here)
-        if here in self._changed and entry and entry.is_submodule:
-            self._open_submodule(here, entry)
         may_be_link = entry.is_link if entry else here not in self._names and os.path.islink(here)
         if may_be_link and depth < _MOST_LINKS and os.path.islink(link := self._stand_in(here)):
             return self.real_path(folder / os.readlink(link), depth + 1)
@@ -194,28 +192,29 @@ class CommitView(DiskView):
             index = self._changed[real]
             beside = (real.parent / name for name in self._names[real.parent])
             siblings = (path for path in beside if path.suffix == real.suffix)
-            files = [p for p in siblings if p in self._changed and not self._is_submodule(p)]
+            files = [p for p in siblings if p in self._changed and not self._has_submodule(p)]
             git.copy(index, files, self._mirrored(index.top))
             self._copied.update(files)
 
-    def _open_submodule(self, folder: Path, entry: IndexEntry) -> None:
-        """One that is not checked out is empty, as it is on the disk."""
+    def _open_submodule(self, folder: Path) -> None:
+        """Its files become the commit's. One that is not checked out is empty, as on the disk."""
+        if not (folder in self._changed and self._has_submodule(folder)):
+            return
         if os.path.exists(folder / ".git"):
-            index_file = self.scratch / f"index-{len(self._changed)}-{entry.object_name}"
+            commit = self.files[folder].object_name
             try:
-                index = git.committed(folder, entry.object_name, index_file)
+                index = git.committed(folder, commit, self.scratch / f"index-{len(self._git_envs)}")
             except Error as failure:
-                cause = failure.diagnostics[0].message
-                message = f"cannot read this submodule at {entry.object_name[:12]}: {cause}"
-                raise error(whole_file(paths.shown(folder)), message, "fetch it there") from None
-            self._settings[folder] = index.settings
+                message = f"cannot read this submodule at {commit[:12]}: {failure.message}"
+                raise error(paths.place(folder), message, "fetch it there") from None
+            self._git_envs[folder] = index.env
             self.files.update(index.files)
             self._changed.update(dict.fromkeys(index.files, index))
             self._add_names(index.files)
         del self._changed[folder]
         self._names.setdefault(folder, set())
 
-    def _is_submodule(self, real: Path) -> bool:
+    def _has_submodule(self, real: Path) -> bool:
         return real in self.files and self.files[real].is_submodule
 
     def _add_names(self, files: Collection[Path]) -> None:
@@ -240,6 +239,7 @@ class ProjectView(DiskView):
 
     def __init__(self, commit: CommitView, style_names: Collection[str]) -> None:
         self.commit = commit
+        self.top = commit.top
         self._style_names = style_names
         styles = [path for path in commit.files if path.name in style_names]
         self._restyled = self._needs_own_styles(styles)
@@ -266,7 +266,7 @@ class ProjectView(DiskView):
         return self._restyled_path(folder)
 
     def original(self, style: Path) -> Path:
-        anchor = Path(self.commit.top.anchor)
+        anchor = Path(self.top.anchor)
         mirror = self._restyled_path(anchor)
         return anchor / style.relative_to(mirror) if style.is_relative_to(mirror) else style
 
@@ -314,7 +314,7 @@ class StagedView(ProjectView):
         return names if held == schemas else [paths.shown(path) for path in held]
 
     def differing_in(self, text: str) -> list[Path]:
-        return git.unstaged(self.commit.top, changing=text) if self.modified else []
+        return git.unstaged(self.top, changing=text) if self.modified else []
 
     def _needs_own_styles(self, styles: Sequence[Path]) -> bool:
         return any(os.path.realpath(self.file_to_read(s)) != os.path.realpath(s) for s in styles)
