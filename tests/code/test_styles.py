@@ -72,6 +72,7 @@ def test_pieces_keep_the_indentation_of_a_guard_that_follows_includes(project, m
         outputs: {names.hpp: {emit: [from_string: {strategy: hash}]}}
     """)
     assert "// Before the guard" in project.read("names.hpp")
+    monkeypatch.setattr(render, "_PIECE_CHARACTERS", 500)
     monkeypatch.setattr(render, "_LEAST_SHARED", 10**9)
     assert project.run("check", "s.yaml").out == "1 output checked: all fresh\n"
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -102,28 +101,21 @@ def renderer_for(dialect: Dialect, local: Locals) -> Renderer:
 
 
 def render_files(files: Sequence[PlacedFile[CFile]]) -> list[FileText | Error]:
-    styles: dict[Path, FormatOptions] = {}
+    styles_of = cache(clang_format.style_files)
+    may_join_namespaces = cache(clang_format.may_join_namespaces)
     drafts: list[_Draft | Error] = []
     with Batcher() as batcher:
         for placed in files:
+            file, options = placed.file, None
             try:
-                drafts.append(_Draft(placed, _format_options(placed, styles), batcher))
+                if file.formatted and file.content:
+                    styles = tuple(styles_of(placed.folder))
+                    may_join = may_join_namespaces(styles)
+                    options = FormatOptions(styles, file.dialect.cpp, file.optimize, may_join)
+                drafts.append(_Draft(placed, options, batcher))
             except Error as failure:
                 drafts.append(failure)
         return [draft if isinstance(draft, Error) else draft.finish() for draft in drafts]
-
-
-def _format_options(
-    placed: PlacedFile[CFile], by_folder: dict[Path, FormatOptions]
-) -> FormatOptions | None:
-    file = placed.file
-    if not (file.formatted and file.content):
-        return None
-    if placed.folder not in by_folder:
-        styles = tuple(clang_format.style_files(placed.folder))
-        joins = clang_format.may_join_namespaces(styles)
-        by_folder[placed.folder] = FormatOptions(styles, True, file.optimize, joins)
-    return by_folder[placed.folder]._replace(is_cpp=file.dialect.cpp, optimize=file.optimize)
 
 
 class _Draft:
@@ -142,9 +134,10 @@ class _Draft:
         self._rest_openings = ""
         content = placed.file.content
         # In a piece, too, clang-format must see an include guard only if that holds the whole file.
-        self._write(content, "", "#undef ENUMSMITH\n" if len(content) > 1 else "")
+        end = "#undef ENUMSMITH\n" if len(content) > 1 else ""
+        self._write(content, "", end)
         if self._pieces:
-            self._cut("", "")
+            self._cut("", end)
         else:
             self._submit("".join(self._rest))
 
