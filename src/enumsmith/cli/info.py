@@ -13,6 +13,8 @@ from enumsmith.targets import data
 from enumsmith.workspace import git
 from enumsmith.workspace.views import work_tree
 
+_KEYWORDS = {None: "null", True: "true", False: "false"}
+
 
 def run_dump(args: Namespace) -> int:
     report = Report()
@@ -27,17 +29,19 @@ def run_dump(args: Namespace) -> int:
 
 
 def _as_json(value: object, new_line: str = "\n") -> str:
-    """As `json.dumps` with `indent=2`, which before Python 3.13 takes three times as long."""
+    """As `json.dumps` with `indent=2`, whose nested generators are much slower."""
     if isinstance(value, str):
         return encode_basestring(value)
-    if not (value and isinstance(value, dict | list)):
-        return "null" if value is None else json.dumps(value)
+    if value is None or value is True or value is False:
+        return _KEYWORDS[value]
     inner = new_line + "  "
-    if isinstance(value, list):
+    if isinstance(value, list) and value:
         items = [inner + _as_json(item, inner) for item in value]
         return f"[{','.join(items)}{new_line}]"
-    items = [f"{inner}{encode_basestring(key)}: {_as_json(value[key], inner)}" for key in value]
-    return f"{{{','.join(items)}{new_line}}}"
+    if isinstance(value, dict) and value:
+        items = [f"{inner}{encode_basestring(key)}: {_as_json(value[key], inner)}" for key in value]
+        return f"{{{','.join(items)}{new_line}}}"
+    return json.dumps(value) if isinstance(value, float) else repr(value)
 
 
 def run_json_schema(args: Namespace) -> int:
