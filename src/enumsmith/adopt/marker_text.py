@@ -90,8 +90,8 @@ class MarkerWriter:
     def around(self, bounds: Bounds, command: str, keys: Keys) -> tuple[str, str]:
         """The lines of a list's two markers."""
         pairs = [f"{key}: {_as_yaml(one)}" for key, one in keys.items() if one or one is False]
-        parts = [f"{START} {command}", *("{" + ",\n".join(pairs) + "}").split("\n")[: len(pairs)]]
-        opener = self._comment(parts, bounds.margins[0])
+        in_braces = ("{" + ",\n".join(pairs) + "}").split("\n")[: len(pairs)]
+        opener = self._comment([f"{START} {command}", *in_braces], bounds.margins[0])
         closer = self._comment([f"{START} end"], bounds.margins[1])
         if self.syntax is not comments.RESTRUCTURED_TEXT:
             return opener, closer
@@ -212,9 +212,14 @@ class MarkerChoice:
                         )
         if self._is_checked_by_compilers():
             return Decision("switch")
+        if self.syntax.kind != "prose":
+            return self._checking({}, allows_subset)
         decision = Decision("left", "no one pattern gives its members' names")
-        for keys in self._naming_keys():
-            if (decision := self._checking(keys, allows_subset)).markers:
+        text, mentions = self.source.text, self.bounds.mentions
+        for name, prefix in row_inference.names_of(text, self.syntax, self.target.enum, mentions):
+            if (
+                decision := self._checking({"prefix": prefix, "name": name}, allows_subset)
+            ).markers:
                 break
         return decision
 
@@ -234,7 +239,7 @@ class MarkerChoice:
         return Decision("left", "a region would misread other text in it")
 
     def _generating_keys(self) -> Iterator[Keys]:
-        """Those of each row that may give the list, and says more than the member's name."""
+        """Those of each row that may give the list."""
         text, head, enum = self.text, [], self.target.enum
         if self.syntax.kind == "prose" and text.startswith("|"):
             *head, text = text.split("\n", 2)
@@ -243,22 +248,14 @@ class MarkerChoice:
         as_named = [by_name[name] for name in dict.fromkeys(mentions)]
         in_order = [member for member in enum.listed if member.identifier in self.mentioned]
         for members in [in_order] if as_named == in_order else [in_order, as_named]:
-            for row in row_inference.rows_of(text, self.syntax, enum, members):
-                if row.facts > 1:
-                    yield {
-                        "prefix": row.prefix,
-                        "except": [name for name in by_name if name not in self.mentioned],
-                        "ordered": None if members is in_order else False,
-                        "head": [" ".join(line.split()) for line in head],
-                        "row": row.lines,
-                    }
-
-    def _naming_keys(self) -> list[Keys]:
-        if self.syntax.kind != "prose":
-            return [{}]
-        text, mentions = self.source.text, self.bounds.mentions
-        names = row_inference.names_of(text, self.syntax, self.target.enum, mentions)
-        return [{"prefix": name.prefix, "name": name.lines} for name in names]
+            for lines, prefix in row_inference.rows_of(text, self.syntax, enum, members):
+                yield {
+                    "prefix": prefix,
+                    "except": [name for name in by_name if name not in self.mentioned],
+                    "ordered": None if members is in_order else False,
+                    "head": [" ".join(line.split()) for line in head],
+                    "row": lines,
+                }
 
     def _is_checked_by_compilers(self) -> bool:
         """Whether it is a switch on the enum's own type, with no default."""
@@ -310,9 +307,11 @@ class MarkerChoice:
         return marked if len(pairs) == 1 and not (report.errors or report.warnings) else None
 
     def _passes(self, verb: str, keys: Keys) -> bool:
-        report, file = Report(), self._trial(verb, keys)
-        judged = judge([self.schema._replace(scan=None, marked=(file,))], report) if file else None
-        return judged == ([], []) and not report.errors
+        if not (file := self._trial(verb, keys)):
+            return False
+        report = Report()
+        stale, findings = judge([self.schema._replace(scan=None, marked=(file,))], report)
+        return not (stale or findings or report.errors)
 
     def _unnamed(self, keys: Keys) -> list[str]:
         """The members that a `check` region would miss, sentinels too."""

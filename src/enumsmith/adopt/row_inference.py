@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from enumsmith import naming
 from enumsmith.adopt.list_bounds import lead_of
@@ -29,17 +28,8 @@ _CONDITIONAL = re.compile(f"{CONDITIONAL.pattern}.*", re.MULTILINE)
 _HEXADECIMAL = re.compile(r"0x([0-9a-fA-F]+)")
 _LAST_SIGNS = {"": '{{ "," if not loop.last }}', ";": '{{ ";" if loop.last else "," }}'}
 
-
-class Expression(NamedTuple):
-    jinja: str
-    texts: list[str]  # What it prints for each member.
-    prefix: str | None = None  # The marker's, if it uses the word.
-
-
-class Inferred(NamedTuple):
-    lines: list[str]
-    prefix: str | None  # The marker's, if it needs one.
-    facts: int = 1  # How many things in a row follow from its member.
+# The lines of some Jinja, and the `prefix` that its marker needs.
+Inferred = tuple[list[str], str | None]
 
 
 def rows_of(text: str, syntax: Syntax, enum: Enum, members: list[Member]) -> Iterator[Inferred]:
@@ -49,11 +39,13 @@ def rows_of(text: str, syntax: Syntax, enum: Enum, members: list[Member]) -> Ite
     tokens = tokens_of(text, syntax)
     code = [token for token in tokens if not token.comment]
     for own in [tokens] if code == tokens else [tokens, code]:
-        if found := _row(text, own, _Guesser(enum, members, syntax)):
-            yield found
+        guesser = _Guesser(enum, members, syntax)
+        # A row that only names its member is not worth generating.
+        if (lines := _row(text, own, guesser)) and guesser.facts > 1:
+            yield lines, guesser.prefix
 
 
-def _row(text: str, tokens: list[Token], guesser: "_Guesser") -> Inferred | None:
+def _row(text: str, tokens: list[Token], guesser: "_Guesser") -> list[str] | None:
     """The rows have equally many tokens, so those in one position are compared."""
     count = len(guesser.members)
     size, last_sign = -(-len(tokens) // count), None
@@ -73,9 +65,9 @@ def _row(text: str, tokens: list[Token], guesser: "_Guesser") -> Inferred | None
         if piece is None:
             return None
         pieces.append(piece)
-    pieces += [] if last_sign is None else [_LAST_SIGNS[last_sign]]
-    lines = _in_layout(text, tokens[:size], pieces, guesser.syntax)
-    return Inferred(lines, guesser.prefix, guesser.facts)
+    if last_sign is not None:
+        pieces.append(_LAST_SIGNS[last_sign])
+    return _in_layout(text, tokens[:size], pieces, guesser.syntax)
 
 
 def _in_layout(text: str, tokens: list[Token], pieces: list[str], syntax: Syntax) -> list[str]:
@@ -107,14 +99,14 @@ def names_of(text: str, syntax: Syntax, enum: Enum, mentions: list[Mention]) -> 
     trail = signs[0] if signs else ""
     if piece != "{{ identifier }}":
         if piece and guesser.facts:
-            yield Inferred([lead + piece + trail], guesser.prefix)
+            yield [lead + piece + trail], guesser.prefix
         return
     # With the prefix as fixed text, less of the other text has the shape of a name.
     prefix = max(guesser.prefixes(), key=len)
-    yield Inferred([lead + (prefix + "{{ word }}" if prefix else piece) + trail], prefix)
+    yield [lead + (prefix + "{{ word }}" if prefix else piece) + trail], prefix
     # With no fixed text, none has. So the list may also tell of members that are gone.
-    parts = [json.dumps(lead), "identifier", *[json.dumps(trail)] * bool(trail)]
-    yield Inferred([f"{{{{ {' ~ '.join(parts)} }}}}"], None)
+    ending = f" ~ {json.dumps(trail)}" if trail else ""
+    yield [f"{{{{ {json.dumps(lead)} ~ identifier{ending} }}}}"], None
 
 
 class _Guesser:
@@ -122,56 +114,54 @@ class _Guesser:
         self.enum = enum
         self.members = members
         self.syntax = syntax
-        self.facts = 0
+        self.facts = 0  # How many things in a row follow from its member.
         self.prefix: str | None = None  # Once a word is used, with "" for that of the schema.
 
     def column(self, texts: list[str]) -> str | None:
         """The Jinja of one token, given what each row has there."""
         if len(set(texts)) == 1:
             return texts[0]
-        fits: list[tuple[int, int, str, str | None, str]] = []
+        fits = []
         for jinja, printed, prefix in self._expressions(texts):
             before, found, after = texts[0].partition(printed[0] or "\0")
             is_number = printed[0].isdigit() and (before[-1:].isdigit() or after[:1].isdigit())
             if found and not is_number and texts == [before + one + after for one in printed]:
-                # The less of a word is fixed, the more new members it will fit.
                 fixed = len(re.findall(r"\w", before + after))
-                fits.append((fixed, len(fits), jinja, prefix, f"{before}{{{{ {jinja} }}}}{after}"))
+                fits.append((fixed, jinja, prefix, f"{before}{{{{ {jinja} }}}}{after}"))
                 if not fixed:
                     break
         if not fits:
             return None
-        *_, jinja, prefix, piece = min(fits)
-        self.prefix = self.prefix if prefix is None else prefix
+        # The less of a word is fixed, the more new members it will fit.
+        _, jinja, self.prefix, piece = min(fits, key=lambda fit: fit[0])
         # An array of the schema's own labels is no bare list.
         self.facts += 1 + ("label" in jinja and has_own_labels(self.enum))
         return piece
 
-    def _expressions(self, texts: list[str]) -> Iterator[Expression]:
-        """The plainest come first."""
+    def _expressions(self, texts: list[str]) -> Iterator[tuple[str, list[str], str | None]]:
+        """The plainest first, each with what it prints for the members, and the marker's prefix."""
         enum, members, is_c = self.enum, self.members, self.syntax.kind == "c"
-        labels = [enum.labels.text(member) for member in members]
-        if None not in labels and is_c:
-            yield Expression("label | c_string", [string_literal(one or "") for one in labels])
-        elif None not in labels and has_own_labels(enum) and not texts[0][0].isalpha():
-            yield Expression("label", [one or "" for one in labels])
-        yield Expression("identifier", [member.identifier for member in members])
-        numbers = [member.number.value for member in members if member.number]
-        if numbers:
-            yield Expression("value", [*map(str, numbers)])
+        labels = [text for member in members if (text := enum.labels.text(member)) is not None]
+        if len(labels) == len(members) and is_c:
+            yield "label | c_string", [*map(string_literal, labels)], self.prefix
+        elif len(labels) == len(members) and has_own_labels(enum) and not texts[0][0].isalpha():
+            yield "label", labels, self.prefix
+        yield "identifier", [member.identifier for member in members], self.prefix
+        if numbers := [member.number.value for member in members if member.number]:
+            yield "value", [*map(str, numbers)], self.prefix
         if numbers and (digits := _HEXADECIMAL.findall(" ".join(texts))):
             case = "X" if re.search("[A-F]", "".join(digits)) else "x"
             form = f"0x%0{min(map(len, digits))}{case}"
-            yield Expression(f'"{form}" | format(value)', [form % one for one in numbers])
+            yield f'"{form}" | format(value)', [form % one for one in numbers], self.prefix
         for prefix in self.prefixes():
             words = [one.identifier.removeprefix(prefix) if prefix else one.word for one in members]
             for name, style in _FILTERS.items():
-                yield Expression(f"word{name}", [*map(style, words)], prefix)
+                yield f"word{name}", [*map(style, words)], prefix
         for column in enum.columns[1:]:
             cells = [column.text(member) or "" for member in members]
             if is_c and column.type.kind == "text":
-                yield Expression(f"cells.{column.name} | c_string", [*map(string_literal, cells)])
-            yield Expression(f"cells.{column.name}", cells)
+                yield f"cells.{column.name} | c_string", [*map(string_literal, cells)], self.prefix
+            yield f"cells.{column.name}", cells, self.prefix
 
     def prefixes(self) -> list[str]:
         if self.prefix is not None:

@@ -44,23 +44,30 @@ def judge(schemas: Sequence[Schema], report: Report) -> tuple[list[StaleFile], l
     scanned = {os.path.basename(name) for s in schemas if s.scan for name in s.scan.files}
     for schema in schemas:
         for file in schema.marked:
-            syntax, regions = syntax_of(file.source), []
-            for region in file.regions:
-                text = _between_markers(file, region)
-                try:
-                    if region.row is None:
-                        findings += CheckedList(region, text, syntax, schema).findings()
-                    elif update := update_of(region, text, syntax, schema):
-                        regions.append(update)
-                except Error as failure:
-                    report.absorb(failure)
+            regions = _stale_regions(file, schema, findings, report)
             if regions and (content := _rewritten(file, regions, report)):
                 one = StaleFile(file, regions, content, file.path.name in scanned)
                 if stale.setdefault(file.path.resolve(), one).content != content:
-                    report.error(
-                        regions[0].region.at, _TWO_SCHEMAS, "'exclude' it from one of them"
-                    )
+                    hint = "'exclude' it from one of them"
+                    report.error(regions[0].region.at, _TWO_SCHEMAS, hint)
     return list(stale.values()), list(dict.fromkeys(findings))
+
+
+def _stale_regions(
+    file: MarkedFile, schema: Schema, findings: list[Diagnostic], report: Report
+) -> list[StaleRegion]:
+    """Also adds to `findings` those of the `check` regions."""
+    syntax, stale = syntax_of(file.source), []
+    for region in file.regions:
+        text = _between_markers(file, region)
+        try:
+            if region.row is None:
+                findings += CheckedList(region, text, syntax, schema).findings()
+            elif update := update_of(region, text, syntax, schema):
+                stale.append(update)
+        except Error as failure:
+            report.absorb(failure)
+    return stale
 
 
 def _between_markers(file: MarkedFile, region: Region) -> str:

@@ -40,13 +40,10 @@ class Renderer:
             if not region.enum.numbered:
                 self._fields[identifier]["value"] = UnknownNumber("value")
 
-    def head(self) -> list[Rendering]:
-        return [self._render(self.region.head, None, {})] if self.region.head else []
-
     def each(self, jinja: Jinja, members: Sequence[Member]) -> list[Rendering]:
         loops = LoopContext([*map(self._names, members)], jinja2.Undefined)
         return [
-            self._render(jinja, member, {**names, "loop": loop})
+            self.render(jinja, member, {**names, "loop": loop})
             for member, (names, loop) in zip(members, loops, strict=True)
         ]
 
@@ -55,7 +52,7 @@ class Renderer:
         canonical = self.region.enum.by_word[member.canonical]
         return {**self._fields[canonical.identifier], **self._fields[member.identifier]}
 
-    def _render(self, jinja: Jinja, member: Member | None, names: dict[str, Any]) -> Rendering:
+    def render(self, jinja: Jinja, member: Member | None, names: dict[str, Any]) -> Rendering:
         try:
             pieces = _sandbox().pieces(_compiled(jinja.text), {**names, "enum": self._enum})
         except Exception as cause:
@@ -123,7 +120,8 @@ class ExpectedRows:
         # Where the row has #ifs of its own, those of a member are just more of its text.
         self.has_own_ifs = CONDITIONAL.search(region.row.text) is not None
         self.is_in_macro = region.is_in_macro
-        renderings = [*self.renderer.head(), *self.renderer.each(self.jinja, region.members)]
+        renderings = [self.renderer.render(region.head, None, {})] if region.head else []
+        renderings += self.renderer.each(self.jinja, region.members)
         last_lines = (one.text.rpartition("\n")[2] for one in renderings)
         if not region.is_in_macro and any(map(_CONTINUED.search, last_lines)):
             # The rows make a macro themselves, so their backslashes are more than layout.
