@@ -9,9 +9,8 @@ import pytest
 import yaml
 from support.tools import ROOT, run
 
-from enumsmith import pipeline, targets
+from enumsmith import targets
 from enumsmith.diagnostics import Report, Source
-from enumsmith.targets import data
 
 CLEAN = """version: 1
 enums:
@@ -127,7 +126,12 @@ def test_json_schema_asks_for_enums_only_where_the_reader_does(project, rest, is
     assert (targets.READER.read(Source("s.yaml", text), report) is not None) == is_valid
 
 
-def test_the_dump_is_laid_out_as_the_json_module_would():
-    for path in ROOT.glob("schema/*.yaml"):
-        text = data.as_json(pipeline.read_schema(str(path), Report(), purpose="data"))
-        assert text == json.dumps(json.loads(text), indent=2, ensure_ascii=False)
+def test_reading_for_the_data_seeks_no_function_of_the_users(project):
+    project.write("a.hpp", "enum class A { X };\ninline int to_string(A) { return 0; }\n")
+    text = "version: 1\nscan: a.hpp\noutputs: {b.hpp: {emit: to_string}}\n"
+    for purpose, warnings in (("enums", 1), ("data", 0)):
+        report = Report()
+        source = Source(str(project.root / "s.yaml"), text)
+        schema = targets.READER.read(source, report, purpose=purpose)
+        assert [enum.name for enum in schema.enums] == ["A"]
+        assert len(report.warnings) == warnings

@@ -4,7 +4,6 @@ A later release may add to it, and nothing else. Each call builds it anew, from 
 """
 
 from collections.abc import Iterable
-from json.encoder import encode_basestring
 from typing import Any
 
 from enumsmith.model import Column, Enum, Member, Schema
@@ -16,23 +15,6 @@ VERSION = 1
 
 Data = dict[str, Any]
 _CPP = Dialect("c++17")
-
-
-def as_json(schema: Schema) -> str:
-    return _json({"version": VERSION, "enums": of_enums(schema, schema.enums)}, "\n")
-
-
-def _json(value: object, line_start: str) -> str:
-    """What `json.dumps` gives with an indent of 2, for which that takes three times as long."""
-    if isinstance(value, str):
-        return encode_basestring(value)
-    inner = line_start + "  "
-    if value and isinstance(value, dict):
-        fields = [f"{encode_basestring(key)}: {_json(own, inner)}" for key, own in value.items()]
-        return "{" + inner + f",{inner}".join(fields) + line_start + "}"
-    if value and isinstance(value, list):
-        return "[" + inner + f",{inner}".join(_json(own, inner) for own in value) + line_start + "]"
-    return "null" if value is None else str(value).lower()
 
 
 def of_enums(schema: Schema, enums: Iterable[Enum], output: str = "") -> list[Data]:
