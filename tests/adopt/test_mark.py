@@ -368,3 +368,10 @@ def test_python_and_gcc_read_the_same_program_afterwards(car):
     assert 40 < len(marked(car)) < len(texts)
     assert meanings() == before and car.run("check").status == 0
     assert "marked 0 lists" in car.run("mark").err
+
+
+def test_a_document_may_name_the_members_by_their_words(car):
+    car.write("gear.md", "# Gears\n\n" + each("- `gear-~`: A gear.\n"))
+    assert marked(car) == ["gear.md"]
+    car.edit("inc/gear.h", "GEAR_PARK", "GEAR_PARK, GEAR_SNOW")
+    assert "`gear-snow`" in car.run("check").out

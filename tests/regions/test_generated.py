@@ -429,3 +429,30 @@ def test_regions_that_feed_each_other_do_not_run_for_ever(marked):
     marked.edit("inc/e.h", "A,\n", "")
     marked.write("inc/api.h", COPY % "KIT_A = 0,\n")
     assert "each other" in marked.unchanged(2, "generate")
+
+
+def test_rows_that_would_not_be_read_back_are_not_written(marked):
+    marked.enum(TONE)
+    marked.region("t.c", "generate tone {row: '{{ word }}, /* open'}", "")
+    assert "would not be read back" in marked.unchanged(2, "generate", "--force")
+
+
+def test_a_conflict_of_which_no_side_can_stay_is_not_touched(marked):
+    marked.enum(TONE)
+    marked.region("t.c", WORDS, "LOW,\n<<<<<<< a\n#if A\n=======\n#if B\n>>>>>>> b\nHIGH,")
+    said = marked.unchanged(2, "generate", "--force")
+    assert said.startswith("t.c:3:") and "neither side" in said
+
+
+def test_a_note_in_place_of_a_rows_comment_is_kept(marked):
+    marked.enum(TONE)
+    row = """generate tone {row: '"{{ word }}", /* {{ word }} */'}"""
+    marked.region("t.c", row, '"LOW", /* LOW */\n"HIGH", /* FIXME */')
+    assert marked.unchanged(2, "generate").startswith("t.c:3:9:")
+
+
+def test_two_schemas_cannot_give_a_file_different_rows(marked):
+    marked.enum(TONE)
+    marked.write("o.yaml", marked.read("s.yaml") + "enums: {tone: {members: {LOW: deep}}}\n")
+    marked.region("t.c", "generate tone {row: '{{ label | c_string }},'}", "")
+    assert "two schemas" in marked.unchanged(2, "generate", "o.yaml")
