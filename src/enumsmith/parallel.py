@@ -1,19 +1,20 @@
-"""Work shared among the processor's cores, where a process can start as a copy of this one."""
+"""Work shared among the processor's cores, where a process can start as a copy of this one.
+
+A process pool takes longer to import and start than most runs take in all, and leaves the first
+process idle. So this forks: each copy inherits the work, and sends back only its results.
+"""
 
 import os
-import signal
+import pickle
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
-
-from enumsmith.diagnostics import error
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from typing import BinaryIO, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 _MOST_PROCESSES = 8
-
-# The copies inherit this, so that neither the function nor the inputs need to be pickled.
-_work: list[Callable[[int], Any]] = []
+_MOST_BATCHES = 255  # The number of each is one byte.
 
 
 def cores() -> int:
@@ -21,43 +22,73 @@ def cores() -> int:
 
 
 def in_order(
-    function: Callable[[T], R], inputs: Sequence[T], is_worth_sharing: bool
-) -> Iterator[R]:
-    """The results, in the order of the inputs, however the work is scheduled."""
-    if sys.platform != "linux" or cores() == 1 or not is_worth_sharing:
-        yield from map(function, inputs)
-        return
-    # Imported late, since most runs are too small to need them.
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-    from concurrent.futures.process import BrokenProcessPool
+    function: Callable[[T], R],
+    inputs: Sequence[T],
+    is_worth_sharing: bool,
+    progress: Callable[[int], None] = lambda index: None,
+) -> list[R]:
+    """The results, in the order of the inputs. `progress` gets the index of the input at hand."""
+    size = len(inputs) // _MOST_BATCHES + 1
+    starts = range(0, len(inputs), size)
 
-    _work[:] = [lambda index: function(inputs[index])]
-    count = min(cores(), _MOST_PROCESSES)
-    others = multiprocessing.active_children()
-    try:
-        pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _leave_interrupts)
-        results = pool.map(_run, range(len(inputs)), chunksize=1 + len(inputs) // 200)
-    except (OSError, RuntimeError):
-        # A sandbox may have no semaphores, or allow no more processes or threads.
-        for started in set(multiprocessing.active_children()) - set(others):
-            started.kill()
-        yield from map(function, inputs)
-        return
-    try:
-        yield from results
-    except BrokenProcessPool:
-        raise error(
-            None, "one of enumsmith's processes was killed, perhaps for want of memory"
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-        _work.clear()
+    def run(batch: int) -> list[R]:
+        return [function(one) for one in inputs[starts[batch] : starts[batch] + size]]
+
+    def run_here(batch: int) -> list[R]:
+        progress(starts[batch])
+        return run(batch)
+
+    copies = min(cores(), _MOST_PROCESSES, len(starts)) - 1
+    done: dict[int, list[R]] = {}
+    if is_worth_sharing and copies > 0 and sys.platform == "linux":
+        done = _shared(run_here, run, len(starts), copies)
+    # What a copy failed to do is done again here, where its exception can be raised.
+    batches = (done[batch] if batch in done else run_here(batch) for batch in range(len(starts)))
+    return [result for batch in batches for result in batch]
 
 
-def _leave_interrupts() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _shared(
+    run_here: Callable[[int], R], run_in_copy: Callable[[int], R], batches: int, copies: int
+) -> dict[int, R]:
+    """Each process takes the next batch's number from one pipe, so none is idle for long."""
+    queue, feed = os.pipe()
+    os.write(feed, bytes(range(batches)))
+    os.close(feed)
+
+    def work(run: Callable[[int], R]) -> dict[int, R]:
+        return {batch: run(batch) for [batch] in iter(lambda: os.read(queue, 1), b"")}
+
+    with ExitStack() as cleanup:
+        cleanup.callback(os.close, queue)
+        answers = []
+        with suppress(OSError):  # A sandbox may allow no more processes.
+            for _ in range(copies):
+                answers.append(_fork(lambda: work(run_in_copy), cleanup))
+        cleanup.callback(os.read, queue, batches)  # After a failure, no copy starts another batch.
+        done = work(run_here)
+        for answer in answers:
+            with suppress(EOFError, pickle.UnpicklingError):
+                done |= pickle.load(answer)
+    return done
 
 
-def _run(index: int) -> Any:
-    return _work[0](index)
+def _fork(work: Callable[[], object], cleanup: ExitStack) -> BinaryIO:
+    """The pipe through which the copy sends its result."""
+    reading, writing = os.pipe()
+    with open(writing, "wb") as sent:
+        answer = cleanup.enter_context(open(reading, "rb"))  # noqa: SIM115
+        if not (process := os.fork()):
+            try:
+                answer.close()
+                pickle.dump(work(), sent)
+                sent.flush()
+            finally:
+                os._exit(0)
+    cleanup.callback(_wait, process)
+    cleanup.callback(answer.close)  # Before the wait, or a copy that is writing would never end.
+    return answer
+
+
+def _wait(process: int) -> None:
+    with suppress(ChildProcessError):  # Whoever started us may have had SIGCHLD ignored.
+        os.waitpid(process, 0)

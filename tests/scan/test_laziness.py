@@ -9,13 +9,13 @@ UNREADABLE = "enum Unreadable { FIRST, MORE(X) };\n#define OPEN {\nint f(Tone t)
 
 @pytest.fixture
 def parsed(monkeypatch):
-    names, read = [], HeaderReader.read
+    names, read = [], HeaderReader._read_alone
 
     def noting(reader, header):
         names.append(header.source.name)
         return read(reader, header)
 
-    monkeypatch.setattr(HeaderReader, "read", noting)
+    monkeypatch.setattr(HeaderReader, "_read_alone", noting)
     return names
 
 

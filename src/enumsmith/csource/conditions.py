@@ -34,9 +34,9 @@ class Conditions:
 
     def __init__(self, graph: IncludeGraph, bodies: list[tuple[str, str]]) -> None:
         self.graph = graph
-        self._bodies: dict[str, list[str]] = {}
+        self.bodies: dict[str, list[str]] = {}
         for name, body in bodies:
-            self._bodies.setdefault(name, []).append(body)
+            self.bodies.setdefault(name, []).append(body)
         self._macros_behind = cache(self._find_macros_behind)
         self._pasted = cache(self._find_pasted)
         self._local_word = cache(self._find_local_word)
@@ -93,16 +93,16 @@ class Conditions:
         seen, found, pending = set(), [], [condition]
         while pending:
             for word in _WORD.findall(pending.pop()):
-                if word not in seen and word in self._bodies:
+                if word not in seen and word in self.bodies:
                     seen.add(word)
                     found.append(word)
-                    pending += self._bodies[word]
+                    pending += self.bodies[word]
         return found
 
     def _find_pasted(self, condition: str) -> list[str]:
         """The macros whose names `##` may form, as `HAS(ZLIB)` forms `HAS_ZLIB`."""
         macros = self._macros_behind(_DEFINED.sub("", condition))
-        bodies = " ".join(body for macro in macros for body in self._bodies[macro])
+        bodies = " ".join(body for macro in macros for body in self.bodies[macro])
         if "##" not in bodies:
             return []
         words = tuple({*_WORD.findall(f"{condition} {bodies}")})
@@ -118,7 +118,7 @@ class Conditions:
     def _find_local_word(self, condition: str) -> str | None:
         """One that gives a condition another meaning in another file."""
         evaluated = _DEFINED.sub("", condition)
-        bodies = (body for macro in self._macros_behind(evaluated) for body in self._bodies[macro])
+        bodies = (body for macro in self._macros_behind(evaluated) for body in self.bodies[macro])
         found = _DEPENDS_ON_FILE.search("\n".join([evaluated, *bodies]))
         return found[0] if found else None
 

@@ -22,7 +22,7 @@ from enumsmith.csource.outline import has_enum, offsets_of
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, Scope, SourceFile, condition
 from enumsmith.csource.syntax import find, outer, split, unbracketed
 from enumsmith.csource.tokens import IfBranches, Token, Tokens, guess_in, text_at, texts
-from enumsmith.diagnostics import Position, error
+from enumsmith.diagnostics import Position
 from enumsmith.model import INTEGER_TYPES, IntegerType, all_of
 
 _REAL = re.compile(r"\d*\.\d|\d+[.eE]")
@@ -43,7 +43,7 @@ _NOT_AN_INTEGER_TYPE = frozenset(
 class Family(NamedTuple):
     enum: EnumDecl
     headers: list[Header]  # Those that declare its members.
-    sources: set[Header]  # All on which it rests.
+    sources: set[str]  # The paths of all on which it rests.
     tests: list[tuple[str, Position, Header]]  # The conditions of its members.
 
 
@@ -71,8 +71,7 @@ def read_family(
 
     for header in _candidates(headers, may_name_one):
         reading = reader.constants.reading(header)
-        if reading.file.too_large:
-            raise error(*reading.file.too_large, "split it into several files")
+        reading.check_size()
         unnamed = [one for one in reading.enums() if not one.name]
         for one in unnamed:
             if may_name_one(header.source.text[slice(*one.span)]):
@@ -87,7 +86,9 @@ def read_family(
         if own:
             found += own
             family.headers.append(header)
-            family.sources.update([header], reading.sources, reading.expander.used)
+            family.sources.update(
+                one.path for one in (header, *reading.sources, *reading.expander.used)
+            )
             enum.file = reading.file
             _add_doubts(family, own, reading)
     enum.scope = _shared_scope(found)

@@ -16,6 +16,7 @@ from enumsmith.diagnostics import Error
 from enumsmith.model import DeclaredFunction
 
 _WORD = re.compile(r"\w+")
+_ENDING = 8
 _NO_PART_OF_A_HEAD = frozenset({"=", "template", "typedef", "using", "static_assert"})
 
 
@@ -29,9 +30,13 @@ class FunctionFinder:
         for name in wanted:
             first = "operator" if name.startswith("operator") and not name.isidentifier() else name
             self._by_first_word.setdefault(first, []).append(name)
+        # Hundreds of names end in `from_string`, and one search then passes over most headers.
+        self._endings = {word[-_ENDING:] for word in self._by_first_word}
 
     def in_header(self, header: Header) -> Iterator[DeclaredFunction]:
         """A macro of such a name counts as a definition with no head, unless it only renames."""
+        if not any(ending in header.source.text for ending in self._endings):
+            return
         words = words_among(self._by_first_word.keys(), header.source.text)
         for name in sorted(words & self.reader.graph.definers.keys()):
             for macro in header.final_definitions(name):

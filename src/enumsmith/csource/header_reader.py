@@ -4,10 +4,11 @@ import re
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache, cached_property
-from itertools import chain
+from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
 
+from enumsmith import parallel
 from enumsmith.csource import directives
 from enumsmith.csource.conditions import Conditions
 from enumsmith.csource.constants import NotConstant
@@ -37,10 +38,11 @@ from enumsmith.csource.syntax import (
     without_templates,
 )
 from enumsmith.csource.tokens import IfBranches, Token, Tokens, text_at, texts
-from enumsmith.diagnostics import Position, error, quote
+from enumsmith.diagnostics import Error, Position, error, quote
 
 _MOST_BOUNDARIES = 1_000_000  # Even a declaration that is passed over takes time.
 _DEEPEST = 12  # Of constants that depend on those of yet another header.
+_LEAST_TO_SHARE = 30  # Headers with enums.
 _FEW_WORDS = 40  # To seek so many in the whole text is quicker than to outline it.
 _WORD = re.compile(r"[\w$]+")
 _INCLUDE = re.compile(r"#\s*include\b")
@@ -75,7 +77,7 @@ class ScannedHeader(NamedTuple):
     enums: list[EnumDecl]  # One that is not certain says why.
     why_incomplete: Note | None  # Why enums may be missing.
     unread: list[UnreadEnum]
-    sources: set[Header]  # The other files whose macros, constants or rows it used.
+    sources: set[str]  # The paths of the other files whose macros, constants or rows it used.
 
 
 class HeaderReader:
@@ -127,34 +129,59 @@ class HeaderReader:
             return None
         words = {word for span in spans for word in _WORD.findall(header.outline.code, *span)}
         for word in (pending := list(words)):  # The list grows.
-            for body in self._bodies_by_name.get(word, ()):
+            for body in self.conditions.bodies.get(word, ()):
                 if "##" in body:
                     return None
                 pending += {*_WORD.findall(body)} - words
                 words.update(_WORD.findall(body))
         return words
 
-    @cached_property
-    def _bodies_by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for name, body in self._bodies:
-            found.setdefault(name, []).append(body)
-        return found
-
     def read(self, header: Header) -> ScannedHeader:
         """Raises Error if the header is too large."""
+        return self._read_alone(header) or self._scanned(self.constants.reading(header))
+
+    def read_all(self, headers: Sequence[Header]) -> Iterator[ScannedHeader | Error]:
+        """Shares the work among the cores, but for the headers that need the constants of others.
+
+        Where headers include each other, the order of reading decides which constants are known.
+        """
+
+        def read_alone(header: Header) -> ScannedHeader | Error | None:
+            try:
+                return self._read_alone(header)
+            except Error as failure:
+                return failure
+
+        with_enums = (header for header in headers if has_enum(header.source.text))
+        are_many = any(islice(with_enums, _LEAST_TO_SHARE, None))
+        results = parallel.in_order(read_alone, headers, are_many)
+        for header, result in zip(headers, results, strict=True):
+            try:
+                yield result or self._scanned(self.constants.reading(header))
+            except Error as failure:
+                yield failure
+
+    def _read_alone(self, header: Header) -> ScannedHeader | None:
+        """None if it needs a constant or a typedef, which most enums do not."""
         if not self.may_have_enums(header):
             may_have_macros = "ENUM" in header.source.text
             return ScannedHeader([], None, self._unread(header) if may_have_macros else [], set())
         reading = _read_outline(self, header, with_constants=False)
         if reading.needs_constants:
-            reading = self.constants.reading(header)
-        file = reading.file
-        if file.too_large:
-            raise error(*file.too_large, "split it into several files")
-        why = file.unbalanced or reading.unexpanded_enum()
-        unread = [] if why else self._unread(header, reading)
-        return ScannedHeader(reading.enums(), why, unread, reading.sources | reading.expander.used)
+            return None
+        file = SourceFile(
+            header.source, self.cpp
+        )  # The tables of the reading would be slow to send.
+        for enum in (scanned := self._scanned(reading)).enums:
+            enum.file = file
+        return scanned
+
+    def _scanned(self, reading: "HeaderReading") -> ScannedHeader:
+        reading.check_size()
+        why = reading.file.unbalanced or reading.unexpanded_enum()
+        unread = [] if why else self._unread(reading.header, reading)
+        sources = {header.path for header in reading.sources | reading.expander.used}
+        return ScannedHeader(reading.enums(), why, unread, sources)
 
     def _unread(self, header: Header, reading: "HeaderReading | None" = None) -> list[UnreadEnum]:
         """A second count of the enums, by their text alone, so that none is missed in silence."""
@@ -189,7 +216,6 @@ def _read_outline(
     with_constants: bool,
     macros: Mapping[str, str] | None = None,
 ) -> "HeaderReading":
-    """Most enums need no constant or typedef, so a header is first read without them."""
     if sum(map(header.outline.code.count, ";{}")) > _MOST_BOUNDARIES:
         raise over_limit(header.source, _MOST_BOUNDARIES, "';' and braces")
     wanted = header.outline.tokens(reader.macros, with_constants)
@@ -240,6 +266,10 @@ class HeaderReading(DeclarationReader):
         self.const_declarations = [
             (one, self.macro_scopes.settled(scope, ())) for one, scope in own
         ]
+
+    def check_size(self) -> None:
+        if self.file.too_large:
+            raise error(*self.file.too_large, "split it into several files")
 
     def enums(self) -> list[EnumDecl]:
         """Those that exist in the reader's language, each with its doubts."""

@@ -46,7 +46,7 @@ class ConstantTable:
         # Scopes with an #include, whose file is read as if it stood outside them.
         self.including_scopes: set[QualifiedName] = set()
         # The tables of the included files that may declare a word, each with its #include's #ifs.
-        self.included: Callable[[str], Iterable[tuple[ConstantTable, IfBranches]]] = lambda word: ()
+        self.included: Callable[[str], Iterable[tuple[ConstantTable, IfBranches]]] = _none_included
 
     def note_declared(self, words: Iterable[str], scope: QualifiedName) -> None:
         """Whatever they are, they hide those of the scopes around."""
@@ -126,6 +126,10 @@ class ConstantTable:
         """The scopes that declare it."""
         tables = (self, *(table for table, _ in self.included(word)))
         return {home for table in tables for home in table._homes.get(word, ())}
+
+
+def _none_included(word: str) -> tuple[()]:
+    return ()
 
 
 def _lookup_order(

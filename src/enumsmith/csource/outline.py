@@ -42,11 +42,11 @@ def offsets_of(words: AbstractSet[str], text: str) -> list[int]:
 
 
 def words_among(words: AbstractSet[str], text: str) -> set[str]:
-    """Those that a text has. Bytes split several times as fast as a regular expression can."""
+    """Those that a text has. `split` is several times as fast as a regular expression."""
     if len(words) <= _FEW // 2:
         return {word for word in words if next(_offsets_of_one(word, text), -1) >= 0}
-    own = text.encode(errors="replace").translate(_ONLY_WORDS).split()
-    return {word.decode() for word in {word.encode() for word in words}.intersection(own)}
+    own = text.encode(errors="replace").translate(_ONLY_WORDS).decode().split()
+    return set(filter(words.__contains__, own))
 
 
 def _offsets_of_one(word: str, text: str) -> Iterator[int]:

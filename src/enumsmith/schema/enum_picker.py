@@ -32,7 +32,7 @@ class _Definition(NamedTuple):
     enum: EnumDecl
     header: Header
     annotations: Annotations
-    sources: set[Header]
+    sources: set[str]
 
 
 class Advisor(NamedTuple):
@@ -64,7 +64,7 @@ class EnumPicker:
         self.uses = uses
         self.advisor = advisor
         self.report = report
-        self.sources: set[Header] = set()
+        self._source_paths: set[str] = set()
         self.taken: dict[str, list[_Definition]] = {}  # By full name, in order.
         self.beyond_through: dict[Header, None] = {}  # Their enums are left out for that.
         self._readings: dict[Header, ScannedHeader | Error] = {}
@@ -119,11 +119,10 @@ class EnumPicker:
             self._parse([one for one in unread if self.reader.may_define(one, last_names)])
 
     def _parse(self, headers: Iterable[Header]) -> None:
-        for header in (header for header in headers if header not in self._readings):
-            try:
-                reading = self._readings[header] = self.reader.read(header)
-            except Error as failure:
-                self._readings[header] = failure
+        unread = [header for header in headers if header not in self._readings]
+        for header, reading in zip(unread, self.reader.read_all(unread), strict=True):
+            self._readings[header] = reading
+            if isinstance(reading, Error):
                 continue
             annotated = annotations.of_header(header, reading.enums)
             self._definitions[header] = [
@@ -131,6 +130,11 @@ class EnumPicker:
                 for enum in reading.enums
                 if enum.name
             ]
+
+    @property
+    def sources(self) -> set[Header]:
+        """The files on which the enums that were built rest."""
+        return {one for one in self.reader.graph.headers if one.path in self._source_paths}
 
     def known_names(self) -> set[str]:
         found = (one.enum.full_name for own in self._definitions.values() for one in own)
@@ -263,7 +267,7 @@ class EnumPicker:
         if name in self.listed:
             return None
         definitions, errors_before = self.taken[name], report.error_count
-        self.sources.update(*({one.header, *one.sources} for one in definitions))
+        self._source_paths.update(*({one.header.path, *one.sources} for one in definitions))
         for definition in definitions:
             self._check_certain(definition.enum, f"leave it out with 'skip: {name}'")
         merged = self._merged(definitions)
@@ -328,7 +332,7 @@ class EnumPicker:
         except Error as failure:
             report.absorb(failure)
             return None
-        self.sources |= sources
+        self._source_paths |= sources
         setters = self.reader.conditions.setters
         found = [(at, one) for text, at, header in tests for one in setters(text, header)]
         return FoundEnum(enum, None, headers, [], found)
