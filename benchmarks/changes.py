@@ -1,14 +1,13 @@
-"""The time of `audit --since` beside release 0.3.0, and that of `mark` beside a plain `audit`."""
+"""The time of `audit --since` beside the last release, and of `mark` beside a plain `audit`."""
 
 import keyword
 import random
 import shutil
 import statistics
 
-from common import ENUMSMITH, WORK, release, run, seconds, table
+from common import ENUMSMITH, RELEASE, WORK, last_release, run, seconds, table
 
 FOLDER = WORK / "changes"
-RELEASE = "9e668d7"
 WORDS = sorted(word.upper() for word in keyword.kwlist if word.islower())
 GIT = ["git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
 SWITCH, END = "(Mode{e} m) {{\n  switch (m) {{\n", "  default: return 0;\n  }\n}\n"
@@ -89,7 +88,7 @@ def since(folder, commits, what):
     pairs = []
     for commit in commits:
         run("git", "checkout", "-q", commit, cwd=folder)
-        commands = ([release(RELEASE)], ENUMSMITH)
+        commands = (last_release(), ENUMSMITH)
         words = ["audit", "--since", "HEAD^"]
         pairs.append([seconds(*one, *words, cwd=folder, statuses=(0, 1)) for one in commands])
     old, new = map(statistics.median, zip(*pairs, strict=True))
@@ -101,7 +100,7 @@ def since(folder, commits, what):
         f"{statistics.median(ratios):.1f}",
         f"{min(ratios):.1f}",
     ]
-    table("Auditing a change", ["tree", "0.3.0, s", "now, s", "ratio", "least ratio"], [row])
+    table("Auditing a change", ["tree", f"{RELEASE}, s", "now, s", "ratio", "least ratio"], [row])
 
 
 def mark(folder, what):

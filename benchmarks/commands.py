@@ -8,15 +8,12 @@ import subprocess
 import sys
 import time
 
-from common import ENUMSMITH, ROOT, WORK, release, run, seconds, table
-
-FIRST_RELEASE = "b8bef6e"
+from common import ENUMSMITH, RELEASE, ROOT, WORK, last_release, least_in_turn, run, table
 
 
 def check():
     imports = [sys.executable, "-c", "import argparse, jinja2, subprocess, yaml"]
-    runs = [(seconds(*imports), seconds(*ENUMSMITH, "check", cwd=ROOT)) for _ in range(15)]
-    peer, ours = map(min, zip(*runs, strict=True))
+    peer, ours = least_in_turn(25, (ROOT, *imports), (ROOT, *ENUMSMITH, "check"))
     row = [f"{ours * 1000:.0f}", f"{peer * 1000:.0f}", f"{ours / peer:.1f}"]
     table("Checking this repository", ["check, ms", "Python's imports, ms", "ratio"], [row])
 
@@ -37,7 +34,7 @@ def releases():
     """Each release checks its own outputs, in turn."""
     rows = []
     for count, style in [(1, ""), (10, ""), (300, ""), (300, "BasedOnStyle: Google")]:
-        commands = {"old": [release(FIRST_RELEASE)], "new": ENUMSMITH}
+        commands = {"old": last_release(), "new": ENUMSMITH}
         for name, command in commands.items():
             shutil.rmtree(WORK / name, ignore_errors=True)
             (WORK / name / "schema").mkdir(parents=True)
@@ -46,14 +43,12 @@ def releases():
             for number in range(count):
                 (WORK / name / "schema" / f"s{number}.yaml").write_text(_mixed_schema(number))
             run(*command, "generate", cwd=WORK / name)
-        runs = [
-            [seconds(*command, "check", cwd=WORK / name) for name, command in commands.items()]
-            for _ in range(7)
-        ]
-        old, new = map(min, zip(*runs, strict=True))
+        checks = [(WORK / name, *command, "check") for name, command in commands.items()]
+        old, new = least_in_turn(7, *checks)
         what = f"{count}, with a .clang-format" if style else count
         rows.append([what, f"{old:.2f}", f"{new:.2f}", f"{old / new:.1f}"])
-    table("Checking schemas of 4 to 20 members", ["schemas", "0.1.0, s", "now, s", "ratio"], rows)
+    header = ["schemas", f"{RELEASE}, s", "now, s", "ratio"]
+    table("Checking schemas of 4 to 20 members", header, rows)
 
 
 def _measured(files, *arguments):

@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 WORK = ROOT / "build" / "bench"
 ENUMSMITH = [sys.executable, "-m", "enumsmith"]
+RELEASE, RELEASE_COMMIT = "0.3.0", "9e668d7"
 
 
 def run(*command, cwd=None, statuses=(0,)):
@@ -26,14 +27,20 @@ def seconds(*command, **options):
     return time.perf_counter() - start
 
 
-def release(commit):
-    """The command of an earlier release, installed from this repository's history."""
-    folder = WORK / f"release-{commit}"
+def least_in_turn(rounds, *commands):
+    """The least seconds of each, which is a folder and a command. Taking turns evens out noise."""
+    times = [[seconds(*command, cwd=cwd) for cwd, *command in commands] for _ in range(rounds)]
+    return [min(own) for own in zip(*times, strict=True)]
+
+
+def last_release():
+    """Its command, installed from this repository's history."""
+    folder, source = WORK / f"release-{RELEASE_COMMIT}", WORK / "release.tar.gz"
     if not (folder / "bin/enumsmith").exists():
         run(sys.executable, "-m", "venv", folder)
-        run("git", "archive", "-o", folder / "source.tar.gz", "--prefix=e/", commit, cwd=ROOT)
-        run(folder / "bin/pip", "install", folder / "source.tar.gz")
-    return folder / "bin/enumsmith"
+        run("git", "archive", "-o", source, "--prefix=e/", RELEASE_COMMIT, cwd=ROOT)
+        run(folder / "bin/pip", "install", source)
+    return [folder / "bin/enumsmith"]
 
 
 def table(title, header, rows):

@@ -4,7 +4,7 @@ import keyword
 import random
 import shutil
 
-from common import ENUMSMITH, ROOT, WORK, run, seconds, table
+from common import ENUMSMITH, ROOT, WORK, least_in_turn, run, table
 
 FOLDER = WORK / "regions"
 WORDS = sorted(word.upper() for word in keyword.kwlist if word.islower())
@@ -68,8 +68,7 @@ def _write_tree(headers, others, regions, rows=None):
 
 def _least(*commands):
     """Each is a folder with its arguments. They are run in turn."""
-    rounds = [[seconds(*ENUMSMITH, *rest, cwd=cwd) for cwd, *rest in commands] for _ in range(7)]
-    return [*map(min, zip(*rounds, strict=True))]
+    return least_in_turn(7, *((cwd, *ENUMSMITH, *rest) for cwd, *rest in commands))
 
 
 def beside_this_repository(folder, what):
