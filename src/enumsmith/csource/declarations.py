@@ -1,6 +1,7 @@
 """Walks a file's declarations, and keeps track of namespaces and classes."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,6 @@ from functools import cached_property
 from enumsmith.csource.constants import NotConstant
 from enumsmith.csource.directives import INCLUDE
 from enumsmith.csource.enums import EnumTokens, defined_name, read_enum, typedef_name
-from enumsmith.csource.name_lookup import declared_words
 from enumsmith.csource.source_file import Note, Scope, SourceFile, Span
 from enumsmith.csource.syntax import (
     QualifiedName,
@@ -24,6 +24,7 @@ from enumsmith.csource.syntax import (
     without_templates,
 )
 from enumsmith.csource.tokens import (
+    ATTRIBUTE_MACRO,
     IfBranches,
     Token,
     Tokens,
@@ -44,6 +45,8 @@ SPECIFIERS = frozenset({"static", "const", "constexpr", "inline", "extern"})
 _BEFORE_SCOPE_NAME = frozenset({"public", "protected", "private", "virtual", "namespace", "enum"})
 _ACCESS = {"public": True, "protected": False, "private": False, "signals": True, "Q_SIGNALS": True}
 _STOPS = frozenset({";", "{", "}", "(", ":", INCLUDE})
+_AFTER_DECLARATOR = frozenset({"", "=", ",", "(", "[", ":"})
+_BEFORE_USE = frozenset({"::", ".", "->", "~", "operator"})
 DEEPEST_SCOPE = 100
 # For the tokens of the declarations that are kept. More would not fit in a gigabyte.
 _ROOM = 1_200_000
@@ -228,7 +231,7 @@ class DeclarationReader:
 
     def _note_declared(self, declaration: Tokens) -> None:
         constructor = self.scope.classes[-1:]
-        words = (word for word in declared_words(declaration) if word not in constructor)
+        words = (word for word in _declared_words(declaration) if word not in constructor)
         self.names.note_declared(words, self.scope.path)
 
     def _definition(self, head: Tokens, parameters: int | None, brace: int, end: int) -> None:
@@ -416,3 +419,31 @@ def _is_function_or_variable(head: Tokens, parameters: int | None) -> bool:
     if parameters is not None:
         return parameters > 1 or not head[0].looks_like_macro
     return not (len(head) == 1 and (head[0].looks_like_macro or head[0].text == "export"))
+
+
+def _declared_words(declaration: Tokens) -> Iterator[str]:
+    """All that it may declare, by their places alone. It ends before its `;` or its braces."""
+    words, resume = texts(declaration), 0
+    if "friend" in words or words[:2] in (["using", "namespace"], ["using", "enum"]):
+        return
+    for index in outer(declaration):
+        word, before = words[index], text_at(declaration, index - 1)
+        following = text_at(declaration, index + 1)
+        if index < resume:
+            continue
+        if word == ":":
+            return
+        if word == "=":
+            resume = find(declaration, ",", start=index) or len(words)
+        elif word == "<":
+            resume = after_angles(declaration, index)
+        elif word == "(":
+            end = closing(declaration, index)
+            if before.isupper() or text_at(declaration, end + 1) == "=":  # As in MACRO(name, 1).
+                yield from _declared_words(declaration[index + 1 : end][:100])
+        elif declaration[index].is_name and (before not in _BEFORE_USE or words[0] == "using"):
+            is_type = following == "(" and text_at(declaration, index + 2) in ("*", "&")
+            has_attribute = following.isupper() and ATTRIBUTE_MACRO.search(following)
+            is_declarator = following in _AFTER_DECLARATOR or (has_attribute and index > 0)
+            if is_declarator and not is_type:
+                yield word

@@ -132,22 +132,21 @@ class CertainExpander(Expander):
                     around = () if is_there else lines[0].branches if len(lines) == 1 else MAYBE
                     one = one._replace(branches=around + one.branches, header=header)
                     found.append(one._replace(is_certain=one.is_certain and is_there))
-        return (
-            found
-            or self._read_earlier(name, others, branches)
-            or [
-                Candidate(
-                    one.text,
-                    one.is_certain and self.graph.precedes(header, self.header),
-                    header,
-                    is_included=False,
-                    branches=one.branches,
-                )
-                for header in others
-                for definition in header.final_definitions(name)
-                for one in self._candidate_under(definition, branches)
-            ]
-        )
+        found = found or self._read_earlier(name, others, branches)
+        return found or self._not_included(name, others, branches)
+
+    def _not_included(
+        self, name: str, others: list[Header], branches: IfBranches
+    ) -> list[Candidate]:
+        """One of these is certain only if each file that includes this one has it first."""
+        found = []
+        for header in others:
+            for definition in header.final_definitions(name):
+                for one in self._candidate_under(definition, branches):
+                    is_certain = one.is_certain and self.graph.precedes(header, self.header)
+                    one = one._replace(is_certain=is_certain, is_included=False, is_pop=False)
+                    found.append(one._replace(header=header))
+        return found
 
     def _read_earlier(
         self, name: str, others: list[Header], branches: IfBranches
@@ -270,13 +269,15 @@ def with_conditional_lists(
     """In an enum, a macro for enumerators that each branch of an #if defines gives all of them."""
     names = set(filter(expander.is_macro, {token.text for token in tokens}))
     spans = list(header.outline.enum_spans()) if names else []
+    if not spans:
+        return tokens
     result: list[Token] = []
-    for token in tokens if spans else ():
-        is_candidate = token.text in names and not token.no_expand
-        is_in_enum = is_candidate and any(start <= token.start < end for start, end in spans)
+    for token in tokens:
+        is_macro = token.text in names and not token.no_expand
+        is_in_enum = is_macro and any(start <= token.start < end for start, end in spans)
         rows = expander.conditional_list(token) if is_in_enum else None
         result += [token] if rows is None else rows
-    return result if spans else tokens
+    return result
 
 
 def macros_that(bodies: list[tuple[str, str]], test: Callable[[str], object]) -> set[str]:

@@ -8,9 +8,15 @@ from itertools import pairwise
 from typing import TypeVar
 
 from enumsmith.csource import constants
-from enumsmith.csource.constants import INT, SOME_INTEGER, NotConstant, UnknownName, Value
+from enumsmith.csource.constants import (
+    INT,
+    SOME_INTEGER,
+    ConstantTable,
+    NotConstant,
+    UnknownName,
+    Value,
+)
 from enumsmith.csource.directives import either
-from enumsmith.csource.name_lookup import ConstantTable
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note
 from enumsmith.csource.syntax import QualifiedName, path, rooted_path, unbracketed, uncast
 from enumsmith.csource.tokens import (

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from enumsmith.csource.comments import NO_COMMENTS, Comments
+from enumsmith.csource.constants import ConstantTable
 from enumsmith.csource.directives import Directives
 from enumsmith.csource.input_files import is_header
-from enumsmith.csource.name_lookup import ConstantTable
 from enumsmith.csource.syntax import QualifiedName
 from enumsmith.csource.tokens import IfBranches, Token
 from enumsmith.diagnostics import Position, Source
