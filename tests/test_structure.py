@@ -39,7 +39,7 @@ LAYERS = {
         "clang_format nodes signatures",
         "builder",
         "functions lookup_tables options render",
-        "by_text cells drift symbols",
+        "by_text drift symbols",
         "by_value plan",
         "clashes flags",
         "items",

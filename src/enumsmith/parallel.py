@@ -25,9 +25,9 @@ def in_order(
     function: Callable[[T], R],
     inputs: Sequence[T],
     is_worth_sharing: bool,
-    progress: Callable[[int], None] = lambda index: None,
+    progress: Callable[[str], None] = lambda text: None,
 ) -> list[R]:
-    """The results, in the order of the inputs. `progress` gets the index of the input at hand."""
+    """The results, in the order of the inputs. `progress` is for inputs that are files."""
     size = len(inputs) // _MOST_BATCHES + 1
     starts = range(0, len(inputs), size)
 
@@ -35,7 +35,7 @@ def in_order(
         return [function(one) for one in inputs[starts[batch] : starts[batch] + size]]
 
     def run_here(batch: int) -> list[R]:
-        progress(starts[batch])
+        progress(f"reading file {starts[batch] + 1:,} of {len(inputs):,}")
         return run(batch)
 
     copies = min(cores(), _MOST_PROCESSES, len(starts)) - 1

@@ -132,17 +132,15 @@ def test_failing_formatter(stale, tmp_path_factory, script, cause):
     assert result.status == 2 and cause in result.err and is_old(stale) == [True, True]
 
 
-@pytest.mark.parametrize(
-    ("what", "code"),
-    [("_multiprocessing.SemLock", errno.EROFS), ("os.fork", errno.EAGAIN)],
-    ids=["no semaphores", "no more processes"],
-)
-def test_many_schemas_where_no_pool_can_start(project, what, code):
+def test_many_schemas_where_no_process_can_start(project):
     for number in range(40):
         project.write(f"schema/{number}.yaml", SMALLEST.replace("olor", f"olor{number}"))
     assert project.run("generate").status == 0
-    refusal = OSError(code, os.strerror(code))
-    with mock.patch(what, side_effect=refusal) as call, mock.patch.object(parallel, "cores") as n:
+    refusal = OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))
+    with (
+        mock.patch("os.fork", side_effect=refusal) as call,
+        mock.patch.object(parallel, "cores") as n,
+    ):
         n.return_value = 2
         assert project.run("check").out == "40 outputs checked: all fresh\n"
     assert call.called

@@ -10,7 +10,7 @@ from support.checkout import commit_all
 from support.project import Project
 from support.tools import ROOT, run
 
-from enumsmith.cli import regions
+from enumsmith.cli import generate
 
 MARKER = """generate tone {row: '"{{ word | lower }}",'}"""
 
@@ -123,14 +123,14 @@ def test_a_sparse_checkout_is_judged_whole_and_not_written_outside(committed):
 
 def test_a_file_that_is_saved_meanwhile_loses_nothing(committed, monkeypatch):
     stage_member(committed)
-    rewrite = regions.rewrite
+    rewrite = generate.rewrite
 
     def save_first(*arguments):
-        monkeypatch.setattr(regions, "rewrite", rewrite)
+        monkeypatch.setattr(generate, "rewrite", rewrite)
         committed.write("py/t.py", committed.read("py/t.py") + "# Saved.\n")
         return rewrite(*arguments)
 
-    monkeypatch.setattr(regions, "rewrite", save_first)
+    monkeypatch.setattr(generate, "rewrite", save_first)
     committed.update()
     assert committed.read("py/t.py").endswith('"high",\n# enumsmith: end\n# Saved.\n')
 

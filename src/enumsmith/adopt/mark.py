@@ -149,11 +149,8 @@ class ListSearch:
         self, files: Sequence[SearchedFile], progress: Callable[[str], None]
     ) -> Iterator[FileMarks]:
         """Those that have any list. Nothing is written."""
-        results = parallel.in_order(self._mark_file, files, len(files) > _LEAST_TO_SHARE)
-        for done, marks in enumerate(results):
-            progress(f"reading file {done + 1:,} of {len(files):,}")
-            if marks and marks.lists:
-                yield marks
+        results = parallel.in_order(self._mark_file, files, len(files) > _LEAST_TO_SHARE, progress)
+        return (marks for marks in results if marks and marks.lists)
 
     def _mark_file(self, file: SearchedFile) -> FileMarks | None:
         path = file.path

@@ -48,9 +48,8 @@ def audit_tree(
     # The longest go first, so that no core is left with one.
     sources = sorted((one for one in wanted if one in tree.files), key=lambda one: -len(one.text))
     is_worth_sharing = sum(len(source.text) for source in sources) > _LEAST_TO_SHARE
-    audits = parallel.in_order(partial(_audit_file, tree, focus), sources, is_worth_sharing)
-    for done, own in enumerate(audits):
-        progress(f"reading file {done + 1:,} of {len(sources):,}")
+    work = partial(_audit_file, tree, focus)
+    for own in parallel.in_order(work, sources, is_worth_sharing, progress):
         outcome.add(own)
     round_trips = parser_checks.round_trips(outcome.label_sets)
     outcome.findings = in_order([*outcome.findings, *round_trips])

@@ -59,8 +59,9 @@ def _set_up_process() -> None:
 
 
 def _run(argv: Sequence[str] | None) -> int:
+    words = sys.argv[1:] if argv is None else argv
     try:
-        args = arguments.parser().parse_args(argv)
+        args = arguments.parser(*words[:1]).parse_args(words)
     except SystemExit as stop:
         return ERROR if stop.code else 0
     # Each command loads only what it needs.

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from enumsmith import pipeline, targets
 from enumsmith.cli import console
-from enumsmith.cli.regions import write_regions
 from enumsmith.diagnostics import (
     Diagnostic,
     Error,
@@ -21,6 +20,7 @@ from enumsmith.diagnostics import (
     error,
     first_few,
     note,
+    printable,
     quote,
     warning,
     whole_file,
@@ -34,7 +34,8 @@ from enumsmith.workspace.outputs import Built, Change, Orphan
 from enumsmith.workspace.views import DiskView, ProjectView, work_tree
 
 if TYPE_CHECKING:  # Most runs have no region, and so need not load their code.
-    from enumsmith.regions.files import StaleFile, StaleRegion
+    from enumsmith.regions.files import StaleFile
+    from enumsmith.regions.generated import StaleRegion
 
 _MOST_NAMED = 5
 _MOST_NOTES = 3
@@ -170,6 +171,26 @@ def _stale_in_headers(args: Namespace) -> Sequence["StaleFile"]:
     files, _ = pipeline.judge_regions(loaded, report)
     writable = (stale for stale in files if args.force or not stale.obstacles)
     return [] if report.errors else [stale for stale in writable if stale.may_be_scanned]
+
+
+def write_regions(stale: "StaleFile") -> bool:
+    """Prints each line that it changes or removes. False if the file was saved meanwhile."""
+    source = stale.file.source
+    if not rewrite(stale.file.path, stale.file.content, stale.content):
+        return False
+    console.result(f"wrote {source.name}")
+    verbs: dict[int, str] = {}
+    for start, end, text in stale.edits:
+        first, last = source.line_at(start), source.line_at(max(start, end - 1))
+        starts_line = source.line_starts[first - 1] == start
+        if start < end or not starts_line:
+            is_whole = starts_line and not text and source.text[end - 1] == "\n"
+            verbs |= dict.fromkeys(range(first, last + 1), "removed" if is_whole else "changed")
+    moved = {line for region in stale.regions for line in region.moved_lines}
+    for line, verb in verbs.items():
+        done, text = "moved" if line in moved else verb, source.line(line).strip().expandtabs()
+        console.result(printable(f"{source.name}:{line}: {done}: {text}"))
+    return True
 
 
 def _generate(args: Namespace, found: DiskComparison, start: int) -> bool:

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from enumsmith import pipeline, targets
 from enumsmith.cli import console, generate
 from enumsmith.cli.generate import DiskComparison, compare_with_disk, generate_command, orphaned
-from enumsmith.cli.regions import write_regions
 from enumsmith.diagnostics import Diagnostic, Error, Report, error, note, warning
 from enumsmith.workspace import git, paths
 from enumsmith.workspace.files import current_bytes
@@ -93,7 +92,7 @@ def _added(stale: "StaleFile") -> list[str]:
 
 def _add_rows(stale: "StaleFile") -> bool:
     """The hook changes and removes nothing, since a commit may be all that holds the old text."""
-    return stale.only_adds and os.path.lexists(stale.file.path) and write_regions(stale)
+    return stale.only_adds and os.path.lexists(stale.file.path) and generate.write_regions(stale)
 
 
 def _compare_staged(args: Namespace, view: StagedView) -> DiskComparison:

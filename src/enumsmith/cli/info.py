@@ -19,7 +19,7 @@ _KEYWORDS = {None: "null", True: "true", False: "false"}
 def run_dump(args: Namespace) -> int:
     report = Report()
     with work_tree(git.current_top()) as view:
-        schema = pipeline.read_schema(args.schema, report, view, "enums", args.include_dirs)
+        schema = pipeline.read_schema(args.schema, report, view, "data", args.include_dirs)
     console.warnings(report)
     report.raise_errors()
     assert schema

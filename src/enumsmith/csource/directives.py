@@ -25,7 +25,7 @@ from enumsmith.model import all_of, any_of
 INCLUDE = "#include"
 _PARTS = re.compile(r"#(?:\s|\\\n)*(\w*)(.*)", re.DOTALL)
 _WORD = re.compile(r"(?:\s|\\\n)*([\w$]+)(.*)", re.DOTALL)
-_DEFINED = re.compile(r"(!?) ?defined ?(?:\( ?(\w+) ?\)|(\w+))")
+DEFINED = re.compile(r"(!?) ?defined ?(?:\( ?(\w+) ?\)|(\w+))")
 _HEADER = re.compile(r'\s*(<[^>\n]+>|"[^"\n]+")')
 POP_MACRO = r'pop_macro[ \t(]+"'
 _POPPED = re.compile(rf"\s*{POP_MACRO}([\w$]+)")
@@ -115,7 +115,7 @@ def definition(keyword: str, rest: str) -> tuple[str, str | None] | None:
 
 
 def negated(condition: str) -> str:
-    if found := _DEFINED.fullmatch(condition):
+    if found := DEFINED.fullmatch(condition):
         return f"{'' if found[1] else '!'}defined({found[2] or found[3]})"
     return f"!({condition})"
 
@@ -224,7 +224,7 @@ class _Stripper:
 
     def _decided_by_includer(self, test: str) -> str:
         """An X-macro list asks whether its includer has defined the macro of a row."""
-        found = _DEFINED.fullmatch(test) if self.tokens[0].is_expanded else None
+        found = DEFINED.fullmatch(test) if self.tokens[0].is_expanded else None
         name = (found[2] or found[3]) if found else ""
         earlier = self.result.macros.get(name, [])
         is_defined = bool(earlier) and earlier[-1].text is not None
@@ -369,4 +369,4 @@ def _test(keyword: str, rest: str) -> str:
     text = spell(lex(rest))
     if keyword != "if":
         text = f"{'!' * (keyword == 'ifndef')}defined({text.partition(' ')[0]})"
-    return negated(negated(text)) if _DEFINED.fullmatch(text) else text or "0"
+    return negated(negated(text)) if DEFINED.fullmatch(text) else text or "0"

@@ -16,17 +16,19 @@ from enumsmith.csource.declarations import DEEPEST_SCOPE, DeclarationReader
 from enumsmith.csource.directives import DEEPEST_IF, language_tests
 from enumsmith.csource.includes import MAYBE, MOST_TOKENS, Header, IncludeGraph
 from enumsmith.csource.input_files import over_limit, within_limit
-from enumsmith.csource.macro_definitions import (
+from enumsmith.csource.macros import (
     CertainExpander,
     declares_enum,
     macros_that,
     opens_named_scope,
+    parse_macro,
     pastes_names,
+    placed,
     sets_access,
     sets_scope,
+    unexpandable,
     with_conditional_lists,
 )
-from enumsmith.csource.macros import parse_macro, placed, unexpandable
 from enumsmith.csource.namespace_macros import MacroScopes, Place
 from enumsmith.csource.outline import has_enum, named_enums, offsets_of
 from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, Scope, SourceFile

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from enumsmith.csource.conditions import Conditions
 from enumsmith.csource.includes import MAYBE
-from enumsmith.csource.macro_definitions import Candidate, CertainExpander, opens_named_scope
-from enumsmith.csource.macros import parse_macro
+from enumsmith.csource.macros import Candidate, CertainExpander, opens_named_scope, parse_macro
 from enumsmith.csource.source_file import MacroScope, Scope, SourceFile
 from enumsmith.csource.syntax import QualifiedName, closing, split, without_attributes
 from enumsmith.csource.tokens import (

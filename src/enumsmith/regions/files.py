@@ -10,8 +10,7 @@ from enumsmith.diagnostics import Diagnostic, Error, Report, Source
 from enumsmith.lists import comments
 from enumsmith.model import MarkedFile, Region, Schema
 from enumsmith.regions.checked import CheckedList
-from enumsmith.regions.generated import StaleRegion as StaleRegion
-from enumsmith.regions.generated import update_of
+from enumsmith.regions.generated import StaleRegion, update_of
 from enumsmith.schema.markers import pairs_in, syntax_of
 from enumsmith.workspace.edits import Edit, applied, edited
 from enumsmith.workspace.files import is_utf8

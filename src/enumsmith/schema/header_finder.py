@@ -10,15 +10,13 @@ from typing import NamedTuple
 from enumsmith.csource.includes import Header, IncludeResolver
 from enumsmith.csource.input_files import open_source
 from enumsmith.diagnostics import Error, Position, Report, quote
-from enumsmith.model import HeaderPath, with_header
-from enumsmith.schema.header_outputs import is_per_header
+from enumsmith.model import HeaderPath, is_per_header, with_header
 from enumsmith.schema.language import output_names, output_path
 from enumsmith.schema.shapes import Fields, Located
 from enumsmith.workspace import banner, paths
 from enumsmith.workspace.files import Exclusions
-from enumsmith.workspace.globs import PathMatcher
 from enumsmith.workspace.paths import in_text, on_disk, relative
-from enumsmith.workspace.views import DiskView
+from enumsmith.workspace.views import DiskView, PathMatcher
 
 SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
 _MOST_TRIED = 50
@@ -177,8 +175,7 @@ class HeaderFinder:
 
     def folder_with(self, names: Sequence[str]) -> str | None:
         """The scanned folder, or one above it, from which most of these includes would be found."""
-        listed = self.matcher.folders
-        tops = [folder for folder in listed if paths.parent(folder) not in listed]
+        tops = paths.top_folders(self.matcher.folders)
         found = Counter(
             folder
             for folder in dict.fromkeys([*tops, *map(paths.parent, tops)])

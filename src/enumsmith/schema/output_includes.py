@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from enumsmith.csource import constants
-from enumsmith.csource.directives import ErrorLine
+from enumsmith.csource.directives import DEFINED, ErrorLine
 from enumsmith.csource.functions import FunctionFinder
 from enumsmith.csource.header_reader import HeaderReader
 from enumsmith.csource.includes import Header, IncludeGraph
@@ -28,7 +28,6 @@ from enumsmith.schema.shapes import Fields
 from enumsmith.workspace.paths import in_text
 
 _ERROR_DIRECTIVE = re.compile(r"#[ \t]*error")
-_DEFINED = re.compile(r"defined ?(?:\( ?(\w+) ?\)|(\w+))")
 
 
 class _Refusal(NamedTuple):
@@ -146,7 +145,7 @@ class OutputIncludes:
         is_read = any(self.graph.reaches(one, header) for one in earlier)
         for line in header.directives.errors:
             test = condition(line.branches) or ""
-            macros = [first or second for first, second in _DEFINED.findall(test)]
+            macros = [first or second for _, first, second in DEFINED.findall(test)]
             if not macros or (is_read and _is_guarded(header, line)) or not _holds_undefined(test):
                 continue
             if any(self._may_be_defined(macro, [*earlier, header]) for macro in macros):
@@ -190,6 +189,6 @@ def _is_guarded(header: Header, line: ErrorLine) -> bool:
 def _holds_undefined(test: str) -> bool:
     """Whether a condition holds if none of the macros that it asks about is defined."""
     with suppress(constants.NotConstant):
-        tokens = lex(_DEFINED.sub("0", test))
+        tokens = lex(DEFINED.sub(r"\1 0", test))
         return bool(constants.evaluate(tokens, lambda name: None, lambda tokens: None).number)
     return False

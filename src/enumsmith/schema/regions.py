@@ -23,8 +23,7 @@ from enumsmith.workspace.files import (
     read_bytes,
     searchable,
 )
-from enumsmith.workspace.globs import PathMatcher
-from enumsmith.workspace.views import DiskView
+from enumsmith.workspace.views import DiskView, PathMatcher
 
 # A template holds the markers of its output, and a patch those of other files.
 QUOTING_SUFFIXES = (".j2", ".jinja", ".jinja2", ".patch", ".diff", ".rej", ".orig", "~")

@@ -12,8 +12,7 @@ from enumsmith.csource.directives import INCLUDE
 from enumsmith.csource.header_reader import HeaderReader, HeaderReading
 from enumsmith.csource.includes import Header
 from enumsmith.csource.input_files import within_limit
-from enumsmith.csource.macro_definitions import Candidate, CertainExpander
-from enumsmith.csource.macros import Macro, unexpandable
+from enumsmith.csource.macros import Candidate, CertainExpander, Macro, unexpandable
 from enumsmith.csource.source_file import Note, Scope, SourceFile, Span, condition
 from enumsmith.csource.syntax import (
     QualifiedName,
