@@ -23,7 +23,7 @@ _USUAL = r"[(),;{}] | [A-KM-QSTV-Za-tv-z_][\w$]*"  # Only for speed. None of the
 _IN_FILE = (  # Compiled on demand: that is slow, and most scans do not need it.
     rf"{_USUAL}|(?P<directive>{_DIRECTIVE})|(?P<skip>[ \t]{{4,}}|{COMMENT})|(?=\S)(?:{_PROPER})"
 )
-_IN_LINE = re.compile(rf"{_USUAL}|(?P<skip>{COMMENT})|{_PROPER}", _FLAGS)
+_IN_LINE = re.compile(rf"{_USUAL}|(?P<skip>{COMMENT})|(?=\S)(?:{_PROPER})", _FLAGS)
 _NAME = re.compile(r"(?!\d)[\w$]+")
 _STRING = re.compile(r'(?:u8|[uUL])?R?"')
 

@@ -1,14 +1,11 @@
 """Where the templates are, and how Jinja is set up for them."""
 
 import contextlib
-import marshal
-import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import jinja2
-from jinja2 import compiler, nodes, runtime
+from jinja2 import compiler, nodes
 
 from enumsmith import __version__
 
@@ -54,23 +51,12 @@ class _DirectCalls(compiler.CodeGenerator):
         super().visit_CondExpr(node, frame)
 
 
-def function_of(macro: runtime.Macro) -> Callable[[Any], str]:
-    """A macro of one argument, without the wrapper that sorts arguments out."""
-    return getattr(macro, "_func", macro) if len(macro.arguments) == 1 else macro
-
-
 class _OptionalCache(jinja2.FileSystemBytecodeCache):
     """Compiling the templates takes longer than most runs. A cache that fails costs only that."""
 
     def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
         with contextlib.suppress(Exception):
-            # Jinja would unmarshal from the open file, which takes several times as long.
-            data = Path(self.directory, self.pattern % bucket.key).read_bytes()
-            start = jinja2.bccache.bc_magic + pickle.dumps(bucket.checksum, 2)
-            if data.startswith(start):
-                bucket.code = marshal.loads(data[len(start) :])
-            else:
-                super().load_bytecode(bucket)
+            super().load_bytecode(bucket)
 
     def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
         with contextlib.suppress(OSError):

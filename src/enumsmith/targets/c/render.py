@@ -82,7 +82,7 @@ class Renderer:
         if kind.template not in self._modules:
             template = _environment().get_template(kind.template)
             self._modules[kind.template] = template.make_module(self._context)
-        self._macros[kind] = jinja.function_of(getattr(self._modules[kind.template], kind.__name__))
+        self._macros[kind] = getattr(self._modules[kind.template], kind.__name__)
         return self._macros[kind]
 
     def _placeholder(self, table: str) -> str:
