@@ -218,7 +218,8 @@ def test_cuda_device_code_has_its_own_tables(project):
 
 def test_cuda_device_code_calls_no_library_function(project):
     """nvcc drops such a call, with all the code around it, and says nothing."""
-    enums = f"{{Few: {{values: [A, AB]}}, Key: {{values: [{NINE}]}}}}"
+    unhashed = "Some: {if: '__cplusplus > 1'}, Blank: ''"
+    enums = f"{{Few: {{values: [A, AB]}}, Key: {{values: [{NINE}, {unhashed}]}}}}"
     items = "enum, from_string: {strategy: hash}, generic, traits"
     project.generate(f"version: 1\nenums: {enums}\noutputs: {{n.hpp: {{emit: [{items}]}}}}\n")
     device = """
@@ -230,7 +231,9 @@ def test_cuda_device_code_calls_no_library_function(project):
           Few few{};
           const bool parses = from_string(text.data(), text.size(), few) && few == Few::AB;
           const auto sizes = enum_name(Key(count * 99)).size() + enum_type_name<Few>().size();
-          return !(parses && enum_cast<Few>(text) == few && sizes == 3);
+          const std::string_view some("Somewhere", static_cast<std::size_t>(count) + 3);
+          const bool casts = enum_cast<Few>(text) == few && enum_cast<Key>(some) == Key::Some;
+          return !(parses && casts && key_from_string(some) == Key::Some && sizes == 3);
         }
     """
     assert project.execute(device) == ""

@@ -167,6 +167,9 @@ class TextLookup:
         self.is_hashed = lookup.choose_algorithm(asked) == "hash"  # Unless no hash is found.
         # The standard functions compare, though their header is then needed.
         self.by_library = strategy == "strcmp" or not may_use_tables
+        # A fragment must not ask its host for one more header when its enum's size changes,
+        # and a hash must serve a CUDA device, which cannot call the library's comparison.
+        self.avoids_views = site.dialect.fragment or self.is_hashed or strategy == "hash"
 
     def statements(self, source: TextInput, found: ResultCode, out: str | None) -> Statements:
         """They fall through on an unknown text. `out` is a parameter that only `found` uses."""
@@ -227,8 +230,7 @@ class TextLookup:
             return TextEquals
         if self.by_library and not source.constexpr:
             return LibraryEquals
-        # A fragment must not ask its host for one more header when its enum's size changes.
-        if has_views and (self.by_library or not self.site.dialect.fragment):
+        if has_views and (self.by_library or not self.avoids_views):
             return ViewEquals
         if source.size is None and not (has_views or source.constexpr):
             return LibraryEquals
