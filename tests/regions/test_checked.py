@@ -236,3 +236,23 @@ def test_an_empty_region_lacks_all_and_a_flood_is_counted(marked):
 def test_a_region_around_the_enum_itself_is_refused(marked):
     marked.enum("enum e {\n// enumsmith: check e\nA, B\n// enumsmith: end\n};")
     assert "inc/e.h:2:4: error: this region holds 'e' itself" in marked.unchanged(2, "check")
+
+
+GEAR = "enum gear { GEAR_LOW, GEAR_MID, GEAR_HIGH, GEAR_TOP = 4 };"
+
+
+@pytest.mark.parametrize(
+    ("body", "leftovers"),
+    [
+        ('"low", "mid", "half", "high", "", "top",', ['"half"']),
+        ('"crawl",\n"low", // First\n"mid",\n"high",\n"?",\n"top"', ['"crawl"']),
+        ('"low", "mid", "high", "unused", "top", "count"', []),
+        ('"low", "a", "mid", "b", "high", "c", "top", "d"', []),
+        ('{"low", "a"}, {"mid"}, {"high"}, {"top"}', []),
+    ],
+)
+def test_a_removed_members_string_that_shifts_an_array(marked, body, leftovers):
+    marked.enum(GEAR)
+    marked.region("t.c", "check gear {ordered: true}", body)
+    said = marked.unchanged(int(bool(leftovers)), "check")
+    assert re.findall(r"'(.+)' looks like a member", said) == leftovers

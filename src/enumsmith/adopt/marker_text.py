@@ -212,16 +212,15 @@ class MarkerChoice:
                         )
         if self._is_checked_by_compilers():
             return Decision("switch")
-        if self.syntax.kind != "prose":
-            return self._checking({}, allows_subset)
+        is_prose = self.syntax.kind == "prose"
+        infer = row_inference.names_of if is_prose else row_inference.numbered_names
         decision = Decision("left", "no one pattern gives its members' names")
         text, mentions = self.source.text, self.bounds.mentions
-        for name, prefix in row_inference.names_of(text, self.syntax, self.target.enum, mentions):
-            if (
-                decision := self._checking({"prefix": prefix, "name": name}, allows_subset)
-            ).markers:
-                break
-        return decision
+        for name, prefix in infer(text, self.syntax, self.target.enum, mentions):
+            decision = self._checking({"prefix": prefix, "name": name}, allows_subset)
+            if decision.markers:
+                return decision
+        return decision if is_prose else self._checking({}, allows_subset)
 
     def _checking(self, keys: Keys, allows_subset: bool) -> Decision:
         members, unnamed = self.target.members, self._unnamed(keys)

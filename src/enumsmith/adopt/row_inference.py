@@ -36,13 +36,40 @@ def rows_of(text: str, syntax: Syntax, enum: Enum, members: list[Member]) -> Ite
     """`members` are in the order of the rows. A comment that differs freely is the user's."""
     if syntax.kind == "c":
         text = comments.blanked(text, (line.span() for line in _CONDITIONAL.finditer(text)))
-    tokens = tokens_of(text, syntax)
+    tokens = _with_signs_joined(tokens_of(text, syntax))
     code = [token for token in tokens if not token.comment]
     for own in [tokens] if code == tokens else [tokens, code]:
         guesser = _Guesser(enum, members, syntax)
         # A row that only names its member is not worth generating.
         if (lines := _row(text, own, guesser)) and guesser.facts > 1:
             yield lines, guesser.prefix
+
+
+def _with_signs_joined(tokens: list[Token]) -> list[Token]:
+    """`-1` is one token, so that its row has as many as that of `0`."""
+    joined: list[Token] = []
+    for token in tokens:
+        sign = joined[-1] if joined else token
+        if token.key.isdigit() and sign.key == "-" and sign.end == token.start:
+            joined[-1] = sign._replace(key="-" + token.key, end=token.end)
+        else:
+            joined.append(token)
+    return joined
+
+
+def numbered_names(
+    text: str, syntax: Syntax, enum: Enum, mentions: list[Mention]
+) -> Iterator[Inferred]:
+    """For code in which the line that first names each member also has its number."""
+    by_name = {member.identifier: member for member in enum.listed}
+    lines: dict[Member, str] = {}
+    for one in (one for one in mentions if one.member in by_name):
+        line = comments.line_before(text, one.start) + text[one.start : text.find("\n", one.end)]
+        lines.setdefault(by_name[one.member], line + "\n")
+    code = comments.code_of("".join(lines.values()), syntax)
+    for [row, *more], prefix in rows_of(code, syntax, enum, list(lines)):
+        if not more and re.search(r"{{ value }}|format\(value\)", row):
+            yield [re.sub(r'(?:,|{{ "[,;]" if [^}]*}})$', "", row)], prefix
 
 
 def _row(text: str, tokens: list[Token], guesser: "_Guesser") -> list[str] | None:

@@ -311,7 +311,8 @@ def _of_headers(headers: dict[Path, Built], view: StagedView) -> Iterator[Diagno
         at, output = paths.place(path), built.destination.name
         if not path.is_relative_to(top):
             message = f"{output} rests on this file, which lies outside the repository"
-            yield warning(at, message, f"{_EXCLUDE}, or other checkouts may be stale")
+            hint = f"other checkouts need the same version; if no enum needs the file, {_EXCLUDE}"
+            yield warning(at, message, hint)
         elif path in ignored:
             message = f"the commit lacks this file: it is ignored, but {output} rests on it"
             yield Diagnostic(at, message, f"{_EXCLUDE}, or run: {_add_command('--force', path)}")

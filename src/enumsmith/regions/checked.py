@@ -14,6 +14,7 @@ from enumsmith.regions.rendering import Renderer
 from enumsmith.regions.rows import Match, RowFinder, nonempty_rows
 
 _MOST_FINDINGS = 20  # Of one kind, in one region.
+_STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 _GOES_ON = re.compile(r"[ \t]*(?:<<|[-+*/|][ \t]*\d)")  # After a part of a number.
 
 
@@ -41,6 +42,8 @@ class CheckedList:
                 self._sought.setdefault(name.member, _as_listed(name, self.listing))
             strangers = names.strangers(self.listing, vocabulary) if region.ordered else ()
             self._leftovers = [word.span() for word in strangers]
+            if region.ordered and not self._leftovers:
+                self._leftovers = list(self._shifting_strings())
 
     def _vocabulary(self) -> Vocabulary:
         region, enum = self.region, self.region.enum
@@ -55,6 +58,24 @@ class CheckedList:
                 prefix = identifier.removesuffix(word) or shared
                 own += [Name(owner, start + other, other, other) for start in ("", prefix)]
         return vocabulary
+
+    def _shifting_strings(self) -> Iterator[tuple[int, int]]:
+        """In an array of only strings, those for which the members' numbers leave no room."""
+        text, members = self.listing.part.text, {m.identifier: m for m in self.region.members}
+        named = {key.start - 1: members[key.member] for key in self.listing.mentions}
+        strings = list(_STRING.finditer(text))
+        # With two strings for each member, as in a list of pairs, a place is no number.
+        if _STRING.sub("", text).strip(", \t\n") or len(strings) >= 2 * len(named):
+            return
+        expected: int | None = 0
+        between: list[tuple[int, int]] = []
+        for string in strings:
+            if member := named.get(string.start()):
+                if member.number and member.number.value == expected:
+                    yield from between
+                expected, between = member.number and member.number.value + 1, []
+            else:
+                between.append(string.span())
 
     def _by_name(
         self, name: Jinja, syntax: Syntax, schema: Schema
