@@ -44,12 +44,24 @@ def test_the_work_of_a_copy_that_fails_is_done_again(failure):
     assert results == [(number, os.getpid()) for number in range(10)]
 
 
-def test_an_exception_is_raised_while_the_copies_have_much_to_send():
+def test_the_exception_is_that_of_the_first_input():
+    def function(number):
+        time.sleep(0.1 if number == 1 else 0.02)
+        if number:
+            raise ValueError(number)
+
+    with pytest.raises(ValueError, match=r"^1$"):
+        parallel.in_order(function, range(50), True)
+
+
+def test_an_interrupt_while_the_copies_have_much_to_send():
     home = os.getpid()
 
     def function(number):
         time.sleep(0.01)
-        return 1 / 0 if os.getpid() == home else "x" * 1_000_000
+        if os.getpid() == home:
+            raise KeyboardInterrupt
+        return "x" * 1_000_000
 
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(KeyboardInterrupt):
         parallel.in_order(function, range(100), True)

@@ -42,7 +42,7 @@ def in_order(
     done: dict[int, list[R]] = {}
     if is_worth_sharing and copies > 0 and sys.platform == "linux":
         done = _shared(run_here, run, len(starts), copies)
-    # What a copy failed to do is done again here, where its exception can be raised.
+    # What failed is done again in order, so that the same exception is raised in every run.
     batches = (done[batch] if batch in done else run_here(batch) for batch in range(len(starts)))
     return [result for batch in batches for result in batch]
 
@@ -56,7 +56,12 @@ def _shared(
     os.close(feed)
 
     def work(run: Callable[[int], R]) -> dict[int, R]:
-        return {batch: run(batch) for [batch] in iter(lambda: os.read(queue, 1), b"")}
+        done = {}
+        with suppress(Exception):
+            for [batch] in iter(lambda: os.read(queue, 1), b""):
+                done[batch] = run(batch)
+        os.read(queue, batches)  # After a failure, no process starts another batch.
+        return done
 
     with ExitStack() as cleanup:
         cleanup.callback(os.close, queue)
@@ -64,7 +69,7 @@ def _shared(
         with suppress(OSError):  # A sandbox may allow no more processes.
             for _ in range(copies):
                 answers.append(_fork(lambda: work(run_in_copy), cleanup))
-        cleanup.callback(os.read, queue, batches)  # After a failure, no copy starts another batch.
+        cleanup.callback(os.read, queue, batches)  # Nor after an interrupt.
         done = work(run_here)
         for answer in answers:
             with suppress(EOFError, pickle.UnpicklingError):

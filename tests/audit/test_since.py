@@ -1,5 +1,6 @@
 """`audit --since` on places of each form, and on branches, renames and submodules."""
 
+import pickle
 import re
 import shlex
 
@@ -260,3 +261,18 @@ def test_the_audit_hook_runs_for_every_suffix():
         one["id"]: one for one in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     }
     assert all(re.search(hooks["enumsmith-audit"]["files"], f"a{s}") for s in SUFFIXES)
+
+
+def test_a_moved_table_is_known_whichever_process_read_it(forest, monkeypatch):
+    def from_another_process(function, inputs, *_):
+        return pickle.loads(pickle.dumps([*map(function, inputs)]))
+
+    monkeypatch.setattr("enumsmith.parallel.in_order", from_another_process)
+    rows = each('case @: return "@";\n').partition("\n")[2]
+    table = f'#include "tree.h"\nconst char* f(enum tree v) {{ switch (v) {{\n{rows}}} }}\n'
+    forest.write("old.c", table)
+    commit_all(forest)
+    forest.write("old.c", "int moved;\n")
+    forest.write("new.c", table)
+    forest.git("add", ".")
+    assert since(forest) == []

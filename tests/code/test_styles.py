@@ -210,3 +210,14 @@ def test_other_clang_format_is_an_error(project, package, fault):
 
 def test_version_that_is_demanded_is_the_one_that_is_installed():
     assert f'"clang-format=={clang_format.VERSION}"' in (ROOT / "pyproject.toml").read_text()
+
+
+def test_a_file_in_pieces_ends_in_no_blank_line(project, monkeypatch):
+    project.write(".clang-format", "SeparateDefinitionBlocks: Always")
+    monkeypatch.setattr(render, "_PIECE_CHARACTERS", 100)
+    project.generate("""
+        version: 1
+        enums: {A: {values: [Ant, Bee]}, B: {values: [Cat, Dog]}}
+        outputs: {e.cpp: {header: e.hpp, emit: [enum, to_string, from_string]}}
+    """)
+    assert project.read("e.cpp").endswith("}\n")

@@ -295,7 +295,9 @@ class CodeBounds:
         start = source.line_starts[first - 1]
         end = source.line_starts[last] if last < len(source.line_starts) else len(source.text)
         head, has_default = self._head(bracket), self._has_default(bracket)
-        return Bounds(start, end, mentions, None, head, has_default, (margin, margin))
+        return Bounds(
+            start, end, mentions, head=head, has_default=has_default, margins=(margin, margin)
+        )
 
     def _has_no_code(self, number: int) -> bool:
         """Of a line that is not blank."""

@@ -163,7 +163,9 @@ def _covers(old: Finding, new: Finding, changed: dict[Path, Source]) -> bool:
         return False
     # The table may have been moved out of a file that changed, or renamed in its own.
     if old.at.source.name != new.at.source.name:
-        return old.table == new.table and old.at.source in changed.values()
+        # By name, since a finding from another process has a copy of its source.
+        has_changed = any(source.name == old.at.source.name for source in changed.values())
+        return old.table == new.table and has_changed
     return old.table == new.table or unqualified(new.table) not in old.at.source.text
 
 

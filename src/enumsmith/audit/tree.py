@@ -31,8 +31,13 @@ class Outcome:
     unpaired: list[tuple[str, str]] = field(default_factory=list)  # A file, and a word of an enum.
 
     def add(self, other: "Outcome") -> None:
-        for name, value in vars(other).items():
-            vars(self)[name] += value
+        self.findings += other.findings
+        self.skipped += other.skipped
+        self.unread += other.unread
+        self.checked += other.checked
+        self.ignored += other.ignored
+        self.label_sets += other.label_sets
+        self.unpaired += other.unpaired
 
 
 def audit_tree(

@@ -171,10 +171,10 @@ class HeaderReader:
         reading = _read_outline(self, header, with_constants=False)
         if reading.needs_constants:
             return None
-        file = SourceFile(
-            header.source, self.cpp
-        )  # The tables of the reading would be slow to send.
-        for enum in (scanned := self._scanned(reading)).enums:
+        scanned = self._scanned(reading)
+        # Without its directives and constants, which would be slow to send to another process.
+        file = SourceFile(header.source, self.cpp)
+        for enum in scanned.enums:
             enum.file = file
         return scanned
 

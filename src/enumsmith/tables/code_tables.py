@@ -245,7 +245,8 @@ class _TableReader:
         if (common := next(filter(None, slots), None)) is None:
             return None
         others = [arm for arm, slot in zip(arms, slots, strict=True) if not slot]
-        count = len(arms) - sum(not (arm.lacks_break and self._arm_slot(arm)) for arm in others)
+        falling_through = sum(bool(arm.lacks_break and self._arm_slot(arm)) for arm in others)
+        count = len(arms) - len(others) + falling_through
         with_logic = sum(not (arm.shares_body or arm.code_path.is_like(unknown)) for arm in others)
         returns_text = is_label(common.value) and [*common.before, *common.after] == ["return", ";"]
         if count < (1 if returns_text else 2) or 2 * count < with_logic:

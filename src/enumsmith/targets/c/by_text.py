@@ -198,6 +198,7 @@ class TextLookup:
             return []
         site, kind = self.site, self._comparison(source)
         opening: list[Code] = []
+        equals = ""  # Our own helper, if it is the one that compares.
         if kind is ViewEquals:
             site.include(STRING_VIEW)
             opening = [MakeView(source)]

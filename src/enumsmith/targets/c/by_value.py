@@ -114,8 +114,10 @@ class ValueLookup:
 
     def row(self, input_: str) -> tuple[Call, str] | None:
         """The input's row and the count of rows, if the lookup is a table."""
-        index = tables.row_index(self.helpers) if self.algorithm == "table" else None
-        return index and (Call(index[0], [input_]), index[1])
+        if self.algorithm != "table" or not (index := tables.row_index(self.helpers)):
+            return None
+        function, count = index
+        return Call(function, [input_]), count
 
     def statements(
         self, input_: str, local: Locals, unknown: Statements, found: ResultCode = returned

@@ -110,7 +110,9 @@ class Batcher(ExitStack):
         while self._runs and not self._formatted[text, options]:
             self._finish_oldest()
         # Whatever went wrong in the background, this either does without it or explains it.
-        return self._formatted[text, options] or format_code(text, options, name)
+        formatted = self._formatted[text, options] or format_code(text, options, name)
+        self._formatted[text, options] = formatted
+        return formatted
 
     def _start(self, options: FormatOptions) -> None:
         from tempfile import TemporaryDirectory  # Late, since many commands format nothing.

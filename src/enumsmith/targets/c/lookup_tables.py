@@ -124,8 +124,10 @@ def row_index(helpers: Helpers) -> tuple[str, str] | None:
 
     All of an enum's tables share them. None if no hash is found.
     """
-    index = helpers.once("rows", lambda: _new_row_index(helpers.inside))
-    return index and (helpers.use(index[0]), helpers.use(index[1]))
+    if not (index := helpers.once("rows", lambda: _new_row_index(helpers.inside))):
+        return None
+    function, count = index
+    return helpers.use(function), helpers.use(count)
 
 
 def _new_row_index(helpers: Helpers) -> tuple[str, str] | None:

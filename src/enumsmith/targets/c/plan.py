@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import cast, get_args
 
@@ -162,6 +163,7 @@ def _build_output(
     standalone, dialect = output.kind == "header", output.dialect
     main = _empty_file(schema, output, local, output.name)
     header = _empty_file(schema, output, local, output.header) if output.header else None
+    site_for = partial(Site, main, header=header, standalone=standalone, export=output.export)
     sites: list[tuple[CItem, Site]] = []
     for item in output.items:
         if item.serves:
@@ -170,8 +172,8 @@ def _build_output(
             item.plan_file(header or main, [with_header(one, "<header>") for one in names if one])
         for enum in item.enums:
             if not item.left_out or item.kept_symbols(enum, dialect):
-                place = len(sites), header, standalone, output.export
-                sites.append((item, Site(main, enum, item.condition, enum.condition, *place)))
+                site = site_for(enum, item.condition, enum.condition, order=len(sites))
+                sites.append((item, site))
     for item, site in sorted(sites, key=lambda pair: pair[0].phase):
         if not site.enum.is_type and site.enum.underlying.is_exact_width:
             site.front.include(STDINT, always=True)

@@ -177,8 +177,13 @@ class _Draft:
 
     def finish(self) -> FileText | Error:
         try:
-            pieces = [self._restored(_unmarked(self._formatted(one))) for one in self._pieces]
-            text = "".join(pieces) or self._restored(self._formatted("".join(self._rest)))
+            if self._pieces:
+                pieces = (self._restored(_unmarked(self._formatted(one))) for one in self._pieces)
+                text = (
+                    "".join(pieces).rstrip("\n") + "\n"
+                )  # A blank line may precede the last mark.
+            else:
+                text = self._restored(self._formatted("".join(self._rest)))
         except Error as failure:
             return failure
         if self._placed.file.block_comments:
