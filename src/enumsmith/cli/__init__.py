@@ -46,8 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _set_up_process() -> None:
-    # Full collections over a large schema's nodes would make the time grow faster than its size.
-    gc.set_threshold(100_000, 50, 100)
+    # A collection finds little to free, and after a fork it makes the system copy every page.
+    gc.set_threshold(1_000_000, 50, 100)
     # The last collection, at the exit, would take a tenth of a short run.
     atexit.register(gc.freeze)
     for name in ("stdout", "stderr"):

@@ -179,9 +179,8 @@ class _Draft:
         try:
             if self._pieces:
                 pieces = (self._restored(_unmarked(self._formatted(one))) for one in self._pieces)
-                text = (
-                    "".join(pieces).rstrip("\n") + "\n"
-                )  # A blank line may precede the last mark.
+                # A blank line may precede the last mark.
+                text = "".join(pieces).rstrip("\n") + "\n"
             else:
                 text = self._restored(self._formatted("".join(self._rest)))
         except Error as failure:
