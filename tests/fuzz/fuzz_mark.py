@@ -47,8 +47,10 @@ def target(data: bytes) -> bool:
     shutil.rmtree("lists", ignore_errors=True)
     project.write("s.yaml", SCHEMA)
     path = project.write(f"lists/t.{suffix.decode()}", content)
-    assert project.run("mark", "-o", "s.yaml", path).status == 0
+    done = project.run("mark", "-o", "s.yaml", path)
     marked = path.read_bytes()
+    is_refused = done.status == 2 and "save as UTF-8" in done.err and marked == content
+    assert done.status == 0 or is_refused, done
     lines = iter(marked.splitlines())
     assert all(line in lines for line in content.removeprefix(b"\xef\xbb\xbf").splitlines()[1:])
     if marked == content:
