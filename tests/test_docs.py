@@ -17,6 +17,7 @@ from enumsmith.schema.keys import CHECKED_REGION, GENERATED_REGION
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
+OTHER_PAGES = ["CHANGELOG.md", "benchmarks/README.md", "benchmarks/accuracy.md"]
 NEEDS = {
     "fmt::format(": (need_header, "fmt/format.h", "libfmt-dev"),
     "<CLI/CLI.hpp>": (need_header, "CLI/CLI.hpp", "libcli11-dev"),
@@ -78,10 +79,11 @@ def test_every_command_and_option_is_documented(project):
     assert [w for w in words if f"`{w}" not in manual] == []
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", TEXTS[page]):
-        path = PAGES[page].parent / target if target else PAGES[page]
+@pytest.mark.parametrize("name", [*PAGES, *OTHER_PAGES])
+def test_links_lead_somewhere(name):
+    page = PAGES.get(name, ROOT / name)
+    for target, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
         assert path.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
