@@ -132,6 +132,28 @@ def test_flags_with_a_default_macro_generate_but_have_no_mirror(scan):
     assert "'BIT' may differ between builds" in said and "'defines'" in said
 
 
+@pytest.mark.parametrize(
+    ("members", "values"),
+    [
+        ("A = BIT(0), B = BIT( 0 ), C = BIT(1)", "16 32 "),
+        ("A = BIT(0), B = 1, C = BIT(1)", "16 1 32 "),
+        ("A = ONE, B = UNO, C = BIT(1)", "1 7 32 "),
+        ("BOTH, C = BIT(1)", "1 7 32 "),
+    ],
+)
+def test_a_default_macro_gives_an_alias_only_by_the_same_text(scan, members, values):
+    defaults = {"BIT": "(n) (1 << (n))", "ONE": " 1", "UNO": " 1"}
+    header = "".join(f"#ifndef {m}\n#define {m}{text}\n#endif\n" for m, text in defaults.items())
+    scan.project.write("a.hpp", f"{header}#define BOTH A = ONE, B = UNO\nenum E {{ {members} }};\n")
+    scan.project.generate("version: 1\nscan: a.hpp\noutputs: {n.hpp: {emit: values}}\n")
+    main = """
+        #include "n.hpp"
+        #include <cstdio>
+        int main() { for (E value : e_values) std::printf("%d ", value); }
+    """
+    assert scan.project.execute(main, "-DBIT(n)=(16 << (n))", "-DUNO=7") == values
+
+
 def test_a_macro_counts_only_where_its_header_comes_first(scan):
     scan.project.write("b.hpp", "#define N 3\nenum Other { X };\n")
     use = "enum E { A = N };\n"

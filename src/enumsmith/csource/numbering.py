@@ -48,6 +48,7 @@ class MemberCounter:
         self.values: dict[str, Value | None] = {}
         self.likely: dict[str, Value] = {}
         self.holders: dict[int, tuple[MemberDecl, IfBranches]] = {}  # The first with each number.
+        self.initialisers: dict[str, str] = {}  # As written, of members that rest on a guess.
         self.may_meet = False  # Two members have one number in some builds only.
         self.runs = _Runs()
         self.previous: MemberDecl | None = None
@@ -67,6 +68,10 @@ class MemberCounter:
             value = None
             self._mark_uncertain(member, str(cause))
         member.notation = "counted" if expression is None else _notation(expression)
+        # Where a macro gives the name too, the text is that of its call, which others may share.
+        if member.guess and expression and piece[0].end <= expression[0].start:
+            text = self.enum.file.source.text[expression[0].start : expression[-1].end]
+            self.initialisers[member.name] = "".join(text.split())
         self._identify(member, expression, value)
         self._link_alias(member, expression, branches)
         if expression is None:
@@ -89,7 +94,9 @@ class MemberCounter:
                 return
             target = self._own(rooted_path(expression)) if expression else None
             is_copy = target and holder.name in (target.name, target.same_as)
-            if (member.guess or holder.guess) and not is_copy:
+            written = self.initialisers.get(member.name)
+            is_repeat = written and written == self.initialisers.get(holder.name)
+            if (member.guess or holder.guess) and not (is_copy or is_repeat):
                 self.may_meet = True
             elif is_within(branches, where) or holder.condition in (None, member.condition):
                 member.same_as = holder.name
