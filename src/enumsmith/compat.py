@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from enumsmith import targets
+from enumsmith.csource.constants import built_in_type
 from enumsmith.csource.tokens import CLOSERS, OPENERS, stream
 from enumsmith.diagnostics import Diagnostic, Position, quote, quote_label, warning
-from enumsmith.model import LABEL_COLUMN, Enum, Matching, Member, Schema, Symbol
+from enumsmith.model import LABEL_COLUMN, Enum, IntegerType, Matching, Member, Schema, Symbol
 from enumsmith.naming import fold_case
 from enumsmith.targets.c.options import c_outputs
 from enumsmith.targets.c.syntax import COMMENT_OR_LITERAL
@@ -188,14 +189,17 @@ def _type_breaks(old: Enum, new: Enum) -> Iterator[Breakage]:
         yield Breakage(new.at, f"'flags' of {name} has changed", STRINGS + CALLERS)
     if new.condition and new.condition != old.condition:
         yield Breakage(new.at, f"{name} now exists only if {new.condition}", CALLERS)
-    if _has_size(old) and _has_size(new) and old.underlying.bits != new.underlying.bits:
-        message = f"{name} is now stored as {new.underlying.name}, was {old.underlying.name}"
+    was, now = _stored_as(old), _stored_as(new)
+    if was and now and was.bits != now.bits:
+        message = f"{name} is now stored as {now.name}, was {was.name}"
         yield Breakage(new.underlying_at or new.at, message, NUMBERS)
 
 
-def _has_size(enum: Enum) -> bool:
-    """Whether `underlying` tells its size. Where a header does not settle that, the schema may."""
-    return enum.has_known_type or (enum.scanned and enum.underlying_at is not None)
+def _stored_as(enum: Enum) -> IntegerType | None:
+    """Where a header does not settle the type, the schema may. A `long` counts as 64 bits."""
+    if enum.has_known_type or (enum.scanned and enum.underlying_at):
+        return enum.underlying
+    return built_in_type(enum.fixed_type.split()) if enum.fixed_type else None
 
 
 def _home_breaks(old: Schema, before: Enum, new: Schema, after: Enum) -> Iterator[Breakage]:

@@ -173,6 +173,9 @@ def test_enums_of_one_short_name_are_told_apart(project):
         ("EIO", "EDOM", "'Code::Io' may be renumbered: its initializer is now 'EDOM', was 'EIO'"),
         ("Next,", "\n#if X\nNext,\n#endif\n", "'Code::Next' now exists only if X"),
         ("16", "32", "is now stored as"),
+        ("uint16_t", "std::size_t", "is now stored as size_t, was uint16_t"),
+        ("uint16_t", "long int", "is now stored as long, was uint16_t"),
+        ("uint16_t", "Word", "no breaking change"),
     ],
 )
 def test_numbers_that_only_a_compiler_knows(project, old, new, message):
