@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.messages import assert_reported
-from support.tools import WARNINGS, compiler, missing, run
+from support.tools import WARNINGS, compiler, missing, run, thorough
 
 HEADER = """
     #pragma once
@@ -156,7 +156,7 @@ def library_arguments(project, library):
     return [*arguments, "-DMODULE=NB_MODULE", "nanobind.o"]
 
 
-@pytest.mark.parametrize("library", ["pybind11", "nanobind"])
+@pytest.mark.parametrize("library", [thorough("pybind11"), "nanobind"])
 def test_a_built_module(project, library):
     arguments = library_arguments(project, library)
     project.write("car.hpp", HEADER)

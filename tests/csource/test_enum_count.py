@@ -5,7 +5,7 @@ import re
 
 import pytest
 from support.syntax_tree import nameable_enums
-from support.tools import need_header
+from support.tools import need_header, thorough
 
 LIBRARIES = {
     "libfmt-dev": ("c++17", "fmt/format.h fmt/color.h fmt/chrono.h fmt/ranges.h"),
@@ -18,6 +18,7 @@ LIBRARIES = {
     "libvulkan-dev": ("c11", "vulkan/vulkan_core.h"),
     "linux-libc-dev": ("gnu11", "linux/bpf.h linux/nl80211.h linux/videodev2.h linux/ethtool.h"),
 }
+SLOW = {"libspdlog-dev", "nlohmann-json3-dev", "libflatbuffers-dev", "libdraco-dev"}
 # These have defaults or several meanings. Without them, every enum of the library is reported.
 DEFINES = {
     "FMT_BEGIN_NAMESPACE": "namespace fmt {",
@@ -45,7 +46,7 @@ def scanned(project, scanning, standard):
     return {(enum["name"], one["identifier"]) for enum in enums for one in enum["members"]}, said
 
 
-@pytest.mark.parametrize("package", LIBRARIES)
+@pytest.mark.parametrize("package", [thorough(one) if one in SLOW else one for one in LIBRARIES])
 def test_each_enum_is_taken_or_reported(project, package):
     standard, headers = LIBRARIES[package]
     need_header(headers.split()[0], package)

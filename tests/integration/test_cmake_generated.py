@@ -6,7 +6,7 @@ from support.tools import thorough
 
 KINDS = [
     "cmake+newest+ninja",
-    "cmake+oldest+make",
+    thorough("cmake+oldest+make"),
     *map(thorough, ["cmake+oldest+ninja", "cmake+newest+make", "cmake+newest+multi"]),
 ]
 # `make_header` is slow, so that a step which does not wait for it reads the old header.

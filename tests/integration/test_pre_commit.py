@@ -4,6 +4,8 @@ import pytest
 from support.checkout import SMALLEST, commit_all, copy_sources
 from support.tools import need, run
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.fixture(scope="module")
 def hooks(tmp_path_factory):

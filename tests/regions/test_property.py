@@ -6,7 +6,7 @@ import runpy
 from typing import NamedTuple
 
 import pytest
-from support.tools import compiler, need, run
+from support.tools import compiler, need, run, thorough
 
 ROUNDS = 25
 SYLLABLES = ["LOW", "HIGH", "RED", "DARK", "IO", "X1", "NOISE", "A", "END", "VERY_LONG_WINDED"]
@@ -178,7 +178,7 @@ class Trial:
 
 
 @pytest.mark.parametrize("language", [PYTHON, CPP], ids=["python", "c++"])
-@pytest.mark.parametrize("part", range(2))
+@pytest.mark.parametrize("part", [0, thorough(1)])
 def test_generate_makes_it_right_and_keeps_all_else(marked, language, part, request):
     for seed in range(part, 2 * ROUNDS * request.config.getoption("--examples"), 2):
         print("seed", seed)
