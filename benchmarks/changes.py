@@ -5,7 +5,7 @@ import random
 import shutil
 import statistics
 
-from common import ENUMSMITH, RELEASE, WORK, last_release, run, seconds, table
+from common import ENUMSMITH, RELEASE, WORK, last_release, least_in_turn, run, seconds, table
 
 FOLDER = WORK / "changes"
 WORDS = sorted(word.upper() for word in keyword.kwlist if word.islower())
@@ -105,12 +105,8 @@ def since(folder, commits, what):
 
 def mark(folder, what):
     """The least of three runs, in turn. `--diff` does all but the writing."""
-    commands = (["audit", "."], ["mark", "--diff"])
-    rounds = [
-        [seconds(*ENUMSMITH, *words, cwd=folder, statuses=(0, 1)) for words in commands]
-        for _ in range(3)
-    ]
-    audit, marking = map(min, zip(*rounds, strict=True))
+    commands = (folder, *ENUMSMITH, "audit", "."), (folder, *ENUMSMITH, "mark", "--diff")
+    audit, marking = least_in_turn(3, *commands, statuses=(0, 1))
     row = [what, f"{marking:.1f}", f"{audit:.1f}", f"{marking / audit:.2f}"]
     table("Marking", ["tree", "mark, s", "audit, s", "ratio"], [row])
 

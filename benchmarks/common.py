@@ -27,9 +27,12 @@ def seconds(*command, **options):
     return time.perf_counter() - start
 
 
-def least_in_turn(rounds, *commands):
+def least_in_turn(rounds, *commands, statuses=(0,)):
     """The least seconds of each, which is a folder and a command. Taking turns evens out noise."""
-    times = [[seconds(*command, cwd=cwd) for cwd, *command in commands] for _ in range(rounds)]
+    times = [
+        [seconds(*command, cwd=cwd, statuses=statuses) for cwd, *command in commands]
+        for _ in range(rounds)
+    ]
     return [min(own) for own in zip(*times, strict=True)]
 
 

@@ -92,7 +92,7 @@ def files_in(
     """Those with a wanted name, less what git ignores, and what lies behind a link to a folder."""
 
     def without_git(top: Path, failure: Error) -> None:
-        message = f"files that git ignores are read too: {failure.diagnostics[0].message}"
+        message = f"files that git ignores are read too: {failure.message}"
         unread.append(note(whole_file(paths.shown(top)), message))
 
     def skip(failure: Error) -> None:

@@ -175,7 +175,7 @@ def _paragraphs(source: Source, spans: Sequence[Span]) -> list[_Paragraph]:
         goes_on = found and _NEXT_LINE.fullmatch(text, found[-1].last.end, comment.start)
         if not (goes_on or text.find(CLUE, comment.start, comment.end) >= 0):
             continue
-        before = text[text.rfind("\n", 0, comment.start) + 1 : comment.start]
+        before = comments.line_before(text, comment.start)
         if before.strip() or not _LINE_END.match(text, comment.end):
             continue
         first, _ = next(comments.lines_of(text, comment), (comment.start, 0))
@@ -206,13 +206,12 @@ def _warn_of_lookalikes(
         index = bisect_right(markers, offset, key=lambda marker: marker.start)
         if index and offset < markers[index - 1].end:
             continue
-        index = bisect_right(spans, offset, key=lambda span: span.start)
-        before = text[text.rfind("\n", 0, offset) + 1 : offset]
-        if index and offset < spans[index - 1].end:
+        before = comments.line_before(text, offset)
+        if span := comments.span_at(spans, offset):
             # In other languages, a rare form of literal could make us take code for a string.
             is_sure = syntax in (comments.C, comments.PYTHON) or syntax.kind == "prose"
             is_meant = not before.endswith(("`", "'", '"')) and (
-                spans[index - 1].is_comment or not (is_sure or re.search(r"\w", before))
+                span.is_comment or not (is_sure or re.search(r"\w", before))
             )
         else:
             is_example = syntax.kind == "prose" and before.startswith(("    ", "\t"))

@@ -126,8 +126,7 @@ class MarkedFileFinder:
         return any(not os.path.islink(one) and self._is_left_out(one) for one in above)
 
     def _without_git(self, top: Path, failure: Error) -> None:
-        cause = failure.diagnostics[0].message
-        self.report.warning(self.keys.at, f"files that git ignores are read too: {cause}")
+        self.report.warning(self.keys.at, f"files that git ignores are read too: {failure.message}")
 
 
 def _region(pair: MarkerPair, enum: Enum, report: Report) -> Region:

@@ -19,6 +19,7 @@ from enumsmith.csource.source_file import EnumDecl, MemberDecl, Note, Scope, con
 from enumsmith.csource.syntax import QualifiedName
 from enumsmith.csource.tokens import Token, Tokens, lex
 from enumsmith.diagnostics import Error, Source, quote
+from enumsmith.lists.comments import line_before
 from enumsmith.tables.preprocessor import Preprocessor
 from enumsmith.tables.reader import CodeFile, read_code, type_name
 from enumsmith.tables.table import Table
@@ -245,7 +246,7 @@ class VisibleEnums:
             return self.file.field_types[name]
         declaration = re.compile(rf" {re.escape(name)}(?: ?: ?\d+)?;")
         return [
-            lex(text[text.rfind("\n", 0, found.start()) + 1 : found.start()])
+            lex(line_before(text, found.start()))
             for text in (header.source.text for header in self.header.reached)
             for found in declaration.finditer(text)
         ]

@@ -15,6 +15,7 @@ from enumsmith.diagnostics import Error, error, os_error, whole_file
 from enumsmith.model import Goal
 from enumsmith.targets.c.syntax import COMMENT_OR_LITERAL
 from enumsmith.workspace import paths
+from enumsmith.workspace.files import os_errors
 
 VERSION = "23.1.5"
 
@@ -242,10 +243,8 @@ def _first_style(*folders: Path) -> Path | None:
 
 
 def _read_style(style: Path) -> bytes:
-    try:
+    with os_errors(style, "read the style"):
         return style.read_bytes()
-    except OSError as cause:
-        raise os_error(paths.shown(style), "read the style", cause) from None
 
 
 def _inheritance(style: bytes) -> str | None:
